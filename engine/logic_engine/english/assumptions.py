@@ -11,7 +11,7 @@ from logic_engine.english.connectives import all_of, for_all, implies
 from logic_engine.english.lexicon import OPPOSITES, RECIPROCAL
 from logic_engine.english.loose_ends import asserted, guards, is_noun
 from logic_engine.english.scales import direction_of, is_graded
-from logic_engine.words.morphology import stem
+from logic_engine.words.morphology import noun_key
 
 _DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis")
 _ONE_EACH = ("father", "mother", "husband", "wife", "spouse", "capital")
@@ -132,7 +132,7 @@ def _relations(relations: dict[Symbol, set[tuple[Expr, ...]]]) -> Iterator[Expr]
     for symbol, uses in relations.items():
         x, y = Var("x", symbol.params[0]), Var("y", symbol.params[1])
         words = symbol.gloss.split()
-        if len(uses) > 1 and x.sort == y.sort and not _MUTUAL.isdisjoint(map(stem, words)):
+        if len(uses) > 1 and x.sort == y.sort and not _MUTUAL.isdisjoint(map(noun_key, words)):
             yield for_all([x, y], implies(Apply(symbol, (x, y)), Apply(symbol, (y, x))))
         z = Var("z", x.sort)
         if words[-2:] == ["of", "{2}"] and words[-3] in _ONE_EACH and len(uses) > len({owner for _, owner in uses}):

@@ -14,7 +14,8 @@ from logic_engine.english.concepts import EVERYONE, IDENTITY, LYING, REPORT, TRU
 from logic_engine.english.lexicon import PREPOSITIONS, UNITS
 from logic_engine.english.parsing.groups import is_adjective
 from logic_engine.english.scales import POSITION, SCALE_NAMES, is_graded
-from logic_engine.words.morphology import graded, is_doer, is_known, lemmas, one_slip_apart
+from logic_engine.words.matching import one_slip_apart
+from logic_engine.words.morphology import graded, is_doer, is_known, lemmas
 
 _MAX_SUBSET = 3
 _SHORTEST_TYPO = 5

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from logic_engine.english.lexicon import FUNCTION_WORDS
 from logic_engine.english.scales import Scale
-from logic_engine.words.morphology import article, inflected, key_of, stem, verb_forms
+from logic_engine.words.morphology import article, inflected, key_of, noun_key, verb_forms
 
 # "any" goes with every other tense, as a noun does.
 Tense = Literal["present", "past", "future", "perfect", "progressive", "any"]
@@ -62,7 +62,7 @@ class Use(NamedTuple):
 
 def root_of(word: str) -> str:
     participles = [lemma for lemma, form in verb_forms(word) if form in ("participle", "ing")]
-    return key_of(participles[0]) if participles else stem(word)
+    return key_of(participles[0]) if participles else noun_key(word)
 
 
 def _key(words: Sequence[str]) -> str:
@@ -99,7 +99,7 @@ def individual(words: Sequence[str], word_class: Literal["name", "description", 
 
 def attribute(words: Sequence[str], word_class: Literal["noun", "measure"] = "noun") -> Concept:
     """A function: "the father of _", or with "measure" how many or how much the verb in `words` applies to."""
-    return Concept("func", " ".join(map(stem, words)), 1, tuple(words), word_class)
+    return Concept("func", " ".join(map(noun_key, words)), 1, tuple(words), word_class)
 
 
 # These have no symbol, but their uses bear on other sentences.

@@ -1,6 +1,6 @@
 """The closed classes of English: the words that the grammar reads itself, and those that it refuses."""
 
-from logic_engine.words.numbers import CARDINALS
+from logic_engine.words.numbers import NUMBER_WORDS
 from logic_grammar.syntax import Operator
 
 
@@ -34,7 +34,7 @@ FUNCTION_WORDS = PREPOSITIONS.union(
     QUANTIFIER_WORDS,
     PRONOUNS,
     POSSESSIVES,
-    CARDINALS,
+    NUMBER_WORDS,
     _words(
         "a an the every each all some any no none not never always also only both either neither nor and or but if "
         "then else otherwise unless iff whenever when provided implies imply vice versa is are am was were be been "

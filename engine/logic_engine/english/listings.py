@@ -10,13 +10,13 @@ from logic_engine.english.concepts import Concept
 from logic_engine.english.lexicon import PREPOSITIONS, RESERVED, DeclinedError
 from logic_engine.english.parsing.chart import Chart
 from logic_engine.english.parsing.groups import groups_at
-from logic_engine.words.morphology import stem
-from logic_engine.words.numbers import CARDINALS
+from logic_engine.words.morphology import noun_key
+from logic_engine.words.numbers import NUMBER_WORDS
 
 # The function words that may surround the count without making it a condition, a denial or a part.
 _HARMLESS = PREPOSITIONS | {"a", "an", "the", "there", "is", "are", "was", "were", "has", "have", "had", "exactly"}
 # After one of these, a noun means the listed things and not all of its kind.
-_POINTING = ("the", "which", "each", *CARDINALS)
+_POINTING = ("the", "which", "each", *NUMBER_WORDS)
 _MAX_ITEM_WORDS = 5
 _STRAIGHT = re.compile(r"\b(?:row|line|queue|bench|shelf|street)\b")
 _ROUND = re.compile(r"\b(?:circle|circular|ring|round|around|table)\b")
@@ -38,11 +38,11 @@ class Listing(NamedTuple):
         noun = self.noun.words[-1].lower()
         for before, word in pairwise(["", *map(str.lower, words)]):
             is_asked_of_kind = is_question and (self.is_part or self.is_described)
-            if is_asked_of_kind and stem(word) == stem(noun) and before in ("each", "any", "all", "some", "no"):
+            if is_asked_of_kind and noun_key(word) == noun_key(noun) and before in ("each", "any", "all", "some", "no"):
                 return True
             is_sweeping = word != noun or (is_question and before == "every")
             is_general = self.is_part or (is_sweeping and bool(self.setting.roots))
-            if is_general and stem(word) == stem(noun) and before not in _POINTING and not before.isdecimal():
+            if is_general and noun_key(word) == noun_key(noun) and before not in _POINTING and not before.isdecimal():
                 return True
             if self.is_part and is_question and word in ("everyone", "everybody", "everything"):
                 return True

@@ -26,7 +26,7 @@ from logic_engine.english.questions import claim_in, without_opener
 from logic_engine.english.sort_inference import SortInference
 from logic_engine.english.speakers import in_plain_words
 from logic_engine.english.terms import Fork, Survey
-from logic_engine.english.tokens import words_of
+from logic_engine.english.tokens import tokens_of
 from logic_engine.english.vocabulary import Vocabulary
 
 EMPTY = Signature({"Thing": THING, "Int": INT}, {})
@@ -176,7 +176,7 @@ class _Reader:
                 if is_premise and _NO_TIES.fullmatch(text):
                     self.untied += [number] * self.sentences[number].is_wanted
                 else:
-                    yield number, words_of(text)
+                    yield number, tokens_of(text)
 
     def _without_lists(self, sentences: Mapping[int, tuple[str, ...]]) -> dict[int, tuple[str, ...]]:
         """The sentences that are left once the lists have become sorts."""

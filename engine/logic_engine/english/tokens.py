@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 from logic_engine.english.lexicon import SAYING, DeclinedError
-from logic_engine.words.numbers import ORDINALS
+from logic_engine.words.matching import with_not_spelt_out
+from logic_engine.words.numbers import ordinal
 
 MAX_WORDS = 120
 
@@ -20,9 +21,6 @@ _REWRITES = [
         (r'^(\w+): "', r'\1 says "'),
         (rf"""\b({_SAYS})[,:]? (["'])(.+?)[.!,]?\2(?!\w)""", r"\1 (\3)"),
         (r"(?<=\w)\((e?s)\)", r"\1"),
-        (r"\bcan(?:not|'t)\b", "can not"),
-        (r"\bwon't\b", "will not"),
-        (r"n't\b", " not"),
         (r"\b(it|he|she|there|who|that|what)'s\b", r"\1 is"),
         (r"'re\b", " are"),
         (r"'ll\b", " will"),
@@ -41,14 +39,17 @@ _REWRITES = [
 ]
 _TOKEN = re.compile(r"""\{\d+\}|"[^"]+"|-?\d+(?:,\d{3}\b)*(?:\.\d+)?(?![\w-])|\w+(?:-\w+|'(?!s\b)\w+)*|'s\b|\S""")
 _AFTER_ORDINAL = re.compile(r"st$|^(?:most|least|from)\b")
-_NUMBERED = re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)")
 
 
-def words_of(sentence: str) -> tuple[str, ...]:
-    """Without the closing punctuation."""
+def tokens_of(sentence: str) -> tuple[str, ...]:
+    """The words and marks of a sentence, without its closing punctuation: "Ida isn't 5" gives Ida, is, not, 5.
+
+    The grammar needs capitals, commas and decimals, all of which `words.matching.words_of` drops.
+    """
     text = " ".join(unicodedata.normalize("NFC", sentence).translate(_PLAIN).split())
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    text = with_not_spelt_out(text)
     words: list[str] = []
     for token in _TOKEN.findall(text.rstrip(".?! ")):
         if token == "'" and words and words[-1].endswith("s"):
@@ -58,7 +59,3 @@ def words_of(sentence: str) -> tuple[str, ...]:
     if len(words) > MAX_WORDS:
         raise DeclinedError(f"It has more than {MAX_WORDS} words; split it.")
     return tuple(words)
-
-
-def ordinal(word: str) -> int | None:
-    return int(digits[1]) if (digits := _NUMBERED.fullmatch(word)) else ORDINALS.get(word)

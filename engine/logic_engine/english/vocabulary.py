@@ -14,9 +14,9 @@ from logic_engine.english.concepts import SLOT, Concept, Tense, Use
 from logic_engine.english.lexicon import RESERVED, DeclinedError
 from logic_engine.english.parsing.chart import Wording
 from logic_engine.english.parsing.sentence import parse
-from logic_engine.english.tokens import words_of
+from logic_engine.english.tokens import tokens_of
 from logic_engine.english.tree import Is, IsA, Named, Nominal, Phrase, Pronoun, Relation, Role, Simple, Tensed
-from logic_engine.words.morphology import singular, stem, verb_forms
+from logic_engine.words.morphology import noun_key, singular, verb_forms
 from logic_engine.words.names import name_words
 from logic_engine.words.templates import negated, template_of
 
@@ -77,7 +77,7 @@ class Vocabulary:
 
     def _add_wording(self, wording: Wording) -> None:
         if content := [word for word in wording.words if word not in RESERVED and word != SLOT] or wording.words:
-            self._wordings.setdefault(stem(content[-1]), {})[wording] = None
+            self._wordings.setdefault(noun_key(content[-1]), {})[wording] = None
 
     def familiar(self, words: Sequence[str]) -> frozenset[str]:
         return frozenset(self._words.intersection(word.lower() for word in words))
@@ -102,7 +102,7 @@ class Vocabulary:
 
 
 def _roots(word: str) -> list[str]:
-    return [stem(word), *(stem(lemma) for lemma, _ in verb_forms(word))]
+    return [noun_key(word), *(noun_key(lemma) for lemma, _ in verb_forms(word))]
 
 
 def _named_by(symbol: Symbol) -> Iterator[Concept]:
@@ -134,7 +134,7 @@ def _read_gloss(kind: str, template: str, arity: int) -> _Glossed | None:
     if kind == "func":
         return _function_gloss(template) if arity == 1 else None
     with suppress(DeclinedError):
-        words = words_of(template)
+        words = tokens_of(template)
         slots = [int(slot[1]) - 1 for word in words if (slot := _SLOT_NUMBER.fullmatch(word))]
         if words and sorted(slots) == list(range(arity)) and not re.search(r" holds( of |$)", template):
             return _as_one_relation(words, arity) or _word_for_word(template, words, tuple(slots))
@@ -194,7 +194,7 @@ def _word_for_word(template: str, written: Sequence[str], order: tuple[int, ...]
 
 def _denials(template: str, words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     if denial := negated(template):
-        yield _with_slots(words_of(denial))
+        yield _with_slots(tokens_of(denial))
     elif words[0] == "the" and RESERVED.isdisjoint(words[1:]):
         # As in "the alarm rings".
         for at, word in enumerate(words[2:], 2):

@@ -6,10 +6,10 @@ from itertools import pairwise
 from logic_checker.checker import Checked
 from logic_checker.formulas import Apply, Expr, Number, Op, conjunction, fits, negation
 from logic_checker.sorts import Sort
-from logic_engine.english.tokens import ordinal
 from logic_engine.grading.literal import SERIES, Glosses, plain
 from logic_engine.grading.moves import Said
 from logic_engine.words.names import spoken_words
+from logic_engine.words.numbers import ordinal
 
 _PLACE = r"(?:position|place|spot|slot|rank|number)s?"
 _IS_AT = (

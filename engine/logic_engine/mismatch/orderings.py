@@ -27,8 +27,8 @@ from logic_checker.theory import Signature
 from logic_engine.english.reader import read_ordering
 from logic_engine.mismatch.pairs import Doubt, Pair, replaced
 from logic_engine.mismatch.sameness import MIRRORED, equivalent, shape
-from logic_engine.words.matching import differ_by_a_slip, words_of
-from logic_engine.words.numbers import ORDINALS
+from logic_engine.words.matching import one_slip_apart, words_of
+from logic_engine.words.numbers import ordinal
 from logic_grammar import syntax
 
 _MAX_PLACES = 100
@@ -93,7 +93,7 @@ class Orderings:
 
 def _counts_plainly(pair: Pair, read: _Read) -> bool:
     """Whether it gives a place the number that "first" or "third" has, with no end named to count from."""
-    is_bare = bool(ORDINALS.keys() & pair.wording.words[-1:])
+    is_bare = any(map(ordinal, pair.wording.words[-1:]))
     return is_bare and shape(read.formulas[0]) == shape(_stated(pair))
 
 
@@ -155,7 +155,7 @@ def _respelled(pair: Pair) -> str:
     named = [word for symbol in pair.symbols for word in words_of(symbol.name) if word not in pair.wording.words]
 
     def respelled(word: re.Match[str]) -> str:
-        return next((each for each in named if differ_by_a_slip(each, word[0].lower())), word[0])
+        return next((each for each in named if one_slip_apart(each, word[0].lower())), word[0])
 
     return re.sub(r"\w{7,}", respelled, pair.english)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from logic_engine.words.matching import Wording
-from logic_engine.words.numbers import CARDINALS
+from logic_engine.words.numbers import MULTIPLIERS, NUMBER_WORDS, number_in
 from logic_grammar.syntax import Operator
 
 _MORE = "more|greater|higher|larger|bigger|longer|heavier|taller|later|older"
@@ -25,7 +25,6 @@ _AFTER: dict[str, Operator] = {f"{_MORE}|over|above|up": ">=", f"{_LESS}|under|b
 # People do not agree on whether these take in the number itself.
 _LOOSE = ("within", "up to", "after", "between", "from")
 
-_MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
 # The lengths that each may be taken to have, in seconds.
 _DAY = 86_400
 _TIMES = {
@@ -46,14 +45,14 @@ _UNCOUNTED = re.compile(
 )
 _ODD_UNITS = re.compile(r"f[eo]+t|ft|inch(?:es)?|(?:yard|mile|ounce|oz|lb|stone|cm|centimet(?:er|re)|degree)s?")
 
-_WORDS = "|".join(word for word in CARDINALS if word != "one")
+_WORDS = "|".join(word for word in NUMBER_WORDS if word != "one")
 _PER = "(?:an?|per|each|every)[ ]"
 _QUANTITY = re.compile(
     rf"""(?:\b(?P<before>{"|".join(_BEFORE).replace(" ", "[ ]")})[ ](?:(?:the[ ])?age[ ](?:of[ ])?)?)?
     (?P<said>
         (?P<currency>[$€£][ ]?)?
         (?<![\w.,])(?P<number>\d{{1,24}}(?:,\d{{3}}){{0,8}}(?:\.\d{{1,9}})?|(?:{_WORDS})(?:[- ](?:{_WORDS}|one))?)
-        (?:[ ]?(?P<times>{"|".join(_MULTIPLIERS)}))?(?!\w|[.,]\d)
+        (?:[ ]?(?P<times>{"|".join(MULTIPLIERS)}))?(?!\w|[.,]\d)
         (?:[ ]?(?P<percent>%|per[ ]?cent\b)|[ -](?:(?!{_PER})[a-z]+[ ])??(?P<time>{"|".join(_TIMES)})s?\b)?
     )
     (?=(?:[ ](?P<unit>[a-z]+))?)
@@ -113,12 +112,11 @@ def quantities_in(english: str) -> list[Quantity]:
 def _quantities(english: str) -> Iterator[Quantity]:
     for match in _QUANTITY.finditer(english):
         part = {name: text.casefold() for name, text in match.groupdict("").items()}
-        number = part["number"]
-        in_words = sum(CARDINALS.get(word, 0) for word in re.split("[- ]", number))
-        value = Fraction(number.replace(",", "") if number[0].isdigit() else in_words)
+        if (number := number_in(part["number"])) is None:
+            continue
         unit = "percent" if part["percent"] else part["time"] or ("" if part["currency"] else part["unit"])
         bound = _bound(_BEFORE, part["before"]) or _bound(_AFTER, part["after"]) or (">=" if part["plus"] else None)
-        value *= _MULTIPLIERS.get(part["times"], 1)
+        value = Fraction(number) * MULTIPLIERS.get(part["times"], 1)
         yield Quantity(match[0], match["said"], value, unit, part["per"], bound, part["before"] in _LOOSE)
 
 

@@ -20,27 +20,36 @@ EXISTENTIAL = "some|there (?:is|are|was|were|exists?) (?:a|an|some)|at least one
 NEGATIVE = "not|no|never|neither|nor|none|nobody|nothing"
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_CONTRACTION = re.compile(r"n['’]t\b|(?<=\bcan)not\b", re.IGNORECASE)
+_CONTRACTION = re.compile(r"\b(ca|wo|sha)n['’]t\b|n['’]t\b|(?<=\bcan)not\b", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"\b[Nn]o\. ?(?=\d)|(?<=\w )No (?=\d)")
 _TAG = re.compile(rf"^\[\w+\]|^{re.escape(NOT_IN_PROBLEM)}|\{{\d+\}}")
 _CUT_SHORT = {"ca": "can", "wo": "will", "sha": "shall"}
 _ENDING = re.compile(r"(?<=.{3})(?:ing|ed|[es])+$")
 
 
+def with_not_spelt_out(text: str) -> str:
+    """The text with "is not" for "isn't", "will not" for "won't", "can not" for "cannot", and so on."""
+    return _CONTRACTION.sub(lambda found: f"{_CUT_SHORT[found[1].casefold()] if found[1] else ''} not", text)
+
+
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
-    """In lower case and without accents. `hasF1Visa` and `has_f1_visa` are cut like `has F1 visa`."""
+    """The words of a sentence or a name, in lower case and without accents or punctuation.
+
+    `hasF1Visa` and `has_f1_visa` are cut like "has F1 visa", so that a name can be compared with a sentence.
+    """
     bare = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    bare = _NUMBER_SIGN.sub("number ", _CONTRACTION.sub(" not", _TAG.sub(" ", bare)))
-    words = [word.casefold() for word in _WORD.findall(spaced(bare))]
-    return tuple(
-        _CUT_SHORT.get(w, w) if after == "not" else w for w, after in zip(words, [*words[1:], ""], strict=False)
-    )
+    bare = _NUMBER_SIGN.sub("number ", with_not_spelt_out(_TAG.sub(" ", bare)))
+    return tuple(word.casefold() for word in _WORD.findall(spaced(bare)))
 
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    """A key that the regular forms of a word share. It need not be a word: `chase` and `chased` give `cha`."""
+    """A key that the regular forms of a word share. It need not be a word: `chase` and `chased` give `cha`.
+
+    It is for finding a name in a sentence, where a loose match does no harm. The grammar, which must keep "tire" and
+    "tired" apart, uses `morphology.noun_key`.
+    """
     short = _ENDING.sub("", word[:40])
     return re.sub(r"(?<=..)([a-z])\1$", r"\1", short[:-1] + "i" if short.endswith("y") else short)
 
@@ -55,15 +64,15 @@ def are_akin(first: str, second: str) -> bool:
     short, long = sorted((first, second), key=len)
     if len(short) < 4 or short.isdigit():
         return short == long
-    is_slip = len(short) > 4 and short[:2] == long[:2] and differ_by_a_slip(short, long)
+    is_slip = len(short) > 4 and short[:2] == long[:2] and one_slip_apart(short, long)
     return long.startswith(short) or short[:6] == long[:6] or is_slip
 
 
-def differ_by_a_slip(first: str, second: str) -> bool:
-    """Whether one letter was added, dropped or changed."""
-    short, long = sorted((first, second), key=len)
-    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
-    return short != long and long[at + 1 :] == short[at + (len(short) == len(long)) :]
+def one_slip_apart(first: str, second: str) -> bool:
+    """Whether one letter was added, dropped or changed, or two neighbouring letters were swapped."""
+    from rapidfuzz.distance import OSA  # Only a text with a doubtful word pays for loading it.
+
+    return OSA.distance(first, second, score_cutoff=1) == 1
 
 
 class Wording:

@@ -109,7 +109,7 @@ def singular(plural: str) -> str:
 
 
 @_remembered
-def stem(word: str) -> str:
+def noun_key(word: str) -> str:
     """A key that a noun shares with its plural, even where the singular of an unknown word can only be guessed."""
     return key_of(singular(word.lower()))
 
@@ -168,12 +168,3 @@ def graded(word: str, ending: Literal["er", "est"]) -> str | None:
         return next((lemma for lemma in lemmas(word, "adj") + lemmas(word, "adv") if lemma != word), None)
     base = re.sub(r"i$", "y", word.removesuffix(ending))
     return next(filter(is_known, (base, base + "e", base[:-1])), base) if len(base) > 2 else None
-
-
-def one_slip_apart(first: str, second: str) -> bool:
-    """One letter added, dropped or changed, or two neighbours swapped."""
-    if first == second or abs(len(first) - len(second)) > 1:
-        return False
-    at = next((i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second)))
-    a, b = first[at:], second[at:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])

@@ -6,8 +6,7 @@ from typing import assert_never
 
 from logic_checker.formulas import Symbol
 from logic_engine.words.morphology import infinitive
-from logic_engine.words.names import spoken_words
-from logic_engine.words.phrasing import AUXILIARIES, MODALS, PREPOSITIONS, is_noun_phrase, verb_phrase
+from logic_engine.words.names import AUXILIARIES, MODALS, PREPOSITIONS, is_noun_phrase, spoken_words, verb_phrase
 
 _SLOT = re.compile(r"\{(\d+)\}")
 # With one of these in a gloss, a `not` beside the verb might cover too little or too much.

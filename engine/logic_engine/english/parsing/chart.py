@@ -9,7 +9,7 @@ from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 from logic_engine.english.concepts import Concept
 from logic_engine.english.lexicon import COMPARISONS, RESERVED, DeclinedError
 from logic_engine.english.tree import Predicate
-from logic_engine.words.numbers import CARDINALS
+from logic_engine.words.numbers import cardinal, number_in
 from logic_grammar.syntax import Operator
 
 T = TypeVar("T")
@@ -22,8 +22,6 @@ Restrictions = Callable[["Chart", int, Number], Sequence[tuple[Predicate, int]]]
 
 _MAX_STEPS = 20_000
 _WORD = re.compile(r"[^\W\d_][\w'-]*")
-_INTEGER = re.compile(r"-?[0-9][0-9,]{0,30}")
-_DECIMAL = re.compile(r"-?[0-9][0-9,]{0,30}\.[0-9]{1,30}")
 
 
 class Wording(NamedTuple):
@@ -99,17 +97,10 @@ class Chart:
         return self.is_content(at) and (self.starts_sentence(at) or not self.is_capitalized(at))
 
     def number(self, at: int) -> int | None:
-        word = self.words[at]
-        if _INTEGER.fullmatch(word):
-            return int(word.replace(",", ""))
-        tens, _, units = word.partition("-")
-        if units and CARDINALS.get(tens, 0) >= 20 and 0 < CARDINALS.get(units, 0) < 10:
-            return CARDINALS[tens] + CARDINALS[units]
-        return CARDINALS.get(word)
+        return cardinal(self.words[at])
 
     def amount(self, at: int) -> int | Fraction | None:
-        word = self.words[at]
-        return Fraction(word.replace(",", "")) if _DECIMAL.fullmatch(word) else self.number(at)
+        return number_in(self.words[at])
 
     def counts(self, at: int) -> Found[tuple[Operator, int]]:
         return (((op, value), end) for (op, value), end in self.bounds(at) if isinstance(value, int))

@@ -12,7 +12,6 @@ from logic_engine.english.parsing.costs import ORDER_OR_AMOUNT
 from logic_engine.english.parsing.groups import groups_at, is_adjective
 from logic_engine.english.parsing.nouns import phrases_at, simple_phrases_at
 from logic_engine.english.scales import MEASURING_VERBS, UNSPECIFIED, Direction, direction_of, is_graded, is_place_word
-from logic_engine.english.tokens import ordinal
 from logic_engine.english.tree import (
     Amount,
     HowMuch,
@@ -27,6 +26,7 @@ from logic_engine.english.tree import (
     Tensed,
 )
 from logic_engine.words.morphology import graded, singular
+from logic_engine.words.numbers import ordinal
 from logic_grammar.syntax import Operator
 
 _ANY_WAY = Direction(UNSPECIFIED, True)

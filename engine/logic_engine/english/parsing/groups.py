@@ -8,7 +8,6 @@ from logic_engine.english import concepts, lexicon
 from logic_engine.english.concepts import SLOT
 from logic_engine.english.parsing import costs
 from logic_engine.english.parsing.chart import Chart, rule
-from logic_engine.english.tokens import ordinal
 from logic_engine.english.tree import (
     Joined,
     Nominal,
@@ -27,6 +26,7 @@ from logic_engine.words.morphology import (
     singular,
     verb_forms,
 )
+from logic_engine.words.numbers import ordinal
 
 _MAX_GROUP = 6
 

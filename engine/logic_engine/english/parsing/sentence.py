@@ -18,11 +18,12 @@ from logic_engine.english.parsing.chart import Chart, Wording
 from logic_engine.english.parsing.clauses import chart_of, readings
 from logic_engine.english.parsing.verbs import AUXILIARIES
 from logic_engine.english.tree import Clause, Nominal, Relation, nodes, total_cost
-from logic_engine.words.morphology import graded, is_known, one_slip_apart, verb_forms
-from logic_engine.words.numbers import CARDINALS
+from logic_engine.words.matching import one_slip_apart
+from logic_engine.words.morphology import graded, is_known, verb_forms
+from logic_engine.words.numbers import NUMBER_WORDS
 
 # Words that the grammar reads in one place only, and that are not reserved elsewhere.
-_MENDABLE = FUNCTION_WORDS.difference(CARDINALS) | {"equivalent", "concluded", "knowing", "immediately"}
+_MENDABLE = FUNCTION_WORDS.difference(NUMBER_WORDS) | {"equivalent", "concluded", "knowing", "immediately"}
 # A word that is one slip from a function word this long is no name or new word.
 _UNMISTAKABLE = 6
 _MAX_SLIPS = 3

@@ -12,7 +12,6 @@ from logic_engine.english.parsing.comparisons import comparatives_at
 from logic_engine.english.parsing.coordination import coordinated
 from logic_engine.english.parsing.groups import is_adjective
 from logic_engine.english.parsing.nouns import nominals_at, number_of, phrases_at, simple_phrases_at, worded
-from logic_engine.english.tokens import ordinal
 from logic_engine.english.tree import (
     Always,
     Amount,
@@ -34,6 +33,7 @@ from logic_engine.english.tree import (
     nodes,
 )
 from logic_engine.words.morphology import Form, article, graded, is_known, lemmas, may_be_singular, singular, verb_forms
+from logic_engine.words.numbers import ordinal
 
 # What the verb agrees with; "gerund" is for "Ann being tall".
 Agreement = Number | Literal["gerund"]
