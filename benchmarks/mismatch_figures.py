@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.timing import BIN
 from logic_checker.checker import check
 from logic_engine.evaluation.downloads import pinned_named
-from logic_engine.formats.records import read_records
+from logic_engine.formats.records.reading import read_records
 from logic_engine.mismatch.review import Review
 from logic_engine.runtime.files import Workspace
 

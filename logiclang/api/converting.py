@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from logiclang.api.running import naming_first_error, open_session, require_one_of, require_semantics, workspace_with
 
 if TYPE_CHECKING:
-    from logic_engine.formats.record_layout import Layout
+    from logic_engine.formats.records.keys import Layout
 
 # As `--map` and `--labels`. A part may have several paths.
 Paths: TypeAlias = Mapping[str, str | Sequence[str]]
@@ -95,7 +95,7 @@ def export_text(
 
 
 def engine_layout(paths: Paths | None, labels: Labels | None) -> "Layout":
-    from logic_engine.formats.record_layout import layout_of
+    from logic_engine.formats.records.keys import layout_of
 
     listed = {part: [each] if isinstance(each, str) else each for part, each in (paths or {}).items()}
     pairs = ((part, path) for part, each in listed.items() for path in each)

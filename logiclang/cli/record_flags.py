@@ -2,7 +2,7 @@
 
 import argparse
 
-from logic_engine.formats.record_layout import PARTS, Layout, layout_of
+from logic_engine.formats.records.keys import PARTS, Layout, layout_of
 
 
 def add_record_flags(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import logiclang
 from logic_engine.formats.importing import import_record, import_text
-from logic_engine.formats.record_layout import PARTS, layout_of
-from logic_engine.formats.records import read_records, remarks_on
+from logic_engine.formats.records.keys import PARTS, layout_of
+from logic_engine.formats.records.reading import read_records, remarks_on
 from logic_engine.runtime.errors import UsageError
 from support import checked, codes, run
 

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from logic_engine.formats.importing import import_record
-from logic_engine.formats.records import Record
+from logic_engine.formats.records.reading import Record
 from support import checked
 
 PROGRAMS = (

@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 from logic_engine.formats.importing import import_record, import_text
-from logic_engine.formats.records import Record
+from logic_engine.formats.records.reading import Record
 from support import answers, checked, codes, solved
 
 

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logic_engine.formats import record_keys
 from logic_engine.formats.file_names import file_name
 from logic_engine.formats.importing import import_record
-from logic_engine.formats.records import looks_like_records, read_records, remarks_on
+from logic_engine.formats.records.reading import keys as spelt
+from logic_engine.formats.records.reading import read_records, remarks_on
+from logic_engine.formats.records.sources import looks_like_records
 from support import checked, codes, run
 
 TOLD = "Bo keeps bees. Beekeepers are calm."
@@ -182,7 +183,7 @@ def test_no_file_gets_a_name_that_windows_reserves():
 
 
 KEYS = st.sampled_from(
-    [*record_keys.OPTIONS[:2], "id", "context", "rules", "question", "text", "label", "data", "program", "A", "B", "x"]
+    [*spelt.OPTIONS[:2], "id", "context", "rules", "question", "text", "label", "data", "program", "A", "B", "x"]
 )
 LEAVES = st.sampled_from([None, True, 0, 1, 2.5, "", " ", "A", "²", "A) p B) q", "Bo hums.", "Who?"])
 VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=5))

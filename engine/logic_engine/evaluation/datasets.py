@@ -11,8 +11,8 @@ from logic_checker.diagnostics import Source, listed
 from logic_engine.evaluation.downloads import PINNED, fetched, pinned_named
 from logic_engine.evaluation.problems import Case, Problem, file_cases, record_case, with_distinct_ids
 from logic_engine.formats.published import published_text
-from logic_engine.formats.record_layout import Layout
-from logic_engine.formats.records import Record, read_records, remarks_on
+from logic_engine.formats.records.keys import Layout
+from logic_engine.formats.records.reading import Record, read_records, remarks_on
 from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import UnreadableError, Workspace, read_data

@@ -13,9 +13,9 @@ from logic_checker.formulas import is_asking
 from logic_checker.theory import Choice, Question
 from logic_engine.editing.expectations import after_expect
 from logic_engine.evidence.results import show_answer
-from logic_engine.formats.record_grids import Grid
-from logic_engine.formats.record_options import NOT_TRUE
-from logic_engine.formats.records import Record, verdict_named
+from logic_engine.formats.records.answers import Grid
+from logic_engine.formats.records.options import NOT_TRUE, verdict_named
+from logic_engine.formats.records.reading import Record
 from logic_engine.translation.opinion import VERDICTS, in_english, wording
 from logic_engine.words.readback import read_back
 from logic_grammar import syntax

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from logic_checker.diagnostics import listed
 from logic_engine.formats import drafts
-from logic_engine.formats.framing import is_scenery, stated_by
 from logic_engine.formats.programs.constraints import read_constraints
 from logic_engine.formats.programs.first_order import read_first_order, read_formula
 from logic_engine.formats.programs.horn import read_horn
@@ -17,9 +16,11 @@ from logic_engine.formats.programs.pairing import paired
 from logic_engine.formats.programs.program import Item, Line, Program, converted, lines_of
 from logic_engine.formats.programs.writing import program_text
 from logic_engine.formats.published import published_text
-from logic_engine.formats.record_layout import Layout
-from logic_engine.formats.record_options import NOT_TRUE
-from logic_engine.formats.records import Record, looks_like_records, read_records
+from logic_engine.formats.records.keys import Layout
+from logic_engine.formats.records.options import NOT_TRUE
+from logic_engine.formats.records.questions import is_scenery, stated_by
+from logic_engine.formats.records.reading import Record, read_records
+from logic_engine.formats.records.sources import looks_like_records
 from logic_engine.formats.tptp import import_tptp, looks_like_tptp
 from logic_engine.runtime.errors import UsageError
 

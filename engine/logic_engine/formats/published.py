@@ -7,8 +7,8 @@ from logic_engine.editing.expectations import after_expect
 from logic_engine.editing.layout import appended_line
 from logic_engine.evidence.results import show_answer
 from logic_engine.formats.drafts import one_line
-from logic_engine.formats.record_layout import Layout
-from logic_engine.formats.records import Record
+from logic_engine.formats.records.keys import Layout
+from logic_engine.formats.records.reading import Record
 from logic_grammar import syntax
 from logic_grammar.document import Block, parse
 from logic_grammar.text import apply_edits

@@ -18,7 +18,7 @@ from logic_engine.evaluation.rows import Row, append_row, read_rows, resumable_r
 from logic_engine.evaluation.runs import TRANSIENT, NamedChat, Run
 from logic_engine.evaluation.summary import Summary, report_json, summarize
 from logic_engine.formats.file_names import file_name
-from logic_engine.formats.record_layout import Layout
+from logic_engine.formats.records.keys import Layout
 from logic_engine.llm.prompts import Prompts
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import UsageError

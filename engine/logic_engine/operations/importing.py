@@ -8,8 +8,8 @@ from logic_engine.evidence.reports import Request
 from logic_engine.formats.drafts import has_unconverted
 from logic_engine.formats.file_names import file_name
 from logic_engine.formats.importing import import_text
-from logic_engine.formats.record_layout import Layout
-from logic_engine.formats.records import remarks_on
+from logic_engine.formats.records.keys import Layout
+from logic_engine.formats.records.reading import remarks_on
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import Workspace, identity

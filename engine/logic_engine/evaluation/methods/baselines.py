@@ -7,8 +7,8 @@ from dataclasses import replace
 from logic_checker.includes import no_includes
 from logic_engine.evaluation.methods.trial import Response, Trial
 from logic_engine.evaluation.problems import Problem, is_meant
-from logic_engine.formats.record_grids import Grid
-from logic_engine.formats.records import verdict_named
+from logic_engine.formats.records.answers import Grid
+from logic_engine.formats.records.options import verdict_named
 from logic_engine.grading.grade import grade
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.worker import WorkerLostError

@@ -11,9 +11,9 @@ from itertools import takewhile
 
 from logic_engine.english.sentences import split_sentences
 from logic_engine.formats.drafts import english
-from logic_engine.formats.framing import is_scenery, restricts
 from logic_engine.formats.programs.program import Item, Program
-from logic_engine.formats.records import Record
+from logic_engine.formats.records.questions import is_scenery, restricts
+from logic_engine.formats.records.reading import Record
 from logic_engine.words.matching import NOT_IN_PROBLEM, content_of, words_of
 from logic_grammar import syntax
 

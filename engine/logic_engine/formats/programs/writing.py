@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from logic_engine.editing.doubts import premise_keyword
 from logic_engine.formats import drafts
 from logic_engine.formats.programs.program import Item, Program
-from logic_engine.formats.records import verdict_named
+from logic_engine.formats.records.options import verdict_named
 from logic_grammar.printer import print_expr
 from logic_grammar.words import written
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from logic_engine.formats.record_keys import members_of, plain
+from logic_engine.formats.records.keys import members_of, plain
 
 
 class Grid(NamedTuple):

@@ -8,8 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from logic_engine.formats.record_keys import ALL_SPELLINGS, plain
-from logic_engine.formats.record_layout import Layout
+from logic_engine.formats.records.keys import ALL_SPELLINGS, Layout, plain
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import UnreadableError, lines_of
 from logic_engine.runtime.tables import Table
