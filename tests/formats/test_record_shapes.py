@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from logic_engine.formats.file_names import file_name
 from logic_engine.formats.importing import import_record
-from logic_engine.formats.records.reading import keys as spelt
+from logic_engine.formats.records import keys as spelt
 from logic_engine.formats.records.reading import read_records, remarks_on
 from logic_engine.formats.records.sources import looks_like_records
 from support import checked, codes, run

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
+from logic_engine.formats.records import keys as spelt
 from logic_engine.formats.records.keys import Keys
-from logic_engine.formats.records.reading import keys as spelt
 
 # False or unknown, for sets that do not tell the two apart. It is no answer of the language.
 NOT_TRUE = "not true"
