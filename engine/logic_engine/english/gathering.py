@@ -10,6 +10,7 @@ from logic_engine.english.connectives import all_of, implies
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.questions import Asked, asked_by, concludes, goes_on
 from logic_engine.english.reader import Reading, Sentence, Text
+from logic_engine.english.sentences import without_label
 from logic_grammar import syntax
 from logic_grammar.document import Block
 from logic_grammar.text import LINE_END, Span
@@ -47,7 +48,7 @@ class Gathered:
             self._is_own = not file.via
             match statement := block.statement:
                 case syntax.SortDecl(english=syntax.English(text)):
-                    self.sentences.append(Sentence(text, is_wanted=False))
+                    self.sentences.append(Sentence(without_label(text), is_wanted=False))
                 case syntax.Premise(keyword="assume"):
                     pass
                 case syntax.Premise(formula=None, english=syntax.English(text)) if self._is_own and concludes(text):
@@ -64,7 +65,8 @@ class Gathered:
         self, block: Block, holder: syntax.Holder, kind: Sentence, asked: Asked = PLAINLY, given: int | None = None
     ) -> None:
         if english := holder.english:
-            text = f"{english.text.rstrip('.')} {asked.template}" if asked.template else english.text
+            said = without_label(english.text)
+            text = f"{said.rstrip('.')} {asked.template}" if asked.template else said
             if self._is_own:
                 self.passages.append(Passage(block, holder, english, len(self.sentences), asked, given))
             self.sentences.append(kind._replace(text=text, is_wanted=self._is_own and holder.formula is None))
@@ -90,7 +92,7 @@ class Gathered:
             if not question.options:
                 waiting = [question.english] if question.english else []
                 raise DeclinedError("This choice has no options; write one on each indented line: `A ::: text`.")
-            asked = asked_by(question.english.text if question.english else "")
+            asked = asked_by(without_label(question.english_text))
         except DeclinedError as error:
             self.declined += [(english.span.shifted(block.start), str(error)) for english in waiting]
             return

@@ -12,7 +12,9 @@ from logic_grammar.text import Edit, Span
 from logic_grammar.words import CLAUSE_KEYWORDS, STATEMENT_KEYWORDS
 
 _FORMULA_SIGNS = re.compile(r":::|\w\((?!e?s\))|->|=>|[∀∃→∧∨¬]")
-_SPACE = re.compile(r"\s*")
+# What may stand between two blocks of one passage: blank lines, and the headings of a document.
+_GAP = re.compile(r"(?:\s|##+ [^\r\n]*+)*+")
+_ITEM = re.compile(r"[-*+•|]\s|\d+[.)]\s")
 _SENTENCE_END = re.compile(r"""[.?!]["'”’)]?\s*\Z""")
 
 
@@ -23,7 +25,7 @@ def prose_in(document: Document, within: Span | None = None) -> list[Span]:
         if within and within.end > within.start:
             # What is selected needs no full stop.
             passage = [run for run in passage if run.start < within.end and within.start < run.end]
-        elif not any(_ends_sentence(document, run) for run in passage):
+        elif not any(_ends_sentence(document, run) or _ITEM.match(document.text, run.start) for run in passage):
             continue
         if passage:
             found.append(Span(passage[0].start, passage[-1].end))
@@ -37,7 +39,7 @@ def _passages(document: Document) -> list[list[Span]]:
         if not isinstance(block.statement, syntax.Broken) or _FORMULA_SIGNS.search(block.text):
             continue
         last = passages[-1][-1] if passages else None
-        if last and _SPACE.fullmatch(document.text, last.end, block.start):
+        if last and _GAP.fullmatch(document.text, last.end, block.start):
             # A sentence that was wrapped may go on with any word, even `fact`.
             if not _ends_sentence(document, last):
                 passages[-1][-1] = Span(last.start, block.span.end)
@@ -57,9 +59,15 @@ def _starts_like_a_statement(block: Block) -> bool:
 
 
 def prose_edits(checked: Checked, within: Span | None = None) -> list[Edit]:
-    text = checked.source.text
+    """The edits that make untranslated statements of the prose in a file, or of the prose that `within` touches."""
+    text, blocks = checked.source.text, checked.document.blocks
+    runs = prose_in(checked.document, within)
+    is_spanned = runs and (runs[0].start, runs[-1].end) == (blocks[0].start, blocks[-1].span.end)
+    if is_spanned and ":::" not in text and all(isinstance(each.statement, syntax.Broken) for each in blocks):
+        # The file is one pasted document, so a line that starts with a single `#` is its title.
+        runs = [Span(len(text) - len(text.lstrip("\ufeff")), len(text.rstrip()))]
     labels, edits = set(checked.labels), []
-    for run in prose_in(checked.document, within):
+    for run in runs:
         edits.append(Edit(run, statements := english_to_logic(run.of(text), labels).strip()))
         labels |= check(Source("", statements)).labels.keys()
     return edits

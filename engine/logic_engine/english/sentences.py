@@ -1,37 +1,88 @@
-"""Cuts prose into sentences."""
+"""Cuts a paragraph into sentences, and tells a sentence from the label that numbers it."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
+
+from sentencex import segment
 
 from logic_engine.english.lexicon import FUNCTION_WORDS
 
-_END = re.compile(r"""(?<=[.?!])\s+|(?<=[.?!]["'”’)])\s+(?![a-z])|\n[^\S\n]*\n""")
-_TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|No|vs|e\.g|i\.e)\.$")
-_INITIAL = re.compile(r"\b[A-Z][a-z]+ [A-Z]\.$")
-# An abbreviation, or a title such as "Oklahoma!", may end a sentence, but does not if the next word has no capital.
-_DOUBTFUL_END = re.compile(r"(?:\w\.\w|\b(?:etc|approx|Inc|Ltd|Co|Sr|[A-Z]))\.$|\b[A-Z]\w*!$")
 BULLET = re.compile(r"^(?:[-*•]|\(?\d{1,3}[.)])[^\S\n]+", re.MULTILINE)
+_NUMBER = r"\d{1,4}(?:\.\d{1,3})*[a-z]?"
+# Other words before a number, as in "Room 4:" or "Day 2:", are part of what the sentence says.
+LABEL_WORDS = (
+    "article|clause|clue|condition|constraint|fact|hint|item|law|paragraph|premise|question|regulation|rule|section"
+    "|statement"
+)
+_LABEL = re.compile(
+    rf"(?i:(?P<word>{LABEL_WORDS}|[cqr](?=\d)|§) ?#?(?P<named>{_NUMBER}))(?:[.:)]| [-–—])(?: +|$)"
+    r"|\(?(?P<bare>\d{1,3}(?:\.\d{1,3})*)[.)](?: +|$)"
+    r"|(?P<dotted>\d{1,2}(?:\.\d{1,2})+) (?=[A-Z][a-z ])"
+)
+# The library takes each of "B", "Jan" and "fig" for an abbreviation, where a puzzle has a name or a noun.
+_MISSED_END = re.compile(r"""(?<![\w.])([A-Za-z]+\.|\S+[.?!]\)) (?=["“(]?[A-Z])""")
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Mx|Dr|Prof|Rev|Capt|Col|Gen|Lt|Sgt|Sen|Gov|St|Mt|Ft|Jr|No|cf|incl|excl|vs?)\.$")
+_INITIAL = re.compile(r"\b[A-Z](?:[a-z]+|\.) [A-Z]\.$")
+_NAME = re.compile(r"(?:[A-Z]\. )*([A-Z]\w+)")
+_ENCLOSED = re.compile(r'"[^"]*"|“[^“”]*”|\([^()]*\)')
 # A line with fewer words than this was not wrapped for want of room.
 _SHORT = 7
+
+
+def label_of(sentence: str) -> str:
+    """The name that a sentence's own number gives it: `clue4` for "Clue 4: …", `item3_2` for "3.2 …", or nothing."""
+    if not (label := _LABEL.match(sentence)):
+        return ""
+    word = (label["word"] or "item").lower().replace("§", "section")
+    return word + (label["named"] or label["bare"] or label["dotted"]).replace(".", "_")
+
+
+def without_label(sentence: str) -> str:
+    """What a sentence says after its "Clue 4:" or "7."."""
+    label = _LABEL.match(sentence)
+    return (label and sentence[label.end() :]) or sentence
 
 
 def stands_alone(line: str, following: str) -> bool:
     """Whether a line with no full stop is a heading or a whole sentence, and not the start of the next line's."""
     words = line.split()
     is_finished = 0 < len(words) < _SHORT and words[-1].lower() not in FUNCTION_WORDS and line.rstrip()[-1].isalnum()
-    return is_finished and line.lstrip()[0].isupper() and not _END.search(line) and following.lstrip()[:1].isupper()
+    is_one = not re.search(r"[.?!]\s", line)
+    return is_finished and is_one and line.lstrip()[0].isupper() and following.lstrip()[:1].isupper()
 
 
 def split_sentences(prose: str) -> list[str]:
+    """The sentences of any number of paragraphs and list items, without their bullets."""
     lines = BULLET.sub("\n", prose).split("\n")
     prose = "\n".join(line + "\n" * stands_alone(line, following) for line, following in pairwise([*lines, ""]))
-    sentences: list[list[str]] = []
-    for piece in filter(None, map(str.split, _END.split(prose))):
-        last = sentences[-1][-1] if sentences else ""
-        is_initial = bool(sentences and _INITIAL.search(" ".join(sentences[-1][-2:])))
-        is_in_name = is_initial and piece[0].lower() not in FUNCTION_WORDS and len(piece[0]) > 1
-        if is_in_name or _TITLE.search(last) or (piece[0][0].islower() and _DOUBTFUL_END.search(last)):
-            sentences[-1] += piece
-        else:
-            sentences.append(piece)
-    return [" ".join(words) for words in sentences]
+    return [sentence for paragraph in re.split(r"\n\s*\n", prose) for sentence in sentences_in(paragraph)]
+
+
+def sentences_in(paragraph: str) -> list[str]:
+    """The sentences of one paragraph, each with its label and with single spaces."""
+    sentences: list[str] = []
+    for found in segment("en", " ".join(paragraph.split())):
+        for piece in _cut_further(found.strip()):
+            last = sentences[-1] if sentences else ""
+            # A title such as "Oklahoma!" ends no sentence if the next word has no capital.
+            if _LABEL.fullmatch(last) or (last.endswith("!") and piece[0].islower()):
+                sentences[-1] += f" {piece}"
+            else:
+                sentences.append(piece)
+    return sentences
+
+
+def _cut_further(text: str) -> Iterator[str]:
+    """Cuts where a plain word and a full stop stand before a capital, unless that is a title or an initial."""
+    enclosed = [range(each.start(), each.end()) for each in _ENCLOSED.finditer(text)]
+    start = 0
+    for end in _MISSED_END.finditer(text):
+        before, name = text[max(start, end.start() - 30) : end.end(1)], _NAME.match(text, end.end())
+        is_name = name and name[1].lower() not in FUNCTION_WORDS
+        is_initial = is_name and (_INITIAL.search(before) or len(before) == len("J."))
+        if not (is_initial or _TITLE.search(before) or any(end.end(1) in span for span in enclosed)):
+            yield text[start : end.end(1)]
+            start = end.end()
+    if text:
+        yield text[start:]
