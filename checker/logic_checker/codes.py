@@ -299,7 +299,8 @@ CODES = {
         "Suspicious formula",
         "The formula is legal but is seldom what is meant: `exists` over `->`, a variable that is never used, "
         "a premise that is true whatever the facts, a date or a thousands comma read as arithmetic, a year of two "
-        "digits, or `which` over all numbers or dates. Under `rules`: a quantifier over a sort with no individuals, "
+        "digits, an integer that a premise sets to what may be a fraction, "
+        "or `which` over all numbers or dates. Under `rules`: a quantifier over a sort with no individuals, "
         "or a condition `not P` that nothing can derive and that leaves a question open.",
         """
         pred Bird(Thing)

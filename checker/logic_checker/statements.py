@@ -16,7 +16,13 @@ from logic_checker.question_forms import offering_value, question_form, value_qu
 from logic_checker.rules import NotARuleError
 from logic_checker.semantics import Semantics
 from logic_checker.sorts import DATE, INT, REAL
-from logic_checker.suspicions import is_tautology, suspicious_bindings, suspicious_numbers, thousands_commas
+from logic_checker.suspicions import (
+    fractions_for_integers,
+    is_tautology,
+    suspicious_bindings,
+    suspicious_numbers,
+    thousands_commas,
+)
 from logic_checker.theory import Answer, ValueOf, asked_by
 from logic_grammar import syntax
 from logic_grammar.syntax import Name
@@ -157,6 +163,8 @@ class _StatementChecker:
         if any(mention.namespace == "variable" for mention in mentions):
             self.findings += suspicious_bindings(expr, mentions)
         self.findings += suspicious_numbers(expr)
+        if role == "premise":
+            self.findings += fractions_for_integers(formula, expr.span)
         if isinstance(formula, Bind) and formula.op == "which" and formula.variables[0].sort in (INT, REAL, DATE):
             message = "`which` tries only named individuals, so it finds no number or date."
             hint = "Ask for the `value` of a term, or over a range such as `sort Age = 0..120`."

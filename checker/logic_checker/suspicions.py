@@ -1,11 +1,14 @@
 """Formulas that are legal but seldom say what their author means."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from logic_checker.diagnostics import Finding
 from logic_checker.expressions import Mention
-from logic_checker.formulas import CONNECTIVES, Bind, Expr, Op, Truth
+from logic_checker.formulas import CONNECTIVES, Apply, Bind, Decimal, Expr, Number, Op, Truth, show, sort_of
+from logic_checker.sorts import REAL
+from logic_checker.values import value_text
 from logic_grammar import syntax
 from logic_grammar.text import Span
 
@@ -30,26 +33,75 @@ def suspicious_bindings(expr: syntax.Expr, mentions: Sequence[Mention]) -> Itera
 
 
 def suspicious_numbers(expr: syntax.Expr) -> Iterator[Finding]:
+    """Numbers that a comma has cut in two, wherever a list of any length hides the mistake."""
     for node in syntax.walk(expr):
         if isinstance(node, syntax.Op) and node.op in ("in", "distinct"):
             yield from thousands_commas(node.args[node.op == "in" :])
+        elif isinstance(node, syntax.Apply) and node.name.text in ("min", "max"):
+            yield from thousands_commas(node.args, lists_numbers=False)
 
 
-def thousands_commas(items: Sequence[syntax.Node]) -> Iterator[Finding]:
-    """`{1,000}`, `{12,500}` and `{1,200, 1,300}`, but not `{50,100,150}`."""
+def thousands_commas(items: Sequence[syntax.Node], *, lists_numbers: bool = True) -> Iterator[Finding]:
+    """Finds the comma of `{1,000}`, `{1,200, 1,300}` and `max(0, wage - 12,500)`, but not those of `{50,100,150}`.
+
+    Without `lists_numbers`, the items are seldom two numbers in a row, so the decimal comma of `min(x, 12,5)` counts.
+    """
     is_spaced = any(right.span.start - left.span.end > 1 for left, right in pairwise(items))
-    for left, right in pairwise(items):
-        if isinstance(left, syntax.Number) and isinstance(right, syntax.Number) and _width(right) == 3:
-            is_tight = right.span.start - left.span.end == 1
-            if right.value < 100 or (is_tight and (is_spaced or (len(items) == 2 and _width(left) < 3))):
-                message = f"The comma makes two numbers of this: {left.value} and {right.value}."
-                hint = "Write a number with no comma in it, and put a space between two numbers."
-                meant = f"{left.value}{right.value:03}"
-                yield Finding("suspicious-formula", message, Span(left.span.start, right.span.end), hint, meant)
-                return
+    for before, after in pairwise(items):
+        left, right = _leaves(before)[-1], _leaves(after)[0]
+        if not (isinstance(left, syntax.Number) and isinstance(right, syntax.Number | syntax.Decimal)):
+            continue
+        is_tight, whole = right.span.start - left.span.end == 1, int(right.value)
+        is_padded = isinstance(right, syntax.Number) and _width(right) == 3 and whole < 100
+        is_group = _width(right) == 3 if isinstance(right, syntax.Number) else 100 <= whole < 1000
+        is_unusual = is_spaced or not lists_numbers or (len(items) == 2 and _width(left) < 3)
+        if is_padded or (is_tight and is_group and is_unusual and left.value):
+            meant = f"{left.value}{whole:03}" if isinstance(right, syntax.Number) else ""
+        elif is_tight and is_spaced and not lists_numbers:
+            meant = f"{left.value}.{whole:0{_width(right)}}" if isinstance(right, syntax.Number) else ""
+        else:
+            continue
+        message = f"The comma makes two numbers of this: {left.value} and {value_text(REAL, right.value)}."
+        hint = "Write a number with no comma in it, and put a space between two numbers."
+        yield Finding("suspicious-formula", message, Span(left.span.start, right.span.end), hint, meant)
+        return
 
 
-def _width(number: syntax.Number) -> int:
+def _leaves(item: syntax.Node) -> list[syntax.Node]:
+    """The numbers and names in an item, in the order of the text."""
+    if isinstance(item, syntax.Op | syntax.Apply) and item.args:
+        return [leaf for arg in item.args for leaf in _leaves(arg)]
+    return [item]
+
+
+def fractions_for_integers(premise: Expr, span: Span) -> Iterator[Finding]:
+    """Conclusions such as `levy = wage * 15 / 100` for an `Int` levy, which rule out every wage that leaves a rest."""
+    match premise:
+        case Bind("forall", _, conclusion) | Op("->", (_, conclusion)):
+            yield from fractions_for_integers(conclusion, span)
+        case Op("and", conclusions):
+            yield from (finding for each in conclusions for finding in fractions_for_integers(each, span))
+        case Op("=", (Apply() as subject, term)) | Op("=", (term, Apply() as subject)):
+            if sort_of(subject).is_integer and _may_be_fraction(term):
+                name = subject.symbol.name
+                message = f"`{name}` is a whole number, so this contradicts any case in which `{show(term)}` is not."
+                hint = f"Declare `{name}` as `Real`, or make the value whole with `floor(…)` or `round(…)`."
+                yield Finding("suspicious-formula", message, span, hint)
+
+
+def _may_be_fraction(term: Expr) -> bool:
+    match term:
+        case Decimal(value):
+            return value.denominator != 1
+        case Op("/", (dividend, Number(divisor))) if divisor and not _may_be_fraction(dividend):
+            factors = dividend.args if isinstance(dividend, Op) and dividend.op == "*" else (dividend,)
+            return bool(math.prod(each.value for each in factors if isinstance(each, Number)) % divisor)
+        case Op(op, args) if op != "/" and sort_of(term) == REAL:
+            return any(map(_may_be_fraction, args))
+    return sort_of(term) == REAL
+
+
+def _width(number: syntax.Node) -> int:
     return number.span.end - number.span.start
 
 

@@ -19,6 +19,7 @@ from logic_engine.operations.evaluating import (
 )
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import identity, write_text
+from logic_engine.runtime.pages import require_place_for_page
 from logiclang.cli import inputs, model_flags
 from logiclang.cli.model_flags import count
 from logiclang.cli.record_flags import add_record_flags, layout_for
@@ -75,6 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
     others = [*arguments.data, *arguments.compare, *filter(None, [arguments.out])]
     if arguments.html and identity(arguments.html) in map(identity, others):
         raise UsageError(f"--html would overwrite {arguments.html}, which holds data or rows.")
+    if arguments.html:
+        require_place_for_page(arguments.html)
     for path in filter(None, (arguments.out, arguments.html)):
         path.parent.mkdir(parents=True, exist_ok=True)
     earlier = stored_rows(arguments.compare)

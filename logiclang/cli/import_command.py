@@ -7,7 +7,7 @@ from logic_checker.diagnostics import counted
 from logic_checker.semantics import SEMANTICS
 from logic_engine.operations.importing import import_problems
 from logic_engine.runtime.discovery import STDIN
-from logic_engine.runtime.files import MAX_DATA_BYTES, read_data, write_text
+from logic_engine.runtime.files import MAX_DATA_BYTES, read_data, write_files
 from logiclang.cli.inputs import standard_input
 from logiclang.cli.record_flags import add_record_flags, layout_for
 from logiclang.cli.terminal import say, terminal_session
@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--semantics", choices=tuple(SEMANTICS), help="default: rules for Horn programs, otherwise classical"
     )
+    parser.add_argument("--force", action="store_true", help="replace files of the same names in DIR")
     add_record_flags(parser)
 
 
@@ -31,9 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     text = standard_input(MAX_DATA_BYTES) if file == STDIN else read_data(file)
     with terminal_session() as session:
         texts, unfinished, remarks = import_problems(text, file, arguments.semantics, session, layout_for(arguments))
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        for name in session.counted("Writing", texts, len(texts)):
-            write_text(arguments.out / name, texts[name])
+    write_files(arguments.out, texts, force=arguments.force)
     say(f"Wrote {counted(len(texts), 'file')} to {arguments.out}.")
     for remark in remarks:
         say(remark)

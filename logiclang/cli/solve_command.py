@@ -23,6 +23,7 @@ from logic_engine.operations.translating import Puzzle, is_prose, read_puzzle
 from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import Workspace, identity, write_text
+from logic_engine.runtime.pages import require_place_for_page
 from logiclang.cli import inputs, model_flags
 from logiclang.cli.reports.text import diagnostics_text
 from logiclang.cli.terminal import console, printable, printable_json, terminal_session
@@ -76,8 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _check_page(page: str, files: list[str]) -> None:
     if len(files) != 1:
         raise UsageError(f"`--html` makes a page of one file, and {len(files)} were given.")
-    if page.lower().endswith((".logic", ".txt")) or identity(page) == identity(files[0]):
-        raise UsageError(f"`--html` takes the page to write, such as `solution.html`, and will not overwrite {page}.")
+    require_place_for_page(page)
 
 
 def _puzzles(files: list[str], workspace: Workspace, arguments: argparse.Namespace) -> dict[str, Puzzle]:

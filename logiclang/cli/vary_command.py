@@ -6,8 +6,9 @@ from pathlib import Path
 
 from logic_checker.diagnostics import counted, listed
 from logic_engine.evidence.results import show_answer
-from logic_engine.operations.varying import CHANGES, MAX_COUNT, outside, vary, write_variants
+from logic_engine.operations.varying import CHANGES, MAX_COUNT, outside, vary
 from logic_engine.runtime.errors import UsageError
+from logic_engine.runtime.files import write_files
 from logiclang.cli import inputs
 from logiclang.cli.terminal import say, terminal_session
 
@@ -47,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     asked = {name: getattr(arguments, name) for name in ("count", "seed", "query", "changes")}
     with terminal_session(jobs) as session:
         variants, refusals = vary(root, requests, session, jobs, **asked)
-    write_variants(out, variants, force=arguments.force)
+    write_files(out, {each.name: each.text for each in variants}, force=arguments.force)
     for line in refusals:
         say(line)
     say(f"Wrote {counted(len(variants), 'file')} to {out}.")

@@ -28,6 +28,14 @@ def only_fault(text):
         ("fact x = 1,000,000", "no comma", "fact x = 1000000"),
         ("fact x = n * 7.5%", "5 / 100", "fact x = n * (7.5 / 100)"),
         ("fact x = 5% of n", "5 / 100 * t", "fact x = 5 / 100 * n"),
+        ("fact x = min(x, 12,500)", "two numbers", "fact x = min(x, 12500)"),
+        ("fact x = max(0,n - 12,500)", "two numbers", "fact x = max(0,n - 12500)"),
+        ("fact x = max(1,500 * n, 3)", "two numbers", "fact x = max(1500 * n, 3)"),
+        ("fact x = min(n, 12,05)", "two numbers", "fact x = min(n, 12.05)"),
+        ("fact x = min(n, 1,200.50)", "two numbers", None),
+        ("fact n = n * 15 / 100", "`n` is a whole number", None),
+        ("fact P -> n = min(5, 0.15 * n)", "`n` is a whole number", None),
+        ("fact forall s: S. ord(s) / 2 = n", "`n` is a whole number", None),
         ("fact x = .5", "before its point", "fact x = 0.5"),
         ("fact n % 2 = 0", "mod(a, b)", None),
         ("fact n mod 2 = 0", "mod(a, b)", None),
@@ -110,3 +118,11 @@ def test_recursion_over_an_open_sort_is_mended_by_closing_it():
     assert fault.code == "unbounded-recursion" and codes(checked(mended)) == []
     assert mended.startswith("sort Town = {ely, hay, `St Ives`}  # on the map\n# A city.\nclosed pred")
     assert answers(mended) == {"q": ("St Ives", "hay")}
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["x = min(n, 12, 500)", "x = max(0,100)", "x = n", "n = floor(x / 2)", "n = 200 * n / 100", "n = x / 2 -> P"],
+)
+def test_sound_arithmetic_gets_no_warning(formula):
+    assert codes(checked(f"{NAMES}fact {formula}")) == []

@@ -97,3 +97,25 @@ def test_a_bound_passes_exactly_if_it_admits_the_same_numbers_and_its_fix_mends_
         for each in found:
             text = f"{NAMES}fact {written} -> Ok"
             assert apply_edits(text, each.fixes[0].edits).endswith(f"days {meant} {limit} -> Ok")
+
+
+@pytest.mark.parametrize(
+    ("words", "number"),
+    [
+        ("one hundred and twenty", 120),
+        ("a hundred and five", 105),
+        ("one thousand five hundred", 1500),
+        ("two thousand and twenty-one", 2021),
+        ("three hundred and ten thousand", 310_000),
+        ("two million five hundred thousand", 2_500_000),
+    ],
+)
+def test_a_number_of_several_words_is_read_whole(words, number):
+    assert not mismatches(f"price = {number}", f"The price is {words}.")
+    assert words in mismatches(f"price = {number + 7}", f"The price is {words}.")[0].message
+
+
+def test_the_two_ends_of_a_range_stay_two_numbers():
+    english = "The price is between two hundred and five hundred."
+    assert not mismatches("price >= 200 and price <= 500", english)
+    assert mismatches("price >= 200 and price <= 700", english)

@@ -45,13 +45,19 @@ _UNCOUNTED = re.compile(
 )
 _ODD_UNITS = re.compile(r"f[eo]+t|ft|inch(?:es)?|(?:yard|mile|ounce|oz|lb|stone|cm|centimet(?:er|re)|degree)s?")
 
-_WORDS = "|".join(word for word in NUMBER_WORDS if word != "one")
+_TENS = rf"(?:{'|'.join(NUMBER_WORDS)})\b(?:[- ](?:{'|'.join(NUMBER_WORDS[1:10])})\b)?+"
+_LARGE = "(?:thousand|million|billion)"
+# An "and" does not join the two numbers of "between two hundred and five hundred".
+_HUNDREDS = rf"(?:{_TENS}|a(?=[ ](?:hundred|{_LARGE})))(?:[ ]hundred(?:(?:[ ]and)?[ ]{_TENS}(?![ ]hundred))?)?"
+# A bare "one" is mostly a pronoun.
+_IN_WORDS = rf"""(?!one\b(?![ ](?:hundred|{_LARGE}))){_HUNDREDS}(?:[ ]{_LARGE}[ ]{_HUNDREDS})*
+    (?:[ ]{_LARGE}[ ]and[ ]{_TENS}(?![ ](?:hundred|{_LARGE}))|[ ]{_LARGE})?"""
 _PER = "(?:an?|per|each|every)[ ]"
 _QUANTITY = re.compile(
     rf"""(?:\b(?P<before>{"|".join(_BEFORE).replace(" ", "[ ]")})[ ](?:(?:the[ ])?age[ ](?:of[ ])?)?)?
     (?P<said>
         (?P<currency>[$€£][ ]?)?
-        (?<![\w.,])(?P<number>\d{{1,24}}(?:,\d{{3}}){{0,8}}(?:\.\d{{1,9}})?|(?:{_WORDS})(?:[- ](?:{_WORDS}|one))?)
+        (?<![\w.,])(?P<number>\d{{1,24}}(?:,\d{{3}}){{0,8}}(?:\.\d{{1,9}})?|{_IN_WORDS})
         (?:[ ]?(?P<times>{"|".join(MULTIPLIERS)}))?(?!\w|[.,]\d)
         (?:[ ]?(?P<percent>%|per[ ]?cent\b)|[ -](?:(?!{_PER})[a-z]+[ ])??(?P<time>{"|".join(_TIMES)})s?\b)?
     )
@@ -112,7 +118,7 @@ def quantities_in(english: str) -> list[Quantity]:
 def _quantities(english: str) -> Iterator[Quantity]:
     for match in _QUANTITY.finditer(english):
         part = {name: text.casefold() for name, text in match.groupdict("").items()}
-        if (number := number_in(part["number"])) is None:
+        if (number := number_in(re.sub("^a ", "one ", part["number"]))) is None:
             continue
         unit = "percent" if part["percent"] else part["time"] or ("" if part["currency"] else part["unit"])
         bound = _bound(_BEFORE, part["before"]) or _bound(_AFTER, part["after"]) or (">=" if part["plus"] else None)

@@ -4,7 +4,6 @@ Every choice comes from the seed and from answers, never from a proof or a count
 A search that meets its time limit fails the whole job, since with more time other files might have been made.
 """
 
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, islice
@@ -21,8 +20,8 @@ from logic_engine.formats.file_names import file_name
 from logic_engine.formats.published import expecting
 from logic_engine.operations.publishing import Examined, examine, nothing_asked, refusal
 from logic_engine.operations.session import Session
-from logic_engine.runtime.errors import LogicError, UsageError
-from logic_engine.runtime.files import UnreadableError, Workspace, identity, read_text, write_text
+from logic_engine.runtime.errors import LogicError
+from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.settings import Settings
 from logic_engine.sets.forms import Form, balanced, forms_of
 from logic_engine.sets.ordering import relabelled
@@ -31,7 +30,6 @@ from logic_engine.sets.problems import Answered, Problem
 from logic_engine.sets.variants import CHANGES as CHANGES
 from logic_engine.sets.variants import Draft, drafted
 from logic_grammar.formatter import format_text
-from logic_grammar.text import LINE_END
 
 MAX_COUNT = 100_000
 # For each try at a variant, a change to leave out and the share of the words to rename. The later ones ask for less.
@@ -85,23 +83,6 @@ def vary(
 def outside(folder: Path, requests: Sequence[Request]) -> Sequence[Request]:
     """Variants that an earlier run wrote within the set are not varied again."""
     return [each for each in requests if not Path(identity(each.path)).is_relative_to(identity(folder))] or requests
-
-
-def write_variants(folder: Path, variants: Sequence[Variant], *, force: bool) -> None:
-    """Unless forced, nothing is written if any file there would be changed."""
-    if not force and (others := [each.name for each in variants if _holds_other_text(folder / each.name, each.text)]):
-        found = f"{counted(len(others), 'file')} would be replaced, such as {others[0]}"
-        raise UsageError(f"{folder}: {found}. Nothing was written. Choose another folder, or give `--force`.")
-    for each in variants:
-        folder.mkdir(parents=True, exist_ok=True)
-        write_text(folder / each.name, each.text)
-
-
-def _holds_other_text(file: Path, text: str) -> bool:
-    try:
-        return LINE_END.sub("\n", read_text(file)) != text
-    except UnreadableError:
-        return os.path.lexists(file)
 
 
 class _Job:

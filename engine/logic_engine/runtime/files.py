@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from logic_checker.diagnostics import Source
+from logic_checker.diagnostics import Source, counted
 from logic_checker.includes import LoadError
 from logic_engine.runtime.drives import leads_to_another_share
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_grammar.limits import MAX_FILE_BYTES
+from logic_grammar.text import LINE_END
 
 # For a data set, which holds many problems.
 MAX_DATA_BYTES = 512 * 2**20
@@ -99,6 +100,8 @@ def write_text(path: str | Path, text: str) -> None:
     try:
         try:
             exists = target.exists()
+            if exists and not target.is_file():
+                raise PermissionError(errno.EACCES, "it is not a regular file")
             if exists and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
                 raise PermissionError(errno.EACCES, "it is read-only")
             has_mark = exists and target.read_bytes().startswith(codecs.BOM_UTF8)
@@ -110,6 +113,26 @@ def write_text(path: str | Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise LogicError(f"{path}: the file cannot be written: {error.strerror}.") from None
+
+
+def write_files(folder: Path, texts: Mapping[str, str], *, force: bool) -> None:
+    """Write each text under its name. Unless forced, nothing is written if that would change a file in the folder."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder}: expected a folder to write into, and this is a file.")
+    if not force and (others := [name for name, text in texts.items() if holds_other_text(folder / name, text)]):
+        found = f"{counted(len(others), 'file')} would be replaced, such as {others[0]}"
+        raise UsageError(f"{folder}: {found}. Nothing was written. Choose another folder, or give `--force`.")
+    for name, text in texts.items():
+        folder.mkdir(parents=True, exist_ok=True)
+        write_text(folder / name, text)
+
+
+def holds_other_text(file: Path, text: str) -> bool:
+    """Whether writing `text` there would lose something. Line ends do not count."""
+    try:
+        return LINE_END.sub("\n", read_text(file)) != LINE_END.sub("\n", text)
+    except UnreadableError:
+        return os.path.lexists(file)
 
 
 def _replace(target: Path, draft: Path) -> None:
