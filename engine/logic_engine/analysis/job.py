@@ -8,7 +8,7 @@ from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
 from logic_engine.analysis.reports import Starting
 from logic_engine.answers.tasks import question_tasks, tasks_of
-from logic_engine.english.advice import advice_tasks
+from logic_engine.english.translation import advice_tasks
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.mismatch.tasks import mismatch_tasks

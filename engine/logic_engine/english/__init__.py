@@ -1,6 +1,7 @@
 """English without a model: reading it as formulas.
 
-A sentence goes through `tokens`, `parsing` (to a `tree`) and `meaning` (layers: `terms`, `amounts`, `phrases`,
-`predicates`). `reader` then holds the sentences against each other (`clashes`, `sort_inference`), and `builtin` writes
-the edits, with what the text leaves unsaid (`presuppositions`, `assumptions`).
+A sentence is cut into `tokens`, and `parsing` makes a `tree` of them. `meaning` turns the tree into a formula, with one
+part for each job (`phrases`, `predicates`, `amounts`), all of which write to one `discourse`. `reader` then holds the
+sentences against each other (`clashes`, `sort_inference`), and `builtin` writes the edits, with the `assumptions` that
+the text leaves unsaid. `loose_ends` says when an answer may come only of reading word for word.
 """

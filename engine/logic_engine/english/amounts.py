@@ -7,9 +7,9 @@ from logic_checker.sorts import REAL, IntegerSort, Sort
 from logic_engine.english import concepts
 from logic_engine.english.concepts import Concept, Tense, Use
 from logic_engine.english.connectives import all_of, any_of
+from logic_engine.english.discourse import UNSORTED, Discourse
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.scales import POSITION, SCALE_NAMES, UNSPECIFIED, Direction, Scale, place_gloss
-from logic_engine.english.terms import UNSORTED, Terms
 from logic_engine.english.tree import Measured, Placed
 
 AGE = concepts.attribute(["age"])
@@ -17,15 +17,20 @@ _AMOUNT_NOUNS = SCALE_NAMES | {"number", "amount", "value", "score", "total", "s
 NEEDS_A_LIST = "A place in an order needs the things listed first, as in `There are three runners: Ann, Bob and Cy.`"
 
 
-class Amounts(Terms):
+class Amounts:
+    """Gives comparisons their meaning, as arithmetic over a function such as `age` or `position`."""
+
+    def __init__(self, discourse: Discourse) -> None:
+        self.discourse = discourse
+
     def measured(self, node: Measured, subject: Expr, other: Expr, tense: Tense, is_premise: bool) -> Expr:
         cuts = _cuts(node.op, other, is_premise)
         use = Use(node.measure or AGE, tense, node.unit, cuts=cuts, has_decimal=isinstance(other, Decimal))
         if node.measure is None and self._is_amount(subject):
             sides = [subject, other]
-            self.constraints += [(side, REAL) for side in sides]
-            if isinstance(subject, Apply) and (own := self.provisional.get(subject.symbol)):
-                self.uses.append(use._replace(concept=own.concept))
+            self.discourse.constraints += [(side, REAL) for side in sides]
+            if isinstance(subject, Apply) and (own := self.discourse.provisional.get(subject.symbol)):
+                self.discourse.uses.append(use._replace(concept=own.concept))
         elif node.measure is None and (node.unit or not cuts or self._noun(subject) in _AMOUNT_NOUNS):
             raise DeclinedError("It does not say which amount is meant; name it, as in `the weight of the box`.")
         else:
@@ -37,42 +42,42 @@ class Amounts(Terms):
         return Op(node.op, tuple(sides))
 
     def _noun(self, term: Expr) -> str:
-        return next((each.noun.rpartition(" ")[2] for each in self.referents if each.term == term), "")
+        return next((each.noun.rpartition(" ")[2] for each in self.discourse.referents if each.term == term), "")
 
     def _is_amount(self, term: Expr) -> bool:
         """In "the price is over 18" the subject is the amount; in "Ann is over 18" her age is."""
         if sort_of(term) != UNSORTED or not isinstance(term, Apply):
             return sort_of(term).is_number
-        concept = self.provisional[term.symbol].concept
+        concept = self.discourse.provisional[term.symbol].concept
         if concept.word_class == "name":
             return len(concept.key) == 1
-        return self._names_amount(term) or not self.is_elsewhere(AGE)
+        return self._names_amount(term) or not self.discourse.is_elsewhere(AGE)
 
     def _names_amount(self, term: Expr) -> bool:
         """As "Ann's score" does, which is higher than another if it is greater."""
-        use = self.provisional.get(term.symbol) if isinstance(term, Apply) else None
+        use = self.discourse.provisional.get(term.symbol) if isinstance(term, Apply) else None
         return use.concept.key.rpartition(" ")[2] in _AMOUNT_NOUNS if use else sort_of(term).is_number
 
     def amount(self, use: Use, term: Expr) -> Expr:
-        amount = self.apply(use, [term])
-        self.constraints.append((amount, REAL))
+        amount = self.discourse.apply(use, [term])
+        self.discourse.constraints.append((amount, REAL))
         return amount
 
     def placed(self, node: Placed, terms: Sequence[Expr], tense: Tense) -> Expr:
         """`terms` are the subject and the others."""
         direction = node.direction
         if direction.scale == UNSPECIFIED:
-            scales = self.survey.scales - {POSITION} or {POSITION}
-            direction = Direction(next(iter(scales)) if len(self.survey.scales) == 1 else POSITION, True)
+            scales = self.discourse.survey.scales - {POSITION} or {POSITION}
+            direction = Direction(next(iter(scales)) if len(self.discourse.survey.scales) == 1 else POSITION, True)
         scale = direction.scale
         measure = concepts.attribute([*scale.verb.split(), scale.name])
         is_comparison = node.relation in ("beyond", "level", "at least") and not node.steps
         if is_comparison and scale.name in ("level", "size") and all(map(self._names_amount, terms)):
-            self.constraints += [(term, REAL) for term in terms]
+            self.discourse.constraints += [(term, REAL) for term in terms]
             return _related(node, direction, terms, 0)
         sort = self._ordered_sort(node, terms, is_comparison)
         use = Use(measure, tense, direction.sense, scale=None if node.direction.scale == UNSPECIFIED else scale)
-        is_measured = scale.has_amounts and self.is_elsewhere(measure)
+        is_measured = scale.has_amounts and self.discourse.is_elsewhere(measure)
         if sort is None or (is_measured and is_comparison):
             if not is_comparison:
                 raise DeclinedError(NEEDS_A_LIST)
@@ -84,22 +89,22 @@ class Amounts(Terms):
         return _related(node, direction, [self._place(use, scale, sort, term) for term in terms], sort.size)
 
     def _ordered_sort(self, node: Placed, terms: Sequence[Expr], is_comparison: bool) -> Sort | None:
-        listed = self.vocabulary.listed
+        listed = self.discourse.vocabulary.listed
         known = [sort_of(term).root for term in terms if sort_of(term) != UNSORTED]
         if not known and len(listed) == 1 and all(isinstance(term, Var) for term in terms):
             known = listed
         sort = known[0] if known and known[0] in listed else None
-        if node.among and self.vocabulary.sorts.get(node.among.key) != sort:
+        if node.among and self.discourse.vocabulary.sorts.get(node.among.key) != sort:
             raise DeclinedError(f"The order is not known to be one of every {node.among.text}. {NEEDS_A_LIST}")
         if sort and not is_comparison:
-            self.constraints += [(term, sort) for term in terms]
+            self.discourse.constraints += [(term, sort) for term in terms]
         return sort
 
     def _rank_by_amount(self, node: Placed, use: Use, term: Expr, sort: Sort) -> Expr:
         """So many are beyond it, and none is level with it."""
         if node.relation != "rank":
             raise DeclinedError(f"`{use.concept.text}` is an amount here, which has no neighbouring places.")
-        rival = self.variable(sort)
+        rival = self.discourse.variable(sort)
         sides = self.amount(use, rival), self.amount(use, term)
         sides = sides if node.direction.is_upward else sides[::-1]
         beyond, as_far = Bind("count", (rival,), Op(">", sides)), Bind("count", (rival,), Op(">=", sides))
@@ -108,16 +113,16 @@ class Amounts(Terms):
     def _place(self, use: Use, scale: Scale, sort: Sort, term: Expr) -> Expr:
         words = (*scale.verb.split(), *scale.name.split(), *["rank"] * scale.has_amounts)
         concept = Concept("func", f"{' '.join(words)} among {sort.name}", 1, words, "place")
-        if concept not in self.vocabulary.entries and (declared := self._declared_place(scale, sort)):
-            self.vocabulary.add(concept, declared)
+        if concept not in self.discourse.vocabulary.entries and (declared := self._declared_place(scale, sort)):
+            self.discourse.vocabulary.add(concept, declared)
         places = IntegerSort(f"{sort.name}Place", range(1, sort.size + 1))
-        return self.apply(use._replace(concept=concept, scale=use.scale or scale), [term], [sort], places)
+        return self.discourse.apply(use._replace(concept=concept, scale=use.scale or scale), [term], [sort], places)
 
     def _declared_place(self, scale: Scale, sort: Sort) -> Symbol | None:
         """A second function beside one that already orders the sort would quietly be unrelated to it."""
         orders = [
             symbol
-            for symbol in self.vocabulary.functions
+            for symbol in self.discourse.vocabulary.functions
             if symbol.params == (sort,) and symbol.result.is_integer and symbol.result.is_closed
         ]
         for symbol in orders:

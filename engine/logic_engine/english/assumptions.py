@@ -1,21 +1,83 @@
-"""What people take for granted and a solver does not. Each is offered only where a text gives it a use."""
+"""The premises that people take for granted and a solver does not.
+
+`presupposed` gives those that new symbols bring with them, such as that the cat is a cat. `assumed` gives those that a
+reader would probably grant, such as that two names are two things. Each is offered only where the text gives it a use.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
-from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, conjuncts, negation, sort_of, symbols_in, walk
+from logic_checker.formulas import (
+    Apply,
+    Bind,
+    Expr,
+    Number,
+    Op,
+    Symbol,
+    Var,
+    conjuncts,
+    negation,
+    sort_of,
+    symbols_in,
+    walk,
+)
 from logic_checker.semantics import Semantics
 from logic_checker.sorts import Sort
+from logic_engine.english import concepts
+from logic_engine.english.amounts import is_count
+from logic_engine.english.concepts import Concept, Use
 from logic_engine.english.connectives import all_of, for_all, implies
 from logic_engine.english.lexicon import OPPOSITES, RECIPROCAL
 from logic_engine.english.loose_ends import asserted, guards, is_noun
-from logic_engine.english.scales import direction_of, is_graded
+from logic_engine.english.scales import POSITION, direction_of, is_graded, place_gloss
+from logic_engine.english.vocabulary import Vocabulary
 from logic_engine.words.morphology import noun_key
+from logic_engine.words.readback import english_beside
 
 _DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis")
 _ONE_EACH = ("father", "mother", "husband", "wife", "spouse", "capital")
 _MUTUAL = (RECIPROCAL | {"near"}) - {"share", "team"}
+NO_TIES = "No two have the same place."
+_NEVER_NEGATIVE = ("age", "price", "height", "weight")
+
+
+class Presupposition(NamedTuple):
+    formula: Expr
+    english: str
+    # False for what the words themselves entail.
+    is_assumption: bool = False
+
+
+def presupposed(
+    uses: Sequence[Sequence[Use]], vocabulary: Vocabulary, new: Mapping[Concept, Symbol], is_untied: bool
+) -> Iterator[Presupposition]:
+    """`is_untied` is whether the text itself says that there are no ties."""
+
+    def symbol_for(concept: Concept) -> Symbol | None:
+        entry = vocabulary.entries.get(concept)
+        return entry.symbol if entry else new.get(concept)
+
+    for concept, quality in {(u.concept, q): None for each in uses for u in each for q in u.presupposed}:
+        thing, predicate = symbol_for(concept), symbol_for(quality)
+        if thing and predicate and (concept in new or quality in new) and thing.result.is_within(predicate.params[0]):
+            said = concepts.gloss(quality, "present").replace("{1}", concept.text)
+            yield Presupposition(Apply(predicate, (Apply(thing),)), f"{said[0].upper()}{said[1:]}.")
+    near_zero = {use.concept for each in uses for use in each if use.cuts and min(use.cuts) < 2}
+    for concept, symbol in new.items():
+        if concept.word_class == "place" and not is_untied:
+            # Two may be of one age, but cannot stand in one spot.
+            yield Presupposition(no_ties(symbol), NO_TIES, symbol.gloss != place_gloss(POSITION))
+        elif concept in near_zero and symbol.kind == "func" and (concept.key in _NEVER_NEGATIVE or is_count(concept)):
+            each = Var("x", symbol.params[0])
+            formula = Bind("forall", (each,), Op(">=", (Apply(symbol, (each,)), Number(0))))
+            yield Presupposition(formula, english_beside(formula))
+
+
+def no_ties(order: Symbol) -> Expr:
+    each = Var("x", order.params[0])
+    return Bind("distinct", (each,), Apply(order, (each,)))
 
 
 def assumed(premises: Sequence[Expr], questions: Sequence[Expr], semantics: Semantics) -> Iterator[Expr]:

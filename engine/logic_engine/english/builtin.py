@@ -11,9 +11,8 @@ from logic_checker.formulas import Bind, Expr, Symbol, show, symbols_in, to_synt
 from logic_checker.sorts import Sort
 from logic_engine.editing.doubts import premise_keyword
 from logic_engine.editing.layout import lines_after, touches
-from logic_engine.english.assumptions import assumed
+from logic_engine.english.assumptions import NO_TIES, Presupposition, assumed
 from logic_engine.english.gathering import PLAINLY, Gathered, Passage, is_touched, reading_for
-from logic_engine.english.presuppositions import NO_TIES, Presupposition
 from logic_engine.english.prose import english_to_logic
 from logic_engine.english.reader import Reading, Text, read_text
 from logic_engine.english.translation import Remark, Translation

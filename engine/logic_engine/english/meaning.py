@@ -10,11 +10,10 @@ from logic_engine.english import concepts, lexicon, tree
 from logic_engine.english.amounts import AGE
 from logic_engine.english.concepts import REPORT, SAME_KIND, TRUTHFUL, Use
 from logic_engine.english.connectives import all_of, denied, for_all, implies, opened
+from logic_engine.english.discourse import Context, Discourse, Fork, Survey
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.parsing.nouns import general
-from logic_engine.english.phrases import Context
 from logic_engine.english.predicates import Predicates
-from logic_engine.english.terms import Fork, Survey
 from logic_engine.english.vocabulary import Vocabulary
 from logic_engine.words.morphology import is_doer
 
@@ -33,16 +32,16 @@ def interpret(
     clause: tree.Clause, context: Context, vocabulary: Vocabulary, survey: Survey, other: Fork | None
 ) -> Meaning:
     """The usual reading, but for the second one at the fork `other`."""
-    reader = _Clauses(vocabulary, survey, other)
+    discourse = Discourse(vocabulary, survey, other)
     if isinstance(clause, tree.Conditional | tree.ForEach):
-        reader.letters = {}
-    formula = reader.clause(clause, context)
-    formula = for_all([each for each in (reader.letters or {}).values() if each not in reader.bindings], formula)
+        discourse.letters = {}
+    formula = _Clauses(discourse).clause(clause, context)
+    formula = for_all([each for each in (discourse.letters or {}).values() if each not in discourse.bindings], formula)
     if free_variables(formula):
         raise DeclinedError(
             "A pronoun refers to something that `not`, `or` or `every` has put out of its reach; use a name."
         )
-    for phrase in reader.vague.values():
+    for phrase in discourse.vague.values():
         raise DeclinedError(f"Here {phrase} may mean some or all; write `some` or `every`.")
     for node in walk(formula):
         if isinstance(node, Bind) and node.op == "which" and (node is not formula or context.is_premise):
@@ -51,10 +50,19 @@ def interpret(
             raise DeclinedError("`how` is read only in a `query` about one amount, as in `How old is Ann?`")
         if isinstance(node, Bind) and node.op != "count" and not free_variables(node.body).issuperset(node.variables):
             raise DeclinedError("It says nothing of a thing that it brings up; name that thing with a noun.")
-    return Meaning(formula, reader.uses, reader.provisional, reader.constraints, reader.sweeping, reader.forks)
+    return Meaning(
+        formula, discourse.uses, discourse.provisional, discourse.constraints, discourse.sweeping, discourse.forks
+    )
 
 
-class _Clauses(Predicates):
+class _Clauses:
+    """Gives clauses their meaning: a subject with its predicate, conditions, and reported speech."""
+
+    def __init__(self, discourse: Discourse) -> None:
+        self.discourse = discourse
+        self.predicates = Predicates(discourse, self.clause)
+        self.phrases = self.predicates.phrases
+
     def clause(self, node: tree.Clause, context: Context) -> Expr:
         match node:
             case tree.Simple():
@@ -62,26 +70,30 @@ class _Clauses(Predicates):
             case tree.Not(body):
                 return denied(self.clause(body, context.negated))
             case tree.Joined(conjunction, parts):
-                return self.joined(conjunction, context, lambda inner: [self.clause(part, inner) for part in parts])
+                return self.discourse.joined(
+                    conjunction, context, lambda inner: [self.clause(part, inner) for part in parts]
+                )
             case tree.ThereIs(phrase):
                 return self._there_is(phrase, context)
             case tree.Atom(concept, arguments):
-                return self.arguments(arguments, context, lambda terms: self.apply(Use(concept), terms))
+                return self.phrases.arguments(
+                    arguments, context, lambda terms: self.discourse.apply(Use(concept), terms)
+                )
             case tree.ForEach(phrase, body):
                 return self._for_each(phrase, body, context)
             case tree.AndConversely(clause):
                 return self._and_conversely(clause, context)
             case tree.Report(speaker, body):
-                return self.phrase(speaker, context, lambda term: self._report(term, body, context), True)
+                return self.phrases.phrase(speaker, context, lambda term: self._report(term, body, context), True)
         return self._conditional(node, context)
 
     def _report(self, speaker: Expr, body: tree.Clause, context: Context) -> Expr:
         """What is said is so just if the speaker tells the truth."""
         if not (context.is_premise and context.is_asserted) or context.is_embedded:
             raise DeclinedError("What someone says is read only where a premise asserts that they say it.")
-        self.uses.append(Use(REPORT, speaker=speaker))
+        self.discourse.uses.append(Use(REPORT, speaker=speaker))
         said = self.clause(body, replace(context.condition, speaker=speaker))
-        return Op("<->", (self.apply(Use(TRUTHFUL), [speaker]), said))
+        return Op("<->", (self.discourse.apply(Use(TRUTHFUL), [speaker]), said))
 
     def _likeness(
         self, subject: tree.Among | tree.Joined[tree.Phrase], predicate: tree.Predicate, context: Context
@@ -94,12 +106,15 @@ class _Clauses(Predicates):
             or not all(isinstance(each, tree.Not) for each in parts[:-1])
         ):
             return None
-        pair = self.members(subject, context) if isinstance(subject, tree.Among) else subject.parts
+        pair = self.phrases.members(subject, context) if isinstance(subject, tree.Among) else subject.parts
         if len(pair) != 2 or not (
             subject.conjunction == "and" if isinstance(subject, tree.Joined) else not subject.bound
         ):
             return None
-        sides = (self.phrase(each, context, lambda term: self.apply(Use(TRUTHFUL), [term])) for each in pair)
+        sides = (
+            self.phrases.phrase(each, context, lambda term: self.discourse.apply(Use(TRUTHFUL), [term]))
+            for each in pair
+        )
         return Op("<->" if len(parts) % 2 else "xor", tuple(sides))
 
     def _generic(self, subject: tree.Quantified, predicate: tree.Predicate, context: Context) -> tree.Quantified:
@@ -110,7 +125,7 @@ class _Clauses(Predicates):
             if (
                 concept.word_class == "adjective"
                 and concept.text in lexicon.OF_KINDS
-                and subject.name not in self.survey.names
+                and subject.name not in self.discourse.survey.names
             ):
                 raise DeclinedError(
                     f"`{concept.text}` may be said of the kind and of none of its members; write `every`."
@@ -127,14 +142,14 @@ class _Clauses(Predicates):
             for part in parts
         )
         is_rule = is_narrowed or context.is_embedded or any(isinstance(part, tree.Always | tree.Not) for part in parts)
-        if is_rule or not (is_event or is_unsure) or is_event == self.takes_other("some or all"):
+        if is_rule or not (is_event or is_unsure) or is_event == self.discourse.takes_other("some or all"):
             return subject
         return replace(subject, determiner="some")
 
     def _there_is(self, phrase: tree.Quantified, context: Context) -> Expr:
         if phrase.determiner == "no":
             return denied(self._there_is(replace(phrase, determiner="some"), context.condition))
-        return self.quantified(phrase, context, lambda _: TRUE, True)
+        return self.phrases.quantified(phrase, context, lambda _: TRUE, True)
 
     def _for_each(self, phrase: tree.Quantified, body: tree.Clause, context: Context) -> Expr:
         head = phrase.nominal
@@ -146,11 +161,11 @@ class _Clauses(Predicates):
             letter = ""
 
         def scope(variable: Expr) -> Expr:
-            if letter and self.letters is not None:
-                self.letters[letter] = next(iter(free_variables(variable)))
+            if letter and self.discourse.letters is not None:
+                self.discourse.letters[letter] = next(iter(free_variables(variable)))
             return self.clause(body, context)
 
-        return self.quantified(phrase, context, scope, True)
+        return self.phrases.quantified(phrase, context, scope, True)
 
     def _simple(self, node: tree.Simple, context: Context) -> Expr:
         subject, predicate = node.subject, node.predicate
@@ -163,21 +178,24 @@ class _Clauses(Predicates):
         if isinstance(subject, tree.Quantified) and subject.determiner == "bare" and context.is_asserted:
             subject = self._generic(subject, predicate, context)
         elif isinstance(subject, tree.Quantified) and _denies_of_all(subject, predicate):
-            if context.is_asserted and self.takes_other("reach of not"):
+            if context.is_asserted and self.discourse.takes_other("reach of not"):
                 return Op("not", (self._simple(tree.Simple(subject, _affirmed(predicate)), context),))
         elif isinstance(subject, tree.Quantified) and _is_open(subject) and not context.is_embedded:
             if not _states_a_rule(subject, predicate):
                 is_vague = not _reports(predicate) and context.gap is None
-            elif not (_may_be_someone(node) and self.takes_other("some or all")):
+            elif not (_may_be_someone(node) and self.discourse.takes_other("some or all")):
                 subject = replace(subject, determiner="every")
         is_denial = isinstance(subject, tree.Quantified) and subject.determiner == "no"
         is_denial = is_denial or (isinstance(subject, tree.Joined) and subject.conjunction == "nor")
         inner = context.negated if is_denial else replace(context, is_negated=False)
-        formula = self.phrase(
-            subject, context, lambda term: self.predicate(predicate, term, replace(inner, subject=term)), True
+        formula = self.phrases.phrase(
+            subject,
+            context,
+            lambda term: self.predicates.predicate(predicate, term, replace(inner, subject=term)),
+            True,
         )
         if is_vague and isinstance(formula, Bind):
-            self.vague[formula.variables[0]] = "the subject"
+            self.discourse.vague[formula.variables[0]] = "the subject"
         return formula
 
     def _mind_reciprocity(self, node: tree.Simple) -> None:
@@ -200,12 +218,14 @@ class _Clauses(Predicates):
             if not isinstance(leaf, tree.Relation) or leaf.objects:
                 return False
             concept = concepts.weather(leaf.concept.words)
-            is_stray = not self.referents and (context.is_embedded or self.is_elsewhere(concept))
+            is_stray = not self.discourse.referents and (context.is_embedded or self.discourse.is_elsewhere(concept))
             is_possible = is_stray and leaf.concept.roots <= lexicon.WEATHER_OR_NOT
-            is_declared = not self.referents and concept in self.vocabulary.entries
+            is_declared = not self.discourse.referents and concept in self.discourse.vocabulary.entries
             if not (leaf.concept.roots <= lexicon.WEATHER or is_possible or is_declared):
                 return False
-        return not any(each.kind == "variable" and each.is_subject and not each.is_personal for each in self.referents)
+        return not any(
+            each.kind == "variable" and each.is_subject and not each.is_personal for each in self.discourse.referents
+        )
 
     def _weather(self, node: tree.Predicate, context: Context) -> Expr:
         match node:
@@ -215,17 +235,21 @@ class _Clauses(Predicates):
             case tree.Not(body):
                 return denied(self._weather(body, context.negated))
             case tree.Joined(conjunction, parts):
-                if wider := self.wider_denial(node, context):
+                if wider := self.predicates.wider_denial(node, context):
                     return self._weather(wider, context)
-                return self.joined(conjunction, context, lambda inner: [self._weather(part, inner) for part in parts])
+                return self.discourse.joined(
+                    conjunction, context, lambda inner: [self._weather(part, inner) for part in parts]
+                )
         assert isinstance(node, tree.Relation)
-        return self.apply(Use(concepts.weather(node.concept.words, node.concept.word_class == "verb"), context.tense))
+        return self.discourse.apply(
+            Use(concepts.weather(node.concept.words, node.concept.word_class == "verb"), context.tense)
+        )
 
     def _and_conversely(self, clause: tree.Simple, context: Context) -> Expr:
         formula = self.clause(clause, context)
         is_class = all(not node.objects for node in tree.nodes(clause) if isinstance(node, tree.Relation))
         if is_class and isinstance(formula, Bind) and len(formula.variables) == 1:
-            determiner, restriction, scope = self.bindings[formula.variables[0]]
+            determiner, restriction, scope = self.discourse.bindings[formula.variables[0]]
             if determiner in ("every", "bare") and restriction != TRUE:
                 return for_all(formula.variables, Op("<->", (restriction, scope)))
         raise DeclinedError("It is not clear what `vice versa` turns round; write the other direction out.")
@@ -238,15 +262,15 @@ class _Clauses(Predicates):
         if node.otherwise:
             otherwise = self.clause(node.otherwise, result)
             variables, condition = opened(first, all_of([second, otherwise]))
-            known = all_of(self.bindings[variable].restriction for variable in variables)
+            known = all_of(self.discourse.bindings[variable].restriction for variable in variables)
             branches = all_of([implies(condition, second), implies(denied(condition), otherwise)])
             return for_all(variables, implies(known, branches))
         if link != "then" and isinstance(first, Bind) and first.variables[0] in free_variables(second):
             # "A number is even if it ..." is about every number.
             variable = first.variables[0]
-            determiner, restriction, scope = self.bindings[variable]
+            determiner, restriction, scope = self.discourse.bindings[variable]
             if determiner in ("every", "bare", "a", "some") or (determiner == "no" and link in ("if", "unless")):
-                self.vague.pop(variable, None)
+                self.discourse.vague.pop(variable, None)
                 linked = self._linked(denied(scope) if determiner == "no" else scope, link, second)
                 others, restriction = opened(restriction, linked)
                 return for_all([variable, *others], implies(restriction, linked))
@@ -259,7 +283,7 @@ class _Clauses(Predicates):
             return implies(second if link == "if" else denied(second), first)
         variables, condition = opened(first, second)
         for variable in variables:
-            self.vague.pop(variable, None)
+            self.discourse.vague.pop(variable, None)
         return for_all(variables, implies(condition, second))
 
 

@@ -1,8 +1,8 @@
 """The meaning of noun phrases."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import Literal
 
 from logic_checker.formulas import (
     TRUE,
@@ -19,99 +19,32 @@ from logic_checker.formulas import (
 )
 from logic_checker.sorts import Sort
 from logic_engine.english import concepts, lexicon, tree
-from logic_engine.english.amounts import Amounts
-from logic_engine.english.concepts import EVERYONE, WHO, Concept, Tense, Use
+from logic_engine.english.concepts import EVERYONE, WHO, Concept, Use
 from logic_engine.english.connectives import (
     all_of,
     any_of,
     denied,
-    exactly_one,
     exists,
     for_all,
     implies,
     opened,
     so_many,
 )
+from logic_engine.english.discourse import UNSORTED, Binding, Context, Discourse, Referent, antecedent
 from logic_engine.english.lexicon import DeclinedError
-from logic_engine.english.pronouns import Referent, antecedent
 from logic_engine.english.scales import is_graded
-from logic_engine.english.terms import UNSORTED, Fork, Survey
-from logic_engine.english.vocabulary import Vocabulary
 from logic_engine.words.morphology import is_doer, is_plain_quality, may_be_plural, singular
 
 Scope = Callable[[Expr], Expr]
 _MAX_COUNTED = 6
 
 
-@dataclass(frozen=True)
-class Context:
-    """Where a part of the sentence stands."""
+class NounPhrases:
+    """Gives noun phrases their meaning. A noun may be narrowed by a predicate, so it is handed the reader of those."""
 
-    is_premise: bool
-    # False in a condition and under a negation.
-    is_asserted: bool = True
-    # Directly under "not" or "no".
-    is_negated: bool = False
-    # Within a conditional, on either side.
-    is_embedded: bool = False
-    is_question: bool = False
-    tense: Tense = "any"
-    subject: Expr | None = None
-    gap: Expr | None = None
-    # Within reported speech, who "I" is.
-    speaker: Expr | None = None
-
-    @property
-    def condition(self) -> "Context":
-        return replace(self, is_asserted=False, is_negated=False, is_embedded=True)
-
-    @property
-    def negated(self) -> "Context":
-        return replace(self, is_asserted=False, is_negated=True)
-
-
-class Binding(NamedTuple):
-    """A quantified phrase's parts, kept so that a later pronoun can widen its reach."""
-
-    determiner: tree.Determiner
-    restriction: Expr
-    scope: Expr
-
-
-class Phrases(Amounts):
-    def __init__(self, vocabulary: Vocabulary, survey: Survey, other: Fork | None) -> None:
-        super().__init__(vocabulary, survey, other)
-        self.bindings: dict[Var, Binding] = {}
-        # Variables of phrases that could mean "some" or "every", until a pronoun shows which.
-        self.vague: dict[Var, str] = {}
-        # Those of a plain "everyone" or "who".
-        self.sweeping: list[Var] = []
-        self.letters: dict[str, Var] | None = None
-
-    def clause(self, node: tree.Clause, context: Context) -> Expr:
-        raise NotImplementedError
-
-    def predicate(self, node: tree.Predicate, term: Expr, context: Context) -> Expr:
-        raise NotImplementedError
-
-    def joined(self, conjunction: tree.Conjunction, context: Context, parts: Callable[[Context], list[Expr]]) -> Expr:
-        if conjunction == "nor":
-            return all_of(map(denied, parts(context.negated)))
-        formulas = parts(context)
-        is_open = context.is_asserted or context.speaker is not None
-        if conjunction == "xor" or (
-            conjunction == "either" and context.is_asserted != self.takes_other("either", is_open)
-        ):
-            return exactly_one(formulas)
-        whole = formulas[0] if formulas else TRUE
-        for part in formulas[1:]:
-            variables, first = opened(whole, part)
-            if conjunction in ("and", "but"):
-                whole = exists(variables, all_of([first, part]))
-            else:
-                restrictions = [self.bindings[variable].restriction for variable in variables]
-                whole = exists(variables, all_of([*restrictions, any_of([first, part])]))
-        return whole
+    def __init__(self, discourse: Discourse, predicate: Callable[[tree.Predicate, Expr, Context], Expr]) -> None:
+        self.discourse = discourse
+        self.predicate = predicate
 
     def phrase(self, node: tree.Phrase, context: Context, scope: Scope, is_subject: bool = False) -> Expr:
         """What `scope` says, said of the phrase."""
@@ -121,8 +54,10 @@ class Phrases(Amounts):
                     raise DeclinedError(
                         "`not ... and` may deny each or only the two together; use `neither` or `both`."
                     )
-                return self.joined(conjunction, context, lambda inner: [self.phrase(p, inner, scope) for p in parts])
-            case tree.Quantified(name=Concept() as name) if name in self.survey.names:
+                return self.discourse.joined(
+                    conjunction, context, lambda inner: [self.phrase(p, inner, scope) for p in parts]
+                )
+            case tree.Quantified(name=Concept() as name) if name in self.discourse.survey.names:
                 return self.phrase(tree.Named(name), context, scope, is_subject)
             case tree.Quantified():
                 return self.quantified(node, context, scope, is_subject)
@@ -136,7 +71,7 @@ class Phrases(Amounts):
                     raise DeclinedError(
                         "It counts too many; list them first, as in `There are two guests: Ann and Bob.`"
                     )
-                is_least = node.is_loose and self.takes_other("one of")
+                is_least = node.is_loose and self.discourse.takes_other("one of")
                 return so_many(">=" if is_least else bound[0], bound[1], each) if bound else all_of(each)
             case tree.Named():
                 return scope(self._named(node, is_subject))
@@ -144,35 +79,47 @@ class Phrases(Amounts):
                 use = Use(concepts.attribute(words))
                 free = replace(context, subject=None)
                 return self.phrase(
-                    owner, free, lambda term: scope(self._mentioned(self.apply(use, [term]), is_subject))
+                    owner, free, lambda term: scope(self._mentioned(self.discourse.apply(use, [term]), is_subject))
                 )
             case tree.Amount(value):
                 return scope(Number(value) if isinstance(value, int) else Decimal(value))
         return scope(self._pronoun(node.word, context, is_subject))
 
+    def arguments(
+        self, phrases: Sequence[tree.Phrase], context: Context, scope: Callable[[Sequence[Expr]], Expr]
+    ) -> Expr:
+        """Quantifiers take the order in which they stand."""
+        if not phrases:
+            return scope(())
+        return self.phrase(
+            phrases[0], context, lambda first: self.arguments(phrases[1:], context, lambda rest: scope((first, *rest)))
+        )
+
     def members(self, node: tree.Among, context: Context) -> Sequence[tree.Phrase]:
         """In a speaker's mouth, "we" are all who are named. Until the text is surveyed, they are not known."""
-        is_clear = len(self.survey.names) == 2 or (len(self.survey.names) > 2 and not node.is_pair)
-        if not node.parts and not (context.speaker and (is_clear or not self.survey.concepts)):
+        is_clear = len(self.discourse.survey.names) == 2 or (len(self.discourse.survey.names) > 2 and not node.is_pair)
+        if not node.parts and not (context.speaker and (is_clear or not self.discourse.survey.concepts)):
             raise DeclinedError(f"`we` {lexicon.REFUSALS['we']}.")
-        names = sorted(self.survey.names, key=lambda name: name.key) or [concepts.individual(["me"], "name")] * 2
+        names = (
+            sorted(self.discourse.survey.names, key=lambda name: name.key) or [concepts.individual(["me"], "name")] * 2
+        )
         return node.parts or [tree.Named(name) for name in names]
 
     def _as_plural(self, name: Concept) -> tree.Quantified | None:
         """The first word of "Wugs can swim" is a name, unless the text has wugs."""
-        if name.word_class != "name" or not may_be_plural(name.key) or name in self.vocabulary.entries:
+        if name.word_class != "name" or not may_be_plural(name.key) or name in self.discourse.vocabulary.entries:
             return None
         noun = concepts.quality([singular(name.key)], "noun")
-        return tree.Quantified("bare", tree.Nominal(noun), True) if self.is_elsewhere(noun) else None
+        return tree.Quantified("bare", tree.Nominal(noun), True) if self.discourse.is_elsewhere(noun) else None
 
     def _mentioned(self, term: Expr, is_subject: bool) -> Expr:
-        self.referents.append(Referent(term, "description", is_subject=is_subject))
+        self.discourse.referents.append(Referent(term, "description", is_subject=is_subject))
         return term
 
     def _pronoun(self, word: str, context: Context, is_subject: bool) -> Expr:
         if word in ("he", "it", "they"):
-            return antecedent(word, self.referents, None if is_subject else context.subject)
-        subjects = [each.term for each in self.referents if each.is_subject]
+            return antecedent(word, self.discourse.referents, None if is_subject else context.subject)
+        subjects = [each.term for each in self.discourse.referents if each.is_subject]
         term = context.gap if word == "gap" else context.subject if word == "self" else next(iter(subjects), None)
         if term is None or (word == "self" and is_subject) or (word == "subject" and len(set(subjects)) > 1):
             raise DeclinedError("It is not clear what a part of it is said of.")
@@ -180,30 +127,34 @@ class Phrases(Amounts):
 
     def _named(self, node: tree.Named, is_subject: bool) -> Expr:
         concept, nominal = node.concept, node.nominal
-        is_letter = concept.key in ("x", "y", "z") and not self.is_elsewhere(concept)
-        if self.letters is not None and (is_letter or concept.key in self.letters):
-            return self.letters.get(concept.key) or self.letters.setdefault(concept.key, self.variable())
+        is_letter = concept.key in ("x", "y", "z") and not self.discourse.is_elsewhere(concept)
+        if self.discourse.letters is not None and (is_letter or concept.key in self.discourse.letters):
+            return self.discourse.letters.get(concept.key) or self.discourse.letters.setdefault(
+                concept.key, self.discourse.variable()
+            )
         if nominal is None:
-            term = self.apply(Use(concept))
+            term = self.discourse.apply(Use(concept))
             if concept.key != "me":
-                self.referents.append(Referent(term, "name", is_subject=is_subject))
+                self.discourse.referents.append(Referent(term, "name", is_subject=is_subject))
             return term
         if concept.word_class == "kind":
-            term = self.apply(Use(concept))
+            term = self.discourse.apply(Use(concept))
             kind: Literal["name", "kind"] = "name" if is_subject else "kind"
-            self.referents.append(Referent(term, kind, nominal.noun.key, is_subject, is_plural=node.is_plural))
+            self.discourse.referents.append(
+                Referent(term, kind, nominal.noun.key, is_subject, is_plural=node.is_plural)
+            )
             return term
-        earlier = {r.term for r in self.referents if r.kind == "variable" and r.noun == nominal.noun.key}
+        earlier = {r.term for r in self.discourse.referents if r.kind == "variable" and r.noun == nominal.noun.key}
         if earlier and (len(earlier) > 1 or nominal.before):
             raise DeclinedError(f"It is not clear which one `{concept.text}` is.")
         if earlier:
             return earlier.pop()
         qualities = (*(each.concept for each in nominal.before if isinstance(each, tree.Relation)), nominal.noun)
-        term = self.apply(Use(concept, presupposed=() if node.is_plural else qualities))
-        if (sort := self.vocabulary.sorts.get(nominal.noun.key)) and not sort.is_integer:
-            self.constraints.append((term, sort))
+        term = self.discourse.apply(Use(concept, presupposed=() if node.is_plural else qualities))
+        if (sort := self.discourse.vocabulary.sorts.get(nominal.noun.key)) and not sort.is_integer:
+            self.discourse.constraints.append((term, sort))
         referent = Referent(term, "description", nominal.noun.key, is_subject, nominal.is_personal, node.is_plural)
-        self.referents.append(referent)
+        self.discourse.referents.append(referent)
         return term
 
     def quantified(self, node: tree.Quantified, context: Context, scope: Scope, is_subject: bool) -> Expr:
@@ -215,30 +166,30 @@ class Phrases(Amounts):
             raise DeclinedError("After `not`, `some` has two readings; use `any` or `every`.")
         elif determiner == "only" and (head.before or head.after) and head.noun.key not in lexicon.GENERAL_NOUNS:
             raise DeclinedError(f"`only` may or may not rule out what is no {head.noun.text}.")
-        variable = self.variable(self._sort_for(nominal) or UNSORTED)
+        variable = self.discourse.variable(self._sort_for(nominal) or UNSORTED)
         if (
             head.noun.key == "person"
             and not (head.before or head.after)
             and variable.sort == UNSORTED
-            and not self.is_elsewhere(head.noun)
+            and not self.discourse.is_elsewhere(head.noun)
         ):
             is_sweeping = determiner in ("every", "bare", "no") and context.is_asserted and context.is_premise
             if is_sweeping or determiner == "which":
-                self.uses.append(Use(EVERYONE if is_sweeping else WHO))
-                self.sweeping.append(variable)
+                self.discourse.uses.append(Use(EVERYONE if is_sweeping else WHO))
+                self.discourse.sweeping.append(variable)
         if determiner == "bare" and not context.is_asserted and not context.is_negated:
-            determiner, self.vague[variable] = "a", f"`{head.noun.text}` in the plural"
-        self.referents.append(
+            determiner, self.discourse.vague[variable] = "a", f"`{head.noun.text}` in the plural"
+        self.discourse.referents.append(
             Referent(variable, "variable", head.noun.key, is_subject, head.is_personal, node.is_plural)
         )
         is_universal = determiner in ("every", "bare", "no", "not every", "only")
         inner = replace(context.condition if is_universal else context, tense="any", is_negated=False)
-        restriction = self._noun_of(nominal, variable, inner, is_restriction=True)
+        restriction = self.noun_of(nominal, variable, inner, is_restriction=True)
         body = scope(variable)
-        self.bindings[variable] = Binding(determiner, restriction, body)
+        self.discourse.bindings[variable] = Binding(determiner, restriction, body)
         others, restriction = opened(restriction, body)
         for other in others:
-            self.vague.pop(other, None)
+            self.discourse.vague.pop(other, None)
         both = exists(others, all_of([restriction, body]))
         if node.but:
             if others or determiner not in ("every", "no"):
@@ -268,7 +219,7 @@ class Phrases(Amounts):
             if not isinstance(part, tree.Named):
                 raise DeclinedError(f"`except` {lexicon.REFUSALS['except']}.")
             if part.nominal and (part.concept.word_class == "kind" or part.is_plural):
-                tests.append(self._noun_of(part.nominal, variable, context, True))
+                tests.append(self.noun_of(part.nominal, variable, context, True))
                 exceptions.append(for_all([variable], implies(all_of([restriction, tests[-1]]), denied(rule))))
             else:
                 tests.append(Op("=", (variable, term := self._named(part, False))))
@@ -276,43 +227,49 @@ class Phrases(Amounts):
         return all_of([for_all([variable], implies(all_of([restriction, *map(denied, tests)]), rule)), *exceptions])
 
     def _sort_for(self, nominal: tree.Nominal | tree.Joined[tree.Nominal]) -> Sort | None:
-        if isinstance(nominal, tree.Joined) or nominal.of or nominal.noun in self.vocabulary.entries:
+        if isinstance(nominal, tree.Joined) or nominal.of or nominal.noun in self.discourse.vocabulary.entries:
             return None
-        return self.vocabulary.sorts.get(nominal.noun.key)
+        return self.discourse.vocabulary.sorts.get(nominal.noun.key)
 
-    def _noun_of(
+    def noun_of(
         self, node: tree.Nominal | tree.Joined[tree.Nominal], term: Expr, context: Context, is_restriction: bool = False
     ) -> Expr:
         if isinstance(node, tree.Joined):
-            return any_of([self._noun_of(part, term, context, is_restriction) for part in node.parts])
+            return any_of([self.noun_of(part, term, context, is_restriction) for part in node.parts])
         context = replace(context, subject=term)
         parts = [self.predicate(each, term, context) for each in node.before]
         adjectives = [each.concept for each in node.before if isinstance(each, tree.Relation)]
         use = Use(node.noun, context.tense, is_claimed=self._is_claim(term, context, is_restriction))
         if node.noun.key not in lexicon.GENERAL_NOUNS:
-            self.uses += [Use(adjective, before=node.noun.key) for adjective in adjectives]
+            self.discourse.uses += [Use(adjective, before=node.noun.key) for adjective in adjectives]
         if adjectives and use.is_claimed and not is_restriction and node.noun.key not in lexicon.GENERAL_NOUNS:
             # A retired teacher may be no teacher, and a heavy smoker not heavy.
-            if not all(is_plain_quality(each.words[-1]) for each in adjectives) and self.takes_other(
+            if not all(is_plain_quality(each.words[-1]) for each in adjectives) and self.discourse.takes_other(
                 "noun after adjective"
             ):
                 return all_of(parts)
             is_relative = is_doer(node.noun.text) or any(is_graded(each.text) for each in adjectives)
-            if is_relative and self.survey.lone.intersection(adjectives) and self.takes_other("adjective before noun"):
+            if (
+                is_relative
+                and self.discourse.survey.lone.intersection(adjectives)
+                and self.discourse.takes_other("adjective before noun")
+            ):
                 parts = []
         if node.of:
             related = use._replace(concept=concepts.relational(node.noun.words))
-            parts.append(self.phrase(node.of, context, lambda owner: self.apply(related, [term, owner])))
+            parts.append(self.phrase(node.of, context, lambda owner: self.discourse.apply(related, [term, owner])))
         elif sort := self._sort_for(node):
             parts.append(self._in_sort(term, sort, context))
         elif node.noun.key not in lexicon.GENERAL_NOUNS or self._is_said_of_some(node, is_restriction):
-            parts.append(self.apply(use, [term]))
-        return self.joined("and", context, lambda _: [*parts, *(self.predicate(p, term, context) for p in node.after)])
+            parts.append(self.discourse.apply(use, [term]))
+        return self.discourse.joined(
+            "and", context, lambda _: [*parts, *(self.predicate(p, term, context) for p in node.after)]
+        )
 
     def _is_said_of_some(self, node: tree.Nominal, is_restriction: bool) -> bool:
         """The word "someone" covers anything in the text, unless the text says which things are people."""
         is_plain_claim = not (is_restriction or node.before or node.after)
-        return is_plain_claim or self.is_elsewhere(node.noun)
+        return is_plain_claim or self.discourse.is_elsewhere(node.noun)
 
     def _is_claim(self, term: Expr, context: Context, is_restriction: bool) -> bool:
         is_particular = is_restriction or not free_variables(term)
@@ -323,9 +280,9 @@ class Phrases(Amounts):
         if known.is_within(sort) and not context.is_negated:
             return TRUE
         if sort.parent:
-            self.constraints.append((term, sort.root))
+            self.discourse.constraints.append((term, sort.root))
             return Op("in", (term, *members_of(sort)))
         if known != UNSORTED or isinstance(term, Var) or not self._is_claim(term, context, False):
             raise DeclinedError(f"`{sort.name}` is a sort, which a thing is declared to have; it cannot be at issue.")
-        self.constraints.append((term, sort))
+        self.discourse.constraints.append((term, sort))
         return TRUE

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from logic_checker.formulas import Expr, Op
 from logic_engine.english import concepts, lexicon, tree
+from logic_engine.english.amounts import Amounts
 from logic_engine.english.concepts import IDENTITY, LYING, SAME_KIND, TRUTHFUL, Use
 from logic_engine.english.connectives import (
     denied,
 )
+from logic_engine.english.discourse import Context, Discourse
 from logic_engine.english.lexicon import DeclinedError
-from logic_engine.english.phrases import Context, Phrases
+from logic_engine.english.phrases import NounPhrases
 from logic_engine.words.morphology import is_proper_adjective, lemmas
 
 
@@ -18,7 +20,15 @@ def _may_be_quality(word: str) -> bool:
     return bool(lemmas(word, "adj")) or is_proper_adjective(word) or word.endswith(("ish", "ese", "ian", "ic"))
 
 
-class Predicates(Phrases):
+class Predicates:
+    """Gives predicates their meaning. A relative clause is a predicate too, so it is handed the reader of clauses."""
+
+    def __init__(self, discourse: Discourse, clause: Callable[[tree.Clause, Context], Expr]) -> None:
+        self.discourse = discourse
+        self.clause = clause
+        self.phrases = NounPhrases(discourse, self.predicate)
+        self.amounts = Amounts(discourse)
+
     def predicate(self, node: tree.Predicate, term: Expr, context: Context) -> Expr:
         match node:
             case tree.Tensed(tense, body):
@@ -34,19 +44,23 @@ class Predicates(Phrases):
             case tree.Joined(conjunction, parts):
                 if wider := self.wider_denial(node, context):
                     return self.predicate(wider, term, context)
-                return self.joined(conjunction, context, lambda inner: [self.predicate(p, term, inner) for p in parts])
+                return self.discourse.joined(
+                    conjunction, context, lambda inner: [self.predicate(p, term, inner) for p in parts]
+                )
             case tree.Gapped(clause):
                 return self.clause(clause, replace(context, gap=term))
             case tree.IsA(nominal):
-                return self._noun_of(nominal, term, context)
+                return self.phrases.noun_of(nominal, term, context)
             case tree.Is(other):
                 return self._same(term, other, context)
             case tree.Measured(other=other):
-                return self.phrase(
-                    other, context, lambda amount: self.measured(node, term, amount, context.tense, context.is_premise)
+                return self.phrases.phrase(
+                    other,
+                    context,
+                    lambda amount: self.amounts.measured(node, term, amount, context.tense, context.is_premise),
                 )
             case tree.HowMuch(measure, unit):
-                return Op("value", (self.amount(Use(measure, context.tense, unit), term),))
+                return Op("value", (self.amounts.amount(Use(measure, context.tense, unit), term),))
             case tree.Placed(relation, others=others):
                 is_sweeping = any(
                     isinstance(each, tree.Quantified) and each.determiner in ("every", "any") for each in others
@@ -56,10 +70,12 @@ class Predicates(Phrases):
                 # Who is not as tall is shorter, and who is asked to be as tall may be taller.
                 is_stated = context.is_asserted and context.is_premise
                 is_least = relation == "level" and (
-                    context.is_negated or (not is_stated and self.takes_other("as … as"))
+                    context.is_negated or (not is_stated and self.discourse.takes_other("as … as"))
                 )
                 placed = replace(node, relation="at least") if is_least else node
-                return self.arguments(others, context, lambda terms: self.placed(placed, [term, *terms], context.tense))
+                return self.phrases.arguments(
+                    others, context, lambda terms: self.amounts.placed(placed, [term, *terms], context.tense)
+                )
         return self._relation(node, term, context)
 
     def wider_denial(self, node: tree.Joined[tree.Predicate], context: Context) -> tree.Predicate | None:
@@ -73,7 +89,7 @@ class Predicates(Phrases):
             if not isinstance(first.body, tree.Relation | tree.IsA):
                 raise DeclinedError("`not` may cover one word or the whole list; use `neither`, `either` or `but`.")
             # One who asserts "is not A or B" most likely means neither.
-            if self.takes_other("reach of not") != (node.conjunction == "or" and context.is_asserted):
+            if self.discourse.takes_other("reach of not") != (node.conjunction == "or" and context.is_asserted):
                 return tree.Not(replace(node, parts=(first.body, *node.parts[1:]), is_marked=True))
         return None
 
@@ -82,40 +98,42 @@ class Predicates(Phrases):
         if concept == SAME_KIND:
             raise DeclinedError(f"`same` {lexicon.REFUSALS['same']}.")
         if concept == TRUTHFUL or (
-            concept in LYING and self.is_elsewhere(TRUTHFUL) and concept not in self.vocabulary.entries
+            concept in LYING
+            and self.discourse.is_elsewhere(TRUTHFUL)
+            and concept not in self.discourse.vocabulary.entries
         ):
-            truthful = self.apply(
+            truthful = self.discourse.apply(
                 Use(TRUTHFUL, "any" if context.speaker or context.tense == "progressive" else context.tense), [term]
             )
             return truthful if concept == TRUTHFUL else denied(truthful)
-        if concept.word_class == "adjective" and concept.arity == 1 and concept not in self.vocabulary.entries:
+        if (
+            concept.word_class == "adjective"
+            and concept.arity == 1
+            and concept not in self.discourse.vocabulary.entries
+        ):
             # Only the rest of the text tells "is French" from "is Ann".
             name = concepts.individual(concept.words, "name")
-            is_proper = concept.text[0].isupper() and (self.is_elsewhere(name) or not _may_be_quality(concept.key))
-            if name in self.vocabulary.entries or (is_proper and concept not in self.survey.nouns):
+            is_proper = concept.text[0].isupper() and (
+                self.discourse.is_elsewhere(name) or not _may_be_quality(concept.key)
+            )
+            if name in self.discourse.vocabulary.entries or (is_proper and concept not in self.discourse.survey.nouns):
                 return self._same(term, tree.Named(name), context)
 
         def atom(objects: Sequence[Expr]) -> Expr:
-            return self.apply(Use(concept, context.tense), [*objects, term] if node.is_passive else [term, *objects])
+            return self.discourse.apply(
+                Use(concept, context.tense), [*objects, term] if node.is_passive else [term, *objects]
+            )
 
-        return self.arguments(node.objects, context, atom)
+        return self.phrases.arguments(node.objects, context, atom)
 
     def _same(self, term: Expr, other: tree.Phrase, context: Context) -> Expr:
         if isinstance(other, tree.Role):
             relation = concepts.relational(other.words)
-            if relation in self.vocabulary.entries or not self.is_elsewhere(concepts.attribute(other.words)):
+            if relation in self.discourse.vocabulary.entries or not self.discourse.is_elsewhere(
+                concepts.attribute(other.words)
+            ):
                 use = Use(relation, context.tense)
-                return self.phrase(other.owner, context, lambda owner: self.apply(use, [term, owner]))
+                return self.phrases.phrase(other.owner, context, lambda owner: self.discourse.apply(use, [term, owner]))
         # Identity has no symbol, but its tense matters as any verb's does.
-        self.uses.append(Use(IDENTITY, context.tense))
-        return self.phrase(other, context, lambda same: Op("=", (term, same)))
-
-    def arguments(
-        self, phrases: Sequence[tree.Phrase], context: Context, scope: Callable[[Sequence[Expr]], Expr]
-    ) -> Expr:
-        """Quantifiers take the order in which they stand."""
-        if not phrases:
-            return scope(())
-        return self.phrase(
-            phrases[0], context, lambda first: self.arguments(phrases[1:], context, lambda rest: scope((first, *rest)))
-        )
+        self.discourse.uses.append(Use(IDENTITY, context.tense))
+        return self.phrases.phrase(other, context, lambda same: Op("=", (term, same)))

@@ -13,19 +13,18 @@ from logic_checker.sorts import INT, REAL, THING, ListedSort, Sort
 from logic_checker.theory import Signature
 from logic_engine.english import concepts
 from logic_engine.english.amounts import NEEDS_A_LIST, fractional
+from logic_engine.english.assumptions import Presupposition, no_ties, presupposed
 from logic_engine.english.clashes import Clashes
 from logic_engine.english.concepts import Concept, Use
 from logic_engine.english.connectives import all_of
+from logic_engine.english.discourse import Context, Fork, Survey
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.listings import Listing, are_in_a_row, listing_in
 from logic_engine.english.meaning import Meaning, interpret
 from logic_engine.english.parsing.sentence import Parsed, parse
-from logic_engine.english.phrases import Context
-from logic_engine.english.presuppositions import Presupposition, no_ties, presupposed
 from logic_engine.english.questions import claim_in, without_opener
 from logic_engine.english.sort_inference import SortInference
 from logic_engine.english.speakers import in_plain_words
-from logic_engine.english.terms import Fork, Survey
 from logic_engine.english.tokens import tokens_of
 from logic_engine.english.vocabulary import Vocabulary
 

@@ -18,10 +18,10 @@ from logic_checker.formulas import (
 from logic_checker.sorts import INT, REAL, THING, IntegerSort, Sort
 from logic_checker.theory import Signature
 from logic_engine.english.concepts import Concept, Use, gloss, symbol_name
+from logic_engine.english.discourse import UNSORTED
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.meaning import Meaning
 from logic_engine.english.scales import place_gloss
-from logic_engine.english.terms import UNSORTED
 
 # A sort, or a place whose sort is still open: a variable, or a parameter or the result of a new symbol.
 Slot = Sort | tuple[Hashable, Hashable]

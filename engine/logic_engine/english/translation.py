@@ -1,10 +1,21 @@
-"""What any translator gives back."""
+"""What a translator reports: its edits and remarks, and on each untranslated line, whether the grammar reads it.
 
-from dataclasses import dataclass
+The rest of the engine can import this without loading the grammar.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from logic_checker.diagnostics import Place
+from logic_checker.checker import Checked
+from logic_checker.diagnostics import Diagnostic, Place
+from logic_engine.evidence.tasks import Outcome, Task
+from logic_engine.runtime.settings import Settings
 from logic_grammar.text import Edit
+
+_READABLE = "The built-in grammar reads it: run `logic translate`, or “Translate from English” in the editor."
+_A_MODEL = "Or let a model read it: name one with `logic translate --model`, or with “Choose a Model” in the editor."
 
 
 class Remark(NamedTuple):
@@ -21,5 +32,25 @@ class Translation:
     translated: int = 0
     # The sentences that stay untranslated, each with the reason.
     declined: tuple[Remark, ...] = ()
-    # Clashes about sentences that were translated.
+    # Remarks on sentences that were translated.
     notes: tuple[Remark, ...] = ()
+
+
+def advice_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
+    """If time runs out, the checker's own warnings stand."""
+    if waiting := [diagnostic for diagnostic in checked.diagnostics if diagnostic.code == "untranslated"]:
+        yield Task(settings.timeout, partial(_advise, checked, waiting), lambda _: Outcome())
+
+
+def _advise(checked: Checked, waiting: list[Diagnostic], _deadline: float) -> Outcome:
+    # Only a file with untranslated English pays for loading the grammar.
+    from logic_engine.english.builtin import reasons_declined
+
+    reasons = reasons_declined(checked)
+    return Outcome(
+        tuple(
+            replace(diagnostic, hint=f"{reason} {_A_MODEL}" if reason else _READABLE)
+            for diagnostic in waiting
+            if (reason := reasons.get(diagnostic.place.span)) is not None
+        )
+    )

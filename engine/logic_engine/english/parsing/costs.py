@@ -1,5 +1,9 @@
 """What each choice in a reading costs. The reading with the least total wins, so a negative cost is a preference."""
 
+from collections.abc import Sequence
+
+from logic_engine.english.tree import Clause, total_cost
+
 # What the file declares.
 GLOSSED_PHRASE = -9
 GLOSSED_NOUN = -3
@@ -49,3 +53,12 @@ WORD_OF_SPEECH = -1  # what may be a part of the speech is
 LIST_AFTER_RELATIVE = 2  # in "everything that is red or a ball", the relative clause takes in the "or"
 THAT_AS_ARTICLE = 2
 DOUBLE_OBJECT = 2  # gives Ann a book
+
+
+def likeliest(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
+    """The readings that cost least, each once."""
+    if len(clauses) < 2:
+        return tuple(clauses)
+    totals = [total_cost(clause) for clause in clauses]
+    least = min(totals)
+    return tuple(dict.fromkeys(clause for clause, cost in zip(clauses, totals, strict=True) if cost == least))

@@ -16,8 +16,9 @@ from logic_engine.english.lexicon import (
 )
 from logic_engine.english.parsing.chart import Chart, Wording
 from logic_engine.english.parsing.clauses import chart_of, readings
+from logic_engine.english.parsing.costs import likeliest
 from logic_engine.english.parsing.verbs import AUXILIARIES
-from logic_engine.english.tree import Clause, Nominal, Relation, nodes, total_cost
+from logic_engine.english.tree import Clause, Nominal, Relation, nodes
 from logic_engine.words.matching import one_slip_apart
 from logic_engine.words.morphology import graded, is_known, verb_forms
 from logic_engine.words.numbers import NUMBER_WORDS
@@ -41,7 +42,7 @@ class Parsed(NamedTuple):
 def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], familiar: frozenset[str]) -> Parsed:
     """`familiar` has those of the words that the file declares, which are no slips."""
     chart = chart_of(words, wordings)
-    clauses = _likeliest(readings(chart, may_ask))
+    clauses = likeliest(readings(chart, may_ask))
     slips = [
         (at, meant)
         for at, word in enumerate(words)
@@ -59,14 +60,6 @@ def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], 
     if not clauses:
         raise DeclinedError(_why_not(chart, may_ask))
     return Parsed(clauses)
-
-
-def _likeliest(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
-    if len(clauses) < 2:
-        return tuple(clauses)
-    totals = [total_cost(clause) for clause in clauses]
-    least = min(totals)
-    return tuple(dict.fromkeys(clause for clause, cost in zip(clauses, totals, strict=True) if cost == least))
 
 
 @lru_cache(maxsize=4096)
@@ -102,7 +95,7 @@ def _mended(
             if meant in REFUSALS and meant not in _MENDABLE:
                 if sorted(meant) == sorted(words[at].lower()):
                     raise DeclinedError(f"`{words[at]}` looks like a slip for `{meant}`, which {REFUSALS[meant]}.")
-            elif clauses := _likeliest(readings(chart_of((*words[:at], meant, *words[at + 1 :]), wordings), may_ask)):
+            elif clauses := likeliest(readings(chart_of((*words[:at], meant, *words[at + 1 :]), wordings), may_ask)):
                 yield Parsed(clauses, (f"`{words[at]}` was read as `{meant}`.",))
 
 
