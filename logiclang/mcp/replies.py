@@ -1,22 +1,26 @@
-"""What each tool returns: data, and a text that puts what matters most first, since its end may be cut."""
+"""What each tool returns: its data, its answers as text, and details that put what matters most first."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from logic_checker.codes import CODES
 from logic_checker.diagnostics import counted
 from logic_engine.answers.explain import NOTE_MODEL_LINES, explain, indented
+from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.evidence.traces import trace_lines
+from logic_engine.operations.case_reports import case_json, case_remarks
+from logic_engine.operations.comparing import Comparison
+from logic_engine.operations.comparison_text import comparison_text
 from logic_engine.operations.planning import Planned
 from logic_engine.operations.reading_back import Reading
 from logic_engine.operations.reporting import report_json
 from logic_engine.operations.solving import Solved
 from logiclang.cli.reports.text import diagnostics_text
-from logiclang.mcp.bounds import Reply
+from logiclang.mcp.bounds import SEVERITIES, Reply
 
-_SEVERITIES = ("error", "warning", "info", "hint")
 _MAX_DIAGNOSTICS = 20
 # The answers share these lines, but each gets the least.
 _REASON_LINES = 100
@@ -30,11 +34,35 @@ def solved(done: Solved) -> Reply:
     no_answers = f"There are no answers. {_MEND_FIRST}" if has_error else "There is no query or choice to answer."
     answers = "\n".join(map(_answer, results)) or no_answers
     reasons = (_reason(each, len(results)) for each in results)
-    return Reply(_paragraphs([_tally(report), answers, _diagnostics(report), *reasons]), done.as_json())
+    return Reply(_paragraphs([_tally(report), answers]), _paragraphs([_diagnostics(report), *reasons]), done.as_json())
 
 
 def checked(report: Report) -> Reply:
-    return Reply(_paragraphs([f"{_tally(report)} Nothing was solved.", _diagnostics(report)]), report_json(report))
+    return Reply(f"{_tally(report)} Nothing was solved.", _diagnostics(report), report_json(report) | {"solved": False})
+
+
+def audited(report: Report) -> Reply:
+    """The findings are among the diagnostics, so the questions' results are left to `solve`."""
+    has_run = not any(CODES[each.code].is_static_error for each in report.diagnostics)
+    lead = _tally(report) if has_run else f"{_tally(report)} Nothing was audited. {_MEND_FIRST}"
+    return Reply(lead, _diagnostics(report), report_json(replace(report, results=(), traces=())) | {"audited": has_run})
+
+
+def ran(labels: Sequence[str], cases: Sequence[CaseResult], next_start: int | None) -> Reply:
+    """`next_start` is the number of the first case that there was no room or time for, if there is one."""
+    remarks = (f"{case.id}: {remark}" for case in cases for remark in (*case.faults, *case_remarks(case)))
+    data = {"queries": list(labels), "cases": list(map(case_json, cases)), "next_start": next_start}
+    lacks = [f"The table goes on. For its other cases, call again with `start` {next_start}."] if next_start else []
+    return Reply("\n".join(map(_case_line, cases)), "\n".join(remarks), data, lacks)
+
+
+def compared(comparison: Comparison) -> Reply:
+    return Reply(f"Verdict: {comparison.verdict}.", comparison_text(comparison), comparison.as_json())
+
+
+def refused(report: Report, cause: str) -> str:
+    """The message of a tool that does no work on a file with errors."""
+    return _paragraphs([f"{cause} {_MEND_FIRST}", _diagnostics(report)])
 
 
 def planned(report: Report, done: Planned | None) -> Reply:
@@ -42,16 +70,18 @@ def planned(report: Report, done: Planned | None) -> Reply:
     repairs = [*done.remarks, *done.shown] if done else [f"No plan was run. {_MEND_FIRST}"]
     text = done.text if done and done.edits else None
     runs = ("\n".join(trace_lines(trace)) for trace in report.traces)
-    parts = [f"As given: {_tally(report)}", *runs, *repairs, _diagnostics(report), text and f"The new text:\n{text}"]
+    parts = [*runs, *repairs, _diagnostics(report), text and f"The new text:\n{text}"]
     repair = {"repairs": repairs, "holds": bool(done and done.revisions and not done.has_failed), "text": text}
+    states = (f"The plan `{trace.plan}`: {trace.state}." for trace in report.traces)
+    lead = "\n".join([f"As given: {_tally(report)}", *states])
     # The steps are the evidence here.
-    return Reply(_paragraphs(parts), report_json(replace(report, results=())) | repair)
+    return Reply(lead, _paragraphs(parts), report_json(replace(report, results=())) | repair)
 
 
 def read_back(report: Report, readings: Sequence[Reading]) -> Reply:
     shown = "\n".join(line for each in readings for line in _reading_lines(each)) or "There is no formula to read."
     data = report_json(report) | {"formulas": [each._asdict() for each in readings]}
-    return Reply(_paragraphs([_diagnostics(report), shown]), data)
+    return Reply("", _paragraphs([_diagnostics(report), shown]), data)
 
 
 def _paragraphs(parts: Iterable[str | None]) -> str:
@@ -64,7 +94,7 @@ def _tally(report: Report) -> str:
 
 
 def _diagnostics(report: Report) -> str:
-    ordered = sorted(report.diagnostics, key=lambda each: _SEVERITIES.index(each.severity))
+    ordered = sorted(report.diagnostics, key=lambda each: SEVERITIES.index(each.severity))
     shown = diagnostics_text(replace(report, diagnostics=tuple(ordered[:_MAX_DIAGNOSTICS]))).plain
     more = len(ordered) - _MAX_DIAGNOSTICS
     return f"{shown}\nTruncated: {counted(more, 'more diagnostic')}." if more > 0 else shown
@@ -75,9 +105,14 @@ def _answer(result: Result) -> str:
     return f"{result.name}: {show_answer(result.answer)}{doubt}{english}"
 
 
+def _case_line(case: CaseResult) -> str:
+    answers = "; ".join(f"{each.name}: {show_answer(each.answer)}" for each in case.answers)
+    return f"{case.id}  {'not read' if case.faults else answers}"
+
+
 def _reason(result: Result, answers: int) -> str:
     lines, most = explain(result, NOTE_MODEL_LINES), max(_REASON_LINES // answers, _LEAST_REASON_LINES)
-    advice = " Ask this question alone to see more." if answers > 1 else ""
+    advice = " Call again with this `query` to see more." if answers > 1 else ""
     cut = [f"Truncated: {counted(len(lines) - most, 'more line')}.{advice}"] if lines[most:] else []
     return "\n".join([f"Why {result.name} is {show_answer(result.answer)}:", *indented([*lines[:most], *cut])])
 

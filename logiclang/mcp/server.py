@@ -1,13 +1,16 @@
 """What a client is told there is. Many show a model only the tools, so their descriptions must get it started."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from mcp.server.mcpserver import MCPServer
-from mcp.types import ToolAnnotations
-from pydantic import Field
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from pydantic import Field, ValidationError
 
+from logic_checker.diagnostics import listed
 from logic_engine.llm.prompts import Prompts
 from logic_engine.runtime.version import __version__
+from logiclang.mcp.bounds import clipped
 from logiclang.mcp.tools import Tools
 
 _INSTRUCTIONS = """\
@@ -62,12 +65,47 @@ _READ_BACK = """\
 Say in English what each formula of a logiclang text means, beside the sentence that it was written for. Use it to \
 review a formalization, or to explain one. It reads a name by its gloss, as in `pred Wren(Thing) ::: {1} is a wren`."""
 
+_RUN = """\
+Answer the queries of a logiclang rule set for each row of a table of cases. A heading is `id`, or an input such as \
+`weight`, `Express` or `age(applicant)`, or a query's label, for the answer to expect. A cell is a value: a number, \
+yes or no, a date such as 2027-03-20, or a member of a sort. An `unknown` answer names the empty cells that would \
+settle it. If the result has a `next_start`, the table goes on: call again with that as `start`."""
+
+_AUDIT = """\
+Look for faults in a logiclang rule set over all possible cases: rules that conflict, cases that no rule covers, rules \
+that never apply, and premises that add nothing. Each finding is a diagnostic, with a case that shows it."""
+
+_DIFF = """\
+Say whether two versions of a logiclang file mean the same, and if not, show cases that tell them apart. Give each \
+version as a text or a path. The verdict is same, different or undecided. Use it after rewriting rules."""
+
 _GUIDE = "The guide to logiclang, with examples: the whole language, how to put English into it, and what answers mean."
 _FORMALIZE = "Formalize a problem with each sentence beside its formula, solve it, and say what the answer rests on."
 
 
+class _StrictServer(MCPServer):
+    """Refuses an argument that a tool does not have, takes `null` for one left out, and words mistakes plainly."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        given = {key: value for key, value in arguments.items() if value is not None}
+        tools = await self.list_tools()
+        known = [key for tool in tools if tool.name == name for key in tool.input_schema["properties"]]
+        # Some clients make up an argument for a tool that has none, where it can change nothing.
+        if known and (unknown := [key for key in given if key not in known]):
+            raise ToolError(clipped(f"`{name}` has no argument {listed(unknown, 'or')}. It takes {listed(known)}."))
+        try:
+            return await super().call_tool(name, given, context)
+        except ToolError as error:
+            if not isinstance(cause := error.__cause__, ValidationError):
+                raise
+            faults = (f"`{each['loc'][0]}` {each['msg'].removeprefix('Input ')}." for each in cause.errors())
+            raise ToolError(" ".join(faults)) from None
+
+
 def create_server(tools: Tools) -> MCPServer:
-    server = MCPServer("logiclang", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _StrictServer("logiclang", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     prompts = Prompts()
 
     def guide() -> str:
@@ -82,6 +120,9 @@ def create_server(tools: Tools) -> MCPServer:
         (tools.check, "Check without solving", _CHECK),
         (tools.plan, "Run and repair a plan", _PLAN),
         (tools.read_back, "Read formulas back as English", _READ_BACK),
+        (tools.run, "Answer a table of cases", _RUN),
+        (tools.audit, "Audit a rule set", _AUDIT),
+        (tools.diff, "Compare two versions", _DIFF),
         (guide, "Read the guide", _GUIDE),
     ):
         server.add_tool(tool, title=title, description=description, annotations=harmless, structured_output=False)

@@ -3,8 +3,6 @@
 import asyncio
 import json
 import re
-import subprocess
-import sys
 from contextlib import asynccontextmanager
 from itertools import combinations
 
@@ -29,6 +27,12 @@ fact f1: Wren(pip)  ::: Pip is a wren.
 query q: Sings(pip)  ::: Pip sings.
 """
 PLAN = "plan p for q\n  s1: Wren(pip) by f1\n  s2: Sings(pip) by r1 after s1\n"
+FEES = """\
+const age, fee: Int
+rule child: age < 18 -> fee = 0
+rule adult: age >= 18 -> fee = 10
+query due: value fee
+"""
 BIRD_NAMES = [f"b{number}" for number in range(18)]
 # More birds than holes: easy to say, and too hard to refute in time.
 CROWDED = " and ".join(f"{one} != {other}" for one, other in combinations(BIRD_NAMES, 2))
@@ -53,6 +57,7 @@ def folder(tmp_path_factory):
     for each in ("work-private", "work/sub"):
         (outside / each).mkdir()
     (outside / "work-private/there.logic").write_text("pred Hidden\nhidden words\n")
+    (outside / "work-private/there.csv").write_text("hidden\nwords\n")
     (folder / "birds.logic").write_text(BIRDS)
     (folder / "link.logic").symlink_to(outside / "work-private/there.logic")
     (folder / "linked").symlink_to(outside / "work-private")
@@ -161,7 +166,11 @@ async def test_read_back_says_what_a_formula_means_and_not_what_it_was_written_f
     [
         ({}, "`text`"),
         ({"text": "#" * (MAX_TEXT + 1)}, "the limit is"),
-        ({"text": BIRDS, "timeout": 0}, "timeout"),
+        ({"text": BIRDS, "timeout": 0}, "`timeout` should be greater than 0."),
+        ({"text": 5}, "`text` should be a valid string."),
+        ({"text": None, "path": None}, "Give the problem as `text`"),
+        ({"text": BIRDS, "given": "Wren(pip)"}, "`solve` has no argument `given`. It takes `text`, `path`"),
+        ({"text": BIRDS, "query": "r"}, "There is no query or choice `r`."),
         ({"path": "absent.logic"}, "cannot be opened"),
         ({"path": f"{'a/' * 5000}a.logic"}, "inside the working folder"),
         ({"path": ".env"}, "`.logic` file"),
@@ -173,13 +182,78 @@ async def test_bad_arguments_are_errors_that_name_the_cause(client, arguments, c
     assert result.is_error and cause in result.content[0].text
 
 
+async def test_null_is_an_argument_left_out(client):
+    assert answers((await call(client, "solve", text=BIRDS, path=None, timeout=None))[1]) == {"q": "true"}
+
+
+async def test_the_schemas_hold_only_what_gemini_accepts(client):
+    for tool in (await client.list_tools()).tools:
+        assert tool.input_schema.keys() <= {"type", "properties"}
+        for schema in tool.input_schema["properties"].values():
+            assert {"type", "description"} <= schema.keys() <= {"type", "description", "default", "minimum"}
+            assert schema["type"] in ("string", "number", "integer") and schema.get("default", "") is not None
+
+
+async def test_run_gives_the_cases_of_the_command_s_json(client, folder):
+    (folder / "fees.logic").write_text(FEES)
+    (folder / "fees.csv").write_text(table := "id,age\nkid,5\nadult,40\nshy,\nslip,x\n")
+    command = run("logic", "run", "-", "--cases", folder / "fees.csv", "--format", "json", input=FEES)
+    for arguments in ({"text": FEES, "cases": table}, {"path": "fees.logic", "cases_path": "fees.csv"}):
+        text, data = await call(client, "run", **arguments)
+        assert (data["cases"], data["next_start"]) == (json.loads(command.stdout)["cases"], None)
+        assert "kid  due: 0" in text and "slip  not read" in text and "the empty cell `age`" in text
+
+
+async def test_a_long_table_comes_in_parts_that_lose_no_row(client):
+    table, start, found = "age\n" + "5\n40\n" * 200, 1, []
+    while start:
+        text, data = await call(client, "run", text=FEES, cases=table, start=start)
+        found += [case["results"][0]["answer"] for case in data["cases"]]
+        start = data["next_start"]
+        assert len(data["cases"]) < 400 and (f"`start` {start}" in text) == ("truncated" in data) == bool(start)
+    assert found == ["0", "10"] * 200
+
+
+async def test_audit_finds_a_gap_and_says_when_it_could_not_run(client):
+    text, data = await call(client, "audit", text=FEES.replace(">= 18", "> 18"))
+    assert data["audited"] and "uncovered-case" in codes(data) and "uncovered-case" in text
+    text, data = await call(client, "audit", text=f"{FEES}fact Owl")
+    assert not data["audited"] and "Nothing was audited" in text
+
+
+async def test_diff_compares_a_file_with_a_new_text_for_it(client):
+    new = {"new_path": "birds.logic", "new_text": BIRDS.replace("Wren(x) -> Sings(x)", "not Sings(x) -> not Wren(x)")}
+    assert (await call(client, "diff", old_path="birds.logic", **new))[1]["verdict"] == "same"
+    text, data = await call(client, "diff", old_text=FEES, new_text=FEES.replace("18", "16"))
+    assert data["verdict"] == "different" and text.startswith("Verdict: different.")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("run", {"text": FEES}, "`cases`"),
+        ("run", {"text": FEES, "cases_path": ".env"}, "`.csv`"),
+        ("run", {"text": FEES, "cases_path": "../work-private/there.csv"}, "inside the working folder"),
+        ("run", {"text": FEES, "cases_path": "linked/absent.csv"}, "inside the working folder"),
+        ("run", {"text": FEES, "cases": "age\n5\n", "start": 2}, "fewer cases"),
+        ("run", {"text": f"{FEES}fact Owl", "cases": "age\n5\n"}, "`Owl`"),
+        ("diff", {"old_text": FEES}, "`new_text`"),
+        ("diff", {"old_text": FEES, "new_path": "link.logic"}, "inside the working folder"),
+        ("diff", {"old_text": FEES, "new_text": f"{FEES}fact Owl"}, "`Owl`"),
+    ],
+)
+async def test_run_and_diff_name_what_keeps_them_from_their_work(client, tool, arguments, cause):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error and cause in result.content[0].text
+
+
 async def test_files_inside_the_folder_can_be_included(client, folder):
     for path, included in [("", "birds.logic"), ("", folder / "birds.logic"), ("sub/new.logic", "../birds.logic")]:
         _, data = await call(client, "solve", text=f'include "{included}"\nquery q: Sings(pip)', path=path)
         assert answers(data) == {"q": "true"}
 
 
-@pytest.mark.parametrize("tool", ["solve", "check", "plan", "read_back"])
+@pytest.mark.parametrize("tool", ["solve", "check", "plan", "read_back", "audit"])
 async def test_what_is_outside_the_folder_is_neither_read_nor_told_from_what_is_absent(client, folder, tool):
     paths = ["link.logic", "../work-private/../work/birds.logic", "../absent/../work/birds.logic"]
     for start in ("../work-private", "linked", folder.parent / "work-private"):
@@ -201,19 +275,43 @@ async def test_a_large_result_is_cut_and_says_so(client):
     text, data = await call(client, "solve", text=f"semantics rules\npred P60\nfact P0\n{premises}{queries}")
     assert len(text) < MAX_READABLE + SLACK and len(json.dumps(data, separators=(",", ":"))) < MAX_STRUCTURED + SLACK
     assert list(answers(data).values()) == ["true"] * 31 and "q60: true" in text
-    assert data["truncated"][0] in text and "Ask this question alone to see more." in text
-    assert all(bool(each["evidence"]) != each.get("truncated", False) for each in data["results"])
+    assert data["truncated"][0] in text and "Call again with this `query` to see more." in text
+    assert all(bool(each["evidence"] and each["account"]) != each.get("truncated", False) for each in data["results"])
+    _, data = await call(client, "solve", text=f"semantics rules\npred P60\nfact P0\n{premises}{queries}", query="q30")
+    assert answers(data) == {"q30": "true"} and data["results"][0]["evidence"]
+
+
+@pytest.mark.parametrize(("queries", "people"), [(12, 40), (250, 2)])
+async def test_evidence_is_cut_but_no_answer_or_warning_and_no_account_points_at_nothing(client, queries, people):
+    text = f"sort Person = {{{', '.join(f'p{n}' for n in range(people))}}}\n{BIRDS.replace('f1: Wren', 'f1: not Wren')}"
+    text += "".join(f"pred P{n}(Person)\nfact P{n}(p0)\n" for n in range(12))
+    text += "".join(f"query q{n}: P{n % 12}(p{int(n < 12)})\n" for n in range(queries))
+    shown, data = await call(client, "solve", text=text)
+    expected = {"q": "unknown"} | {f"q{n}": "unknown" if n < 12 else "true" for n in range(queries)}
+    assert answers(data) == expected and all(f"{name}: {answer}" in shown for name, answer in expected.items())
+    assert data["truncated"] and "english-mismatch" in codes(data) and "english-mismatch" in shown
+    for result in (each for each in data["results"] if each["account"]):
+        attempts = [attempt for ruling in result["evidence"] for attempt in ruling["attempts"]]
+        points = [point for section in result["account"]["sections"] for point in section["points"]]
+        assert all(point["attempt"] is None or point["attempt"] < len(attempts) for point in points)
+
+
+async def test_a_large_plan_or_solution_keeps_its_verdict():
+    plans = [{"name": f"p{n}", "state": "fails", "steps": ["x" * MAX_STRUCTURED]} for n in range(3)]
+    _, data = bounded(Reply("", "", {"plans": plans, "solution": {"answer": "unique", "account": plans[0]}}))
+    assert [each["state"] for each in data["plans"]] == ["fails"] * 3 and data["solution"]["answer"] == "unique"
+    assert len(json.dumps(data)) < MAX_STRUCTURED and plans[0]["steps"]
 
 
 async def test_cutting_keeps_errors_and_never_half_a_file():
     diagnostics = [{"severity": "hint", "message": "x" * 100}] * 2000 + [{"severity": "error"}]
-    data = bounded(Reply("", {"diagnostics": diagnostics, "text": "y" * MAX_STRUCTURED})).data
+    data = bounded(Reply("", "", {"diagnostics": diagnostics, "text": "y" * MAX_STRUCTURED}))[1]
     assert (data["diagnostics"][0], data["text"]) == ({"severity": "error"}, None)
     assert data["truncated"] == [f"`diagnostics` has {len(data['diagnostics'])} of 2,001.", "`text` is left out."]
 
 
 async def test_a_long_text_is_cut_between_lines():
-    *kept, _, remark = bounded(Reply("q: 1234567\n" * MAX_READABLE, {})).text.split("\n")
+    *kept, _, remark = bounded(Reply("", "q: 1234567\n" * MAX_READABLE, {}))[0].split("\n")
     assert set(kept) == {"q: 1234567"} and remark.startswith("Truncated")
 
 
@@ -241,29 +339,30 @@ async def test_an_older_client_is_served_with_no_file_written_and_no_model_calle
     (file := work / "birds.logic").write_text(text := f"{BIRDS}{PLAN.replace(' after s1', '')}::: Pip is rather shy.\n")
     (work / "logic.toml").write_text("cache = true")
     with ScriptedEndpoint("S1: Wren(pip)") as endpoint:
-        env = {"HOME": str(tmp_path), "LOGIC_CACHE_DIR": str(tmp_path), "LOGIC_CACHE": "true"}
+        env = dict.fromkeys(("HOME", "USERPROFILE", "LOGIC_CACHE_DIR"), str(tmp_path)) | {"LOGIC_CACHE": "true"}
         env |= {"LOGIC_MODEL": "scripted", "LOGIC_BASE_URL": endpoint.url}
-        async with connected(tmp_path, "--folder", "work", env=env, mode="legacy") as client:
+        async with connected(tmp_path, "--folder", "~/work", env=env, mode="legacy") as client:
             for tool in ("solve", "check", "plan", "read_back"):
                 assert "untranslated" in codes((await call(client, tool, path="birds.logic"))[1])
     assert sorted(each.name for each in tmp_path.rglob("*")) == ["birds.logic", "logic.toml", "work"]
     assert (file.read_text(), endpoint.requests) == (text, [])
 
 
-async def test_standard_output_holds_only_the_protocol_and_the_server_ends_with_its_input(tmp_path):
+async def test_the_server_ends_with_its_input_once_it_has_replied_and_prints_only_the_protocol(tmp_path):
     (tmp_path / "logic.toml").write_text('model = "draws a warning"')
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     messages = [
         {"id": 1, "method": "initialize", "params": hello},
         {"method": "notifications/initialized"},
+        {"id": 3, "method": "tools/call", "params": {"name": "solve", "arguments": {"text": HARD, "timeout": 600}}},
+        {"method": "notifications/cancelled", "params": {"requestId": 3}},
         {"id": 2, "method": "tools/call", "params": {"name": "solve", "arguments": {"text": BIRDS}}},
     ]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-m", "logiclang", "mcp"], cwd=tmp_path, text=True, **pipes) as server:
-        print(*(json.dumps({"jsonrpc": "2.0", **each}) for each in messages), sep="\n", file=server.stdin, flush=True)
-        assert [json.loads(server.stdout.readline())["id"] for _ in range(2)] == [1, 2]
-        rest, remarks = server.communicate()
-    assert (server.returncode, rest) == (0, "") and "`model` is ignored" in remarks
+    lines = "\n".join(json.dumps({"jsonrpc": "2.0", **each}) for each in messages)
+    done = run("python", "-m", "logiclang", "mcp", input=lines, cwd=tmp_path)
+    replies = {reply["id"]: reply for reply in map(json.loads, done.stdout.splitlines())}
+    assert answers(replies[2]["result"]["structuredContent"]) == {"q": "true"} and "result" not in replies.get(3, {})
+    assert done.returncode == 0 and "`model` is ignored" in done.stderr
 
 
 async def test_only_serving_loads_the_package():

@@ -1,16 +1,26 @@
 /** Tells VS Code of `logic mcp`, so that its agents can use the solver. */
 
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { findAgentServer } from "./discovery";
+import { findAgentServer, type Launch } from "./discovery";
 import type { Server } from "./server";
 
 /** What VS Code has had since 1.101. The extension runs in older ones too. */
 interface WithMcp {
-  McpStdioServerDefinition: new (label: string, command: string, args: string[]) => { cwd?: vscode.Uri };
+  McpStdioServerDefinition: new (label: string, command: string, args: string[]) => { cwd?: vscode.Uri; version?: string };
   lm: { registerMcpServerDefinitionProvider?(id: string, provider: object): vscode.Disposable };
 }
 
 const editor = vscode as unknown as WithMcp;
+
+/** What `logic --version` prints. VS Code keeps a server's list of tools until the server's version changes. */
+async function versionOf({ command, args }: Launch): Promise<string | undefined> {
+  return promisify(execFile)(command, [...args.slice(0, -1), "--version"], { timeout: 30_000 }).then(
+    ({ stdout }) => stdout.trim(),
+    () => undefined,
+  );
+}
 
 export function registerForAgents(
   context: vscode.ExtensionContext,
@@ -24,11 +34,13 @@ export function registerForAgents(
     const launch = program && (await findAgentServer(program));
     if (program && !launch) log.warn(`Agents get no tools, since there is no logic program beside ${program.command}.`);
     if (!launch) return [];
+    const version = await versionOf(launch);
     // It reads only the folder that it starts in. With none open, that is one with nothing of the user's.
     const folders = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file") ?? [];
     return (folders.length ? folders : [{ name: "", uri: context.extensionUri }]).map(({ name, uri }) => {
       const label = folders.length > 1 ? `logiclang (${name})` : "logiclang";
-      return Object.assign(new editor.McpStdioServerDefinition(label, launch.command, launch.args), { cwd: uri });
+      const definition = new editor.McpStdioServerDefinition(label, launch.command, launch.args);
+      return Object.assign(definition, { cwd: uri, version });
     });
   }
 
