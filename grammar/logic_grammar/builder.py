@@ -1,15 +1,15 @@
 """Builds syntax nodes as the parser reduces. One method a rule of `logic.lark`."""
 
 import unicodedata
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby
-from typing import Any, TypeVar, cast
+from itertools import groupby, pairwise
+from typing import Any, NoReturn, TypeVar, cast
 
 from lark import Token, Transformer
 
 from logic_grammar import syntax
-from logic_grammar.limits import MAX_DIGITS
+from logic_grammar.limits import MAX_DIGITS, MAX_TABLE_CELLS
 from logic_grammar.syntax import Broken, Expr, Name, Number, Op
 from logic_grammar.text import Span
 from logic_grammar.words import ASCII_SPELLING, SEMANTICS_NAMES
@@ -62,6 +62,31 @@ def _joined(op: syntax.Operator, operands: list[Expr]) -> Expr:
     return Op(op, tuple(operands), span=_extent(operands)) if operands[1:] else operands[0]
 
 
+@dataclass(frozen=True)
+class _Line(syntax.Node):
+    """A line of a table as it is written, with the number of cells that stand left of its `||`."""
+
+    cells: tuple[syntax.Cell, ...]
+    conditions: int
+
+
+def _fail(part: Any, message: str, hint: str = "") -> NoReturn:
+    raise BrokenError(Broken("syntax", message, hint, span=span_of(part)))
+
+
+def _row_under(head: _Line, row: _Line) -> syntax.TableRow:
+    """The line as a row of the table, if it has a cell under each heading and a single value for each result."""
+    counts = [(line.conditions, len(line.cells) - line.conditions) for line in (row, head)]
+    for side, found, wanted in zip(("left", "right"), *counts, strict=True):
+        if found != wanted:
+            message = f"This row has {found} cell{'s' * (found != 1)} {side} of `||`, but the headings have {wanted}."
+            _fail(row, message, "Give it a cell under each heading, with `-` in any that says nothing.")
+    for cell in row.cells[row.conditions :]:
+        if cell.tests and not cell.only:
+            _fail(cell, "Expected one value as a result.", "A result is a term, or `-`. A number has no comma in it.")
+    return syntax.TableRow(row.cells, span=row.span)
+
+
 class Builder(Transformer[Token, syntax.Statement]):
     def semantics(self, parts: Parts) -> syntax.Semantics:
         name = parts[1]
@@ -74,10 +99,13 @@ class Builder(Transformer[Token, syntax.Statement]):
         return syntax.Include(Name(parts[1][1:-1], span=span_of(parts[1])), span=_extent(parts))
 
     def sort(self, parts: Parts) -> syntax.SortDecl:
-        return syntax.SortDecl(parts[1], _after(":", parts), parts[-1], span=_extent(parts))
+        name, is_closed = _after("sort", parts), parts[0] == "closed"
+        return syntax.SortDecl(name, _after(":", parts), parts[-1], is_closed, span=_extent(parts))
 
     def const(self, parts: Parts) -> syntax.SymbolDecl:
         return syntax.SymbolDecl("const", parts[1], (), parts[3], span=_extent(parts))
+
+    given_members = const
 
     def pred(self, parts: Parts) -> syntax.SymbolDecl:
         names, params = (_after("pred", parts),), _after("(", parts) or ()
@@ -90,7 +118,55 @@ class Builder(Transformer[Token, syntax.Statement]):
         alternatives = _only(syntax.Alternative, parts)
         formula = parts[-1 - len(alternatives)]
         overrides = _after("overrides", parts) or ()
-        return syntax.Premise(parts[0].value, parts[1], formula, alternatives, overrides, span=_extent(parts))
+        is_default = any(token.type == "DEFAULT" for token in _only(Token, parts))
+        keyword = "rule" if parts[0] == "default" else parts[0].value
+        label = next(iter(_only(Name, parts)), None)
+        return syntax.Premise(keyword, label, formula, alternatives, overrides, is_default, span=_extent(parts))
+
+    def table(self, parts: Parts) -> syntax.Table:
+        label, lines = parts[1], _only(_Line, parts)
+        if len(lines) < 2:
+            hint = "Write the headings as `| condition || result |` on an indented line, and a row on each line below."
+            _fail(label, f"This table has no {'rows' if lines else 'headings'}.", hint)
+        head, *rows = lines
+        if (size := len(rows) * len(head.cells)) > MAX_TABLE_CELLS:
+            message = f"This table has {size:,} cells; the limit is {MAX_TABLE_CELLS:,}."
+            raise BrokenError(Broken("limit", message, "Split it into several tables.", span=label.span))
+        return syntax.Table(
+            label,
+            _after("overrides", parts) or (),
+            _after("for", parts) or (),
+            tuple(cell.only or _fail(cell, "Expected one term or atom as a heading.") for cell in head.cells),
+            head.conditions,
+            tuple(_row_under(head, row) for row in rows),
+            span=_extent(parts),
+        )
+
+    def table_row(self, parts: Parts) -> "_Line":
+        for bar, following in pairwise(parts):
+            if isinstance(bar, Token) and isinstance(following, Token):
+                hint = "Write `-` for a cell that says nothing, and `||` with no space in it before the results."
+                _fail((bar, following), "This cell is empty.", hint)
+        dividers = [index for index, part in enumerate(parts[:-1]) if part == "||"]
+        if len(dividers) != 1:
+            where = parts[dividers[1]] if dividers else tuple(parts)
+            message = "This row has a second `||`." if dividers else "This row has no `||` with a result after it."
+            _fail(where, message, "Conditions stand left of `||`, and results right of it.")
+        return _Line(_only(syntax.Cell, parts), dividers[0] // 2, span=_extent(parts))
+
+    def any_value(self, parts: Parts) -> syntax.Cell:
+        return syntax.Cell(span=_extent(parts))
+
+    def listed_values(self, parts: Parts) -> syntax.Cell:
+        test = Op("in" if parts[1:] else "=", _operands(parts), span=_extent(parts))
+        return syntax.Cell((test,), span=test.span)
+
+    def value_range(self, parts: Parts) -> syntax.Cell:
+        low, _, high = parts
+        return syntax.Cell((Op(">=", (low,), span=low.span), Op("<=", (high,), span=high.span)), span=_extent(parts))
+
+    def bounds(self, parts: Parts) -> syntax.Cell:
+        return syntax.Cell(_operands(parts), span=_extent(parts))
 
     def alternative(self, parts: Parts) -> syntax.Alternative:
         return syntax.Alternative(parts[1], span=_extent(parts))
@@ -108,6 +184,7 @@ class Builder(Transformer[Token, syntax.Statement]):
             _only(syntax.Without, parts),
             expects[0] if expects else None,
             _only(syntax.Alternative, parts),
+            _only(syntax.SymbolDecl, parts),
             span=_extent(parts),
         )
 
@@ -213,7 +290,7 @@ class Builder(Transformer[Token, syntax.Statement]):
     def prefixed(self, parts: Parts) -> Op:
         return Op(_operator(parts[0]), _operands(parts), span=_extent(parts))
 
-    built_in = asking = prefixed
+    built_in = asking = bound = prefixed
 
     def negative(self, parts: Parts) -> Op:
         return Op("neg", (parts[1],), span=_extent(parts))

@@ -19,7 +19,7 @@ _STATEMENT = re.compile(
         (?: (?:\r\n?|\n) [^\S\r\n]++ \# [^\r\n]*+ )*+""",
     re.VERBOSE,
 )
-_DECLARES_NOTHING = re.compile(r"(?:fact|rule|assume|query|choice|plan) |:::[^\r\n]*+\Z")
+_DECLARES_NOTHING = re.compile(r"(?:fact|rule|assume|default|table|query|choice|plan) |:::[^\r\n]*+\Z")
 _IGNORE = re.compile(r"#\s*logic:\s*ignore\[([^\]]*)\]")
 
 

@@ -11,6 +11,7 @@ from logic_grammar import syntax
 from logic_grammar.builder import span_of
 from logic_grammar.document import parse
 from logic_grammar.parser import parse_statement, statement_tokens
+from logic_grammar.rows import lined_up
 from logic_grammar.text import LINE_END, Span, line_end_of
 from logic_grammar.words import ASCII_SPELLING, UNICODE_SPELLING
 
@@ -20,7 +21,7 @@ Spelling = Literal["ascii", "unicode"] | None
 _MAX_ALIGNED_WIDTH = 64
 _NO_SPACE_AFTER = {"(", "{", "..", "¬", "!", "~", "∀", "∃"}
 _NO_SPACE_BEFORE = {")", "}", ",", ":", ".", ".."}
-_CALLABLE = {"NAME", "QUOTED_NAME", "ABS", "ORD", "COUNT", "SUM", "DISTINCT", "POSSIBLE", "NECESSARY"}
+_CALLABLE = {"NAME", "QUOTED_NAME", "ABS", "ORD", "COUNT", "SUM", "MIN_OR_MAX", "DISTINCT", "POSSIBLE", "NECESSARY"}
 _ENDS_OPERAND = {"NAME", "QUOTED_NAME", "DIGITS", "DECIMAL", "RPAR", "RBRACE", "TRUE", "FALSE"}
 
 
@@ -29,6 +30,8 @@ class _Line:
     code: str = ""
     # English or a comment, after the code or its indentation.
     aside: str = ""
+    # In a line of a table, the cells that a bar has ended so far.
+    cells: list[str] | None = None
 
     @property
     def is_alignable(self) -> bool:
@@ -103,10 +106,19 @@ class _Layout:
             self._break_before(token, gap)
             self._add(token, previous)
             previous = token
+        if isinstance(statement, syntax.Table):
+            self._line_up(statement.conditions)
+
+    def _line_up(self, conditions: int) -> None:
+        rows = [line for line in self.lines if line.cells is not None]
+        # The last cell of a row is still in `code` if no bar closes it.
+        cells = [[cell for cell in (*(line.cells or ()), line.code.strip()) if cell] for line in rows]
+        for line, code in zip(rows, lined_up(cells, conditions), strict=True):
+            line.code = f"  {code}"
 
     def _break_before(self, token: Token, gap: str) -> None:
         breaks = len(LINE_END.findall(gap))
-        own_indent = self._starts.get(span_of(token).start)
+        own_indent = 2 if token.type in ("ROW", "RULER") else self._starts.get(span_of(token).start)
         if not breaks and own_indent is None:
             return
         if own_indent is not None:
@@ -125,6 +137,9 @@ class _Layout:
         line = self.lines[-1]
         if token.type in ("ENGLISH", "COMMENT"):
             line.aside = f"::: {token[3:].strip()}".rstrip() if token.type == "ENGLISH" else token.rstrip()
+            return
+        if token.type in ("ROW", "BAR", "RULER"):
+            line.cells, line.code, self._is_tight = [*(line.cells or ()), line.code.strip()], "", True
             return
         word = self._spelled(token)
         is_call = (
@@ -152,7 +167,8 @@ def _line_starts(statement: syntax.Statement) -> Iterator[tuple[int, int]]:
     if isinstance(statement, syntax.Premise):
         parts = statement.alternatives
     elif isinstance(statement, syntax.Question):
-        parts = (*statement.alternatives, *statement.givens, *statement.withouts, *statement.options, statement.expect)
+        clauses = (*statement.members, *statement.givens, *statement.withouts, statement.expect)
+        parts = (*statement.alternatives, *statement.options, *clauses)
     elif isinstance(statement, syntax.Plan):
         parts = (*statement.steps, statement.matrix)
         yield from ((row.span.start, 4) for row in (statement.matrix.rows if statement.matrix else ()))

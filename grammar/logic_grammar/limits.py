@@ -10,6 +10,8 @@ MAX_COMPUTED_DIGITS = 4_000
 MAX_EXPANSION = 250_000
 MAX_INCLUDE_DEPTH = 100
 MAX_PLAN_STEPS = 2_000
+MAX_TABLE_CELLS = 20_000
+MAX_LIST_MEMBERS = 1_000
 MAX_DERIVED_FACTS = 3_000_000
 
 # Passes over a formula recurse a few frames a level, more than Python allows by default at MAX_NESTING.

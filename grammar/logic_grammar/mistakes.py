@@ -20,7 +20,8 @@ _EXPECTED = {
     "THEN": "`then`", "ELSE": "`else`", "FOR": "`for`", "LPAR": "`(`", "LBRACE": "`{`", "EQ": "`=`",
     "PATH": "a path in double quotes", "NAME": "a name", "DIGITS": "a number",
     "GIVEN": "`given`", "WITHOUT": "`without`", "EXPECT": "`expect`",
-    "BY": "`by`", "AFTER": "`after`", "MATRIX": "`matrix`", "PRED": "`pred`", "$END": "the end of the statement",
+    "BY": "`by`", "AFTER": "`after`", "MATRIX": "`matrix`", "PRED": "`pred`", "SORT": "`sort`",
+    "BAR": "`|`", "ROW": "a row", "$END": "the end of the statement",
 }  # fmt: skip
 # What textbooks and other tools write, by what we write.
 _FOREIGN = {
@@ -40,6 +41,7 @@ _FOREIGN = {
 }
 _QUANTIFIERS = ("FORALL", "EXISTS", "FORALL_SIGN", "EXISTS_SIGN")
 SUPPOSITION_HINT = "A supposition is written `suppose s1: formula`. It may have `after`, but no `by` or `discharges`."
+CELL_HINT = "A cell holds `-`, terms with commas between them, `a..b`, or comparisons such as `> 2 and <= 9`."
 
 
 def unexpected(text: str, before: Sequence[Token], found: Token | None, accepted: set[str]) -> Broken:
@@ -51,6 +53,9 @@ def unexpected(text: str, before: Sequence[Token], found: Token | None, accepted
         hint = f"A `{unclosed}` is still open: close it with `{_CLOSERS[unclosed]}`." if unclosed else ""
         message = f"Expected {_expectation(accepted)} after `{before[-1]}`, but the statement ends there."
         return Broken("syntax", message, hint, span=span_of(before[-1]))
+    if found.type == "UNBARRED":
+        message = f"Expected `|` at the start of this row, found `{found}`."
+        return Broken("syntax", message, "Each row of a table is one line.", span=span_of(found))
     message = f"Expected {_expectation(accepted)}, found {_described(found)}."
     return Broken("syntax", message, _hint(text, before, found, accepted), span=span_of(found))
 
@@ -59,6 +64,8 @@ def _no_statement(found: Token) -> Broken:
     hint = f"A statement starts with one of: {', '.join(STATEMENT_KEYWORDS)}. English goes after `:::`."
     if meant := _statement_keyword(found):
         hint = f"Did you mean `{meant}`?"
+    elif found in ("|", "||"):
+        hint = "Indent this row to make it a part of the table above."
     elif found in CLAUSE_KEYWORDS:
         hint = f"Indent `{found}` to make it a part of the statement above."
     return Broken("syntax", f"Expected a statement, found {_described(found)}.", hint, span=span_of(found))
@@ -70,6 +77,8 @@ def _statement_keyword(token: Token) -> str:
 
 def _expectation(accepted: set[str]) -> str:
     wanted = []
+    if "BAR" in accepted:
+        accepted = accepted - {"ROW", "$END", "EQ"}
     if "ABS" in accepted:
         wanted.append("a formula or a term" if "NOT" in accepted else "a term")
         accepted = accepted - {"NAME", "DIGITS", "LPAR"}
@@ -99,6 +108,8 @@ def _hint(text: str, before: Sequence[Token], found: Token, accepted: set[str]) 
         return hint
     if before[0] == "plan" and "suppose" in text[: span_of(found).end].splitlines()[-1].split()[:2]:
         return SUPPOSITION_HINT
+    if any(token.type == "ROW" for token in before):
+        return CELL_HINT
     if found in KEYWORDS and "NAME" in accepted and "AND" not in accepted:
         return f"`{found}` is a keyword. To use it as a name, put it in backquotes."
     if found == "`":
@@ -141,8 +152,6 @@ def _foreign_spelling(text: str, before: Sequence[Token], found: Token) -> str:
 def _misplaced_word(before: Sequence[Token], found: Token) -> str:
     if found in ("div", "mod"):
         return f"Write `{found}(a, b)`."
-    if found == ":" and before[-3:-1] in (["min", "("], ["max", "("]):
-        return f"`{before[-3]}` takes a list of terms, as in `{before[-3]}(a, b)`."
     if found.type in _NAMES and before[-1] in ("min", "max") and before[0] == "query":
         return f"Write `{before[-1]}imum t`."
     if found.type in _NAMES and before[-1] in QUESTION_WORDS:
@@ -163,13 +172,16 @@ def _unclosed(tokens: Sequence[Token]) -> str:
 def intended_declaration(tokens: Sequence[Token]) -> tuple[str, tuple[Name, ...]]:
     """The keyword that a broken statement has or nearly has, and the names that it would introduce."""
     tokens = tokens[1:] if tokens and tokens[0] == "closed" else tokens
+    tokens = tokens[1:] if tokens[1:] and tokens[1].type == "DEFAULT" else tokens
     keyword = _statement_keyword(tokens[0]) if tokens else ""
     candidates = list(tokens[1:2])
     if keyword == "sort":
         candidates = list(tokens[1:])
     elif keyword == "const":
         candidates = list(tokens[1 : tokens.index(":") if ":" in tokens else None])
-    elif keyword in ("fact", "rule", "assume") and not {":", "overrides"}.intersection(map(str, tokens[2:3])):
+    elif keyword in ("fact", "rule", "assume", "default") and not {":", "overrides"}.intersection(
+        map(str, tokens[2:3])
+    ):
         candidates = []
     names = (token for token in candidates if token.type in _NAMES)
     return keyword, tuple(Name(unicodedata.normalize("NFC", name.strip("`")), span=span_of(name)) for name in names)

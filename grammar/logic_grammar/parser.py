@@ -12,6 +12,7 @@ from logic_grammar import syntax
 from logic_grammar.builder import BrokenError, span_of
 from logic_grammar.limits import MAX_NESTING
 from logic_grammar.mistakes import SUPPOSITION_HINT, intended_declaration, unexpected
+from logic_grammar.rows import with_bars
 from logic_grammar.shapes import parse_by_shape
 from logic_grammar.syntax import Broken, English, Statement
 from logic_grammar.tables import lark_parser
@@ -24,9 +25,12 @@ if TYPE_CHECKING:
 ASIDES = ("ENGLISH", "COMMENT")
 _SOFT_TYPES = {word: word.upper() for word in SOFT_KEYWORDS} | dict.fromkeys(map(str, QUESTION_WORDS), "QUESTION_WORD")
 _NAMES = ("NAME", "QUOTED_NAME")
-_TERM_STARTS = (*_NAMES, "DIGITS", "DECIMAL", "ABS", "ORD", "COUNT", "SUM", "IF")
+_TERM_STARTS = (*_NAMES, "DIGITS", "DECIMAL", "ABS", "ORD", "COUNT", "SUM", "IF", "MIN_OR_MAX")
+_FORMULA_STARTS = (*_TERM_STARTS, "NOT", "NOT_SIGN", "FORALL", "FORALL_SIGN", "EXISTS", "EXISTS_SIGN", "TRUE", "FALSE")
 # The tokens of `plan p for q`.
 _PLAN_HEAD = 4
+# What follows `min` or `max` where it binds a variable, as in `max(b: Bag. …)`.
+_BINDER_OPENINGS = [["LPAR", name, sign] for name in _NAMES for sign in ("COLON", "DOT")]
 G = TypeVar("G", bound=syntax.Glossed)
 
 
@@ -42,10 +46,17 @@ def tokenize(text: str) -> list[Token]:
 def statement_tokens(text: str) -> list[Token]:
     """The tokens of a statement or of its beginning, in which a soft keyword has its own type."""
     tokens = tokenize(text)
+    if tokens[:1] == ["table"]:
+        tokens = with_bars(text, tokens)
     code = [token for token in tokens if token.type not in ASIDES]
+    for index in (index for index, token in enumerate(code) if token in ("min", "max")):
+        if [token.type for token in code[index + 1 : index + 4]] in _BINDER_OPENINGS:
+            code[index].type = "MIN_OR_MAX"
     # The steps above a supposition have no bearing on what may follow it, so a long plan is not read again and again.
     since = _PLAN_HEAD
     for index, token in enumerate(code):
+        if token.type == "ROW":
+            break
         if token.type == "NAME" and (kind := _SOFT_TYPES.get(token.value)) and _is_clear(kind, text, code, index):
             if kind in accepted_after([*code[: min(index, _PLAN_HEAD)], *code[since:index]]):
                 token.type = kind
@@ -59,6 +70,10 @@ def _is_clear(kind: str, text: str, code: Sequence[Token], index: int) -> bool:
     if kind == "QUESTION_WORD":
         # `(` and `-` could go on from a name. The checker decides those.
         return following is not None and following.type in _TERM_STARTS and following != "alternative"
+    if kind == "DEFAULT" and index:
+        # In `assume default: P`, `assume default = 1` and `assume default overrides a: P` the word is a name.
+        goes_on = following in ("alternative", "overrides")
+        return following is not None and following.type in _FORMULA_STARTS and not goes_on
     if kind not in ("SUPPOSE", "DISCHARGES"):
         return True
     # A step with such a label starts its line, and no name follows it there.
@@ -149,12 +164,15 @@ def _joined(lines: Sequence[Token]) -> English:
 
 
 def _with_english(statement: Statement, english: list[Token], text: str) -> Statement:
-    """Give each line of English to the option or step that it follows, or to the clause on its own line."""
+    """Give each line of English to the option, step or row that it follows, or to the clause on its own line."""
     if not english or isinstance(statement, Broken):
         return statement
-    parts = _labelled_parts(statement)
+    parts = statement.rows if isinstance(statement, syntax.Table) else _labelled_parts(statement)
     starts = [part.span.start for part in parts]
-    clauses = [each for each in syntax.holders(statement) if isinstance(each, syntax.Given | syntax.Alternative)]
+    clauses: list[syntax.Node] = [
+        *(each for each in syntax.holders(statement) if isinstance(each, syntax.Given | syntax.Alternative)),
+        *(statement.members if isinstance(statement, syntax.Question) else ()),
+    ]
     lines_of: dict[Span, list[Token]] = {}
     for line in english:
         at = span_of(line).start
@@ -170,8 +188,10 @@ def _with_english(statement: Statement, english: list[Token], text: str) -> Stat
     if clauses and isinstance(statement, syntax.Premise | syntax.Question):
         statement = replace(statement, alternatives=tuple(map(glossed, statement.alternatives)))
     if isinstance(statement, syntax.Question):
-        options = tuple(map(glossed, statement.options))
-        statement = replace(statement, options=options, givens=tuple(map(glossed, statement.givens)))
+        options, members = tuple(map(glossed, statement.options)), tuple(map(glossed, statement.members))
+        statement = replace(statement, options=options, givens=tuple(map(glossed, statement.givens)), members=members)
+    elif isinstance(statement, syntax.Table):
+        statement = replace(statement, rows=tuple(map(glossed, statement.rows)))
     elif isinstance(statement, syntax.Plan):
         statement = replace(statement, steps=tuple(map(glossed, statement.steps)))
     return glossed(statement)
@@ -209,6 +229,9 @@ def _require_content(statement: Statement, text: str) -> None:
         if syntax.is_which(alternative.formula) != syntax.is_which(first):
             fail(alternative, "Either all the readings of a query ask `which`, or none does.")
     if isinstance(statement, syntax.SortDecl):
+        if statement.is_closed and statement.members:
+            hint = "Leave out `closed`. Or leave out the members, and name them with `const` or in each question."
+            fail(statement.members, "A `closed sort` gets its members from constants and questions.", hint)
         if statement.parent and not statement.members:
             fail(statement.parent, "Expected `=` and the members of this subset.", "Write `sort Part: Whole = {a, b}`.")
         if isinstance(statement.members, syntax.Members) and not statement.members.items:

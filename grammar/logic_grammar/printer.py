@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from logic_grammar import syntax
+from logic_grammar.rows import lined_up
 from logic_grammar.syntax import Apply, Bind, Expr, Name, Number, Op, Truth
 from logic_grammar.words import QUESTION_WORDS, written
 
@@ -50,8 +51,8 @@ def _printed(expr: Expr) -> tuple[str, int]:
         case Apply(name, args):
             return written(name.text) + (f"({_listed(args)})" if args else ""), _ATOM
         case Bind(op, binders, body):
-            variables = ", ".join(_names([b.name]) + (f": {_names([b.sort])}" if b.sort else "") for b in binders)
-            if op in ("count", "sum", "distinct"):
+            variables = _binders(binders)
+            if op in ("count", "sum", "min", "max", "distinct"):
                 return f"{op}({variables}. {print_expr(body)})", _ATOM
             return f"{op} {variables}. {print_expr(body)}", _OPEN_ENDED
         case Op("not", (body,)):
@@ -86,6 +87,23 @@ def _names(names: Iterable[Name | Number]) -> str:
     return ", ".join(written(name.text) if isinstance(name, Name) else str(name.value) for name in names)
 
 
+def _binders(binders: Iterable[syntax.Binder]) -> str:
+    return ", ".join(
+        _names([binder.name]) + (f": {_names([binder.sort])}" if binder.sort else "") for binder in binders
+    )
+
+
+def _cell(cell: syntax.Cell) -> str:
+    match cell.tests:
+        case ():
+            return "-"
+        case (Op("=" | "in", terms),):
+            return _listed(terms)
+        case (Op(">=", (low,)), Op("<=", (high,))):
+            return f"{_operand(low, _SUM)}..{_operand(high, _SUM)}"
+    return " and ".join(f"{test.op} {_operand(test.args[0], _SUM)}" for test in cell.tests)
+
+
 def print_statement(statement: syntax.Statement) -> str:
     """Without a final line end. English is folded to one line, so that it cannot start a statement."""
     return "\n".join(_lines(statement))
@@ -105,7 +123,13 @@ def _lines(statement: syntax.Statement) -> Iterator[str]:
     yield _glossed(_head(statement), statement)
     for other in statement.alternatives if isinstance(statement, syntax.Premise | syntax.Question) else ():
         yield "  " + _glossed(f"alternative {print_expr(other.formula)}", other)
-    if isinstance(statement, syntax.Question):
+    if isinstance(statement, syntax.Table):
+        cells = [[_cell(cell) for cell in row.cells] for row in statement.rows]
+        head, *lines = lined_up([[print_expr(heading) for heading in statement.headings], *cells], statement.conditions)
+        yield f"  {head}"
+        yield from ("  " + _glossed(line, row) for line, row in zip(lines, statement.rows, strict=True))
+    elif isinstance(statement, syntax.Question):
+        yield from ("  " + _glossed("given" + _head(each).removeprefix("const"), each) for each in statement.members)
         yield from ("  " + _glossed(f"given {print_expr(given.formula)}", given) for given in statement.givens)
         yield from (f"  without {_names(without.labels)}" for without in statement.withouts)
         yield from ("  " + _glossed(_labelled(option.label, option.formula), option) for option in statement.options)
@@ -137,24 +161,29 @@ def _answer(answer: Name | syntax.Members | syntax.Quantity) -> str:
     )
 
 
+def _ranked(label: Name, overrides: tuple[Name, ...]) -> str:
+    return written(label.text) + (f" overrides {_names(overrides)}" if overrides else "")
+
+
 def _head(statement: syntax.Statement) -> str:
     match statement:
         case syntax.Semantics(name):
             return f"semantics {name.text}"
         case syntax.Include(path):
             return f'include "{path.text}"'
-        case syntax.SortDecl(name, parent, members):
-            head = f"sort {written(name.text)}" + (f": {written(parent.text)}" if parent else "")
+        case syntax.SortDecl(name, parent, members, is_closed):
+            head = f"{'closed ' * is_closed}sort {written(name.text)}" + (f": {written(parent.text)}" if parent else "")
             if isinstance(members, syntax.Range):
                 return f"{head} = {members.low}..{members.high}"
             return f"{head} = {_answer(members)}" if members else head
         case syntax.SymbolDecl(keyword, names, params, result, is_closed):
             head = f"{'closed ' * is_closed}{keyword} {_names(names)}" + (f"({_names(params)})" if params else "")
             return f"{head}: {written(result.text)}" if result else head
-        case syntax.Premise(keyword, label, formula, _, overrides) if formula and label and overrides:
-            return f"{keyword} {written(label.text)} overrides {_names(overrides)}: {print_expr(formula)}"
-        case syntax.Premise(keyword, label, formula) if formula:
-            return f"{keyword} {_labelled(label, formula) if label else print_expr(formula)}"
+        case syntax.Premise(keyword, label, formula, _, overrides, is_default) if formula:
+            words = ("assume default" if keyword == "assume" else "default") if is_default else keyword
+            return f"{words} {f'{_ranked(label, overrides)}: ' if label else ''}{print_expr(formula)}"
+        case syntax.Table(label, overrides, binders):
+            return f"table {_ranked(label, overrides)}" + (f" for {_binders(binders)}" if binders else "")
         case syntax.Question(keyword, label, formula):
             return f"{keyword} {_labelled(label, formula)}"
         case syntax.Plan(label, query):

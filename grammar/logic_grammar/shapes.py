@@ -23,7 +23,7 @@ from logic_grammar.words import KEYWORDS, PLAIN_NAME, QUESTION_WORDS, SOFT_KEYWO
 
 # The tokens of `logic.lark` whose text can vary. Splitting at these leaves them as the pieces at odd indexes.
 _VARYING = regex.compile(rf"({PLAIN_NAME}|[0-9]+(?:\.[0-9]+)?|`[^`\r\n]+`|(?::::|#)[^\r\n]*)")
-_WORDS = {*KEYWORDS, *SOFT_KEYWORDS, *QUESTION_WORDS}
+_WORDS = {*KEYWORDS, *SOFT_KEYWORDS, *QUESTION_WORDS, "min", "max"}
 _NAME, _QUOTED_NAME, _DIGITS, _DECIMAL, _ENGLISH, _COMMENT = "a", "`a`", "1", "1.0", ":::", "#"
 _LEAVES = (syntax.Name, syntax.Number, syntax.Decimal, syntax.English)
 

@@ -20,7 +20,7 @@ Operator = Literal[
     # Only as the whole formula of a query.
     "value", "minimum", "maximum", "solutions",
 ]  # fmt: skip
-Binding = Literal["forall", "exists", "count", "sum", "distinct", "which"]
+Binding = Literal["forall", "exists", "count", "sum", "min", "max", "distinct", "which"]
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,12 @@ class Range(Node):
 
 @dataclass(frozen=True)
 class SortDecl(Glossed):
+    """A sort that `is_closed` lists no members here: they are its constants, and those that a question adds."""
+
     name: Name
     parent: Name | None = None
     members: Members | Range | None = None
+    is_closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -152,13 +155,54 @@ class Alternative(Glossed):
 
 @dataclass(frozen=True)
 class Premise(Glossed):
-    """Here and below, a formula of `None` is English that has not been translated."""
+    """Here and below, a formula of `None` is English that has not been translated.
+
+    `default F` is a `rule` that `is_default`, and `assume default F` an `assume` that is.
+    """
 
     keyword: Literal["fact", "rule", "assume"]
     label: Name | None
     formula: Expr | None
     alternatives: tuple[Alternative, ...] = ()
     overrides: tuple[Name, ...] = ()
+    is_default: bool = False
+
+
+@dataclass(frozen=True)
+class Cell(Node):
+    """What a cell of a table says of its column's heading, as operators with that first operand left out.
+
+    `a, b` is `in(a, b)`, `> 2 and <= 9` is `>(2)` and `<=(9)`, `3..5` is `>=(3)` and `<=(5)`, and `-` has no tests.
+    A lone term, `true` or `false` is `=(…)`.
+    """
+
+    tests: tuple[Op, ...] = ()
+
+    @property
+    def terms(self) -> list[Expr]:
+        return [term for test in self.tests for term in test.args]
+
+    @property
+    def only(self) -> Expr | None:
+        """The one term or truth value that the cell holds, if it holds nothing else."""
+        return self.tests[0].args[0] if [test.op for test in self.tests] == ["="] else None
+
+
+@dataclass(frozen=True)
+class TableRow(Glossed):
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Table(Glossed):
+    """The first `conditions` of the columns stand left of `||`. Each row has a cell for each heading."""
+
+    label: Name
+    overrides: tuple[Name, ...]
+    binders: tuple[Binder, ...]
+    headings: tuple[Expr, ...]
+    conditions: int
+    rows: tuple[TableRow, ...]
 
 
 @dataclass(frozen=True)
@@ -191,7 +235,10 @@ class Option(Glossed):
 
 @dataclass(frozen=True)
 class Question(Glossed):
-    """A query, which has a formula (a `which` is a `Bind`), or a choice, which has options."""
+    """A query, which has a formula (a `which` is a `Bind`), or a choice, which has options.
+
+    Each `given a, b: Bag` is among `members`, as the declaration of constants that only this question has.
+    """
 
     keyword: Literal["query", "choice"]
     label: Name
@@ -201,6 +248,7 @@ class Question(Glossed):
     withouts: tuple[Without, ...] = ()
     expect: Expect | None = None
     alternatives: tuple[Alternative, ...] = ()
+    members: tuple[SymbolDecl, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -246,7 +294,7 @@ class Broken(Node):
     names: tuple[Name, ...] = ()
 
 
-Statement = Semantics | Include | SortDecl | SymbolDecl | Premise | Question | Plan | Broken
+Statement = Semantics | Include | SortDecl | SymbolDecl | Premise | Table | Question | Plan | Broken
 # The parts of a statement that have a formula and English of their own.
 Holder = Premise | Question | Alternative | Given | Option | Step
 
@@ -281,4 +329,7 @@ def holders(statement: Statement) -> tuple[Holder, ...]:
 
 
 def formulas(statement: Statement) -> list[Expr]:
+    """The outermost expressions in a statement: its formulas, or the headings of a table and the terms in its cells."""
+    if isinstance(statement, Table):
+        return [*statement.headings, *(term for row in statement.rows for cell in row.cells for term in cell.terms)]
     return [holder.formula for holder in holders(statement) if holder.formula]

@@ -4,12 +4,12 @@ from typing import Literal
 
 STATEMENT_KEYWORDS = (
     "semantics", "include", "sort", "const", "pred", "closed", "func",
-    "fact", "rule", "assume", "query", "choice", "plan",
+    "fact", "rule", "assume", "default", "table", "query", "choice", "plan",
 )  # fmt: skip
 # Each starts an indented line of a statement.
 CLAUSE_KEYWORDS = ("alternative", "given", "without", "expect", "matrix")
 # Released files may use these as names, so they are keywords only where no name can stand.
-SOFT_KEYWORDS = frozenset({"assume", "alternative", "closed", "overrides", "suppose", "discharges"})
+SOFT_KEYWORDS = frozenset({"assume", "alternative", "closed", "overrides", "suppose", "discharges", "default", "table"})
 # These are not reserved either: each starts a query unless it is a declared name.
 QUESTION_WORDS: tuple[Literal["value", "minimum", "maximum", "solutions"], ...] = (
     "value", "minimum", "maximum", "solutions",
