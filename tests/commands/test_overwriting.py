@@ -44,6 +44,13 @@ def test_importing_again_keeps_what_was_edited_unless_forced(folder):
     assert "baker" in (folder / "ida.logic").read_text()
 
 
+def test_kept_files_go_beside_those_that_differ(folder):
+    (folder / "ida.logic").write_text(RAIN)
+    run("logic", "eval", "records.jsonl", "--keep", ".", cwd=folder)
+    assert (folder / "ida.logic").read_text() == RAIN
+    assert "baker" in (folder / "ida.2.logic").read_text()
+
+
 @needs_posix
 def test_only_a_regular_file_is_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -22,7 +23,7 @@ from logic_engine.formats.records.keys import Layout
 from logic_engine.llm.prompts import Prompts
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import UsageError
-from logic_engine.runtime.files import write_text
+from logic_engine.runtime.files import holds_other_text, write_text
 from logic_engine.runtime.settings import Settings
 from logic_engine.translation.options import Options
 
@@ -195,10 +196,18 @@ def _kept_files(folder: Path | None, cases: Mapping[Key, Case]) -> dict[Key, Pat
 
 
 def _kept(row: Row, file: Path | None, *, is_new: bool) -> Row:
-    """The file of a row that was there before is left as it is: the user may have been working on it."""
+    """Writes the row's file, but never over one that differs, since the user may have been working on that.
+
+    A new row then gets a numbered name beside it, and a row that was there before keeps the file that it had.
+    """
     if not (file and row.logic):
         return row
-    if is_new or not file.exists():
+    names = (file.with_stem(f"{file.stem}.{number}") if number > 1 else file for number in count(1))
+    if is_new:
+        file = next(name for name in names if not holds_other_text(name, row.logic))
+    elif row.file and Path(row.file).parent == file.parent:
+        file = Path(row.file)
+    if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         write_text(file, row.logic)
     return replace(row, file=file.as_posix())
