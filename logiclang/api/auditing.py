@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from logiclang.api.checking import reports_on
@@ -41,6 +41,21 @@ class Difference:
     individuals: dict[str, tuple[str, ...]]
     facts: tuple[Fact, ...] | None
     outcomes: dict[str, tuple[Fact, ...]]
+    # Where the premises agree as they are written, the reading in which they do not: "without the assumptions".
+    context: str = ""
+
+
+@dataclass(frozen=True)
+class ChangedQuestion:
+    """Given `facts`, the question's answer was `old` and is `new`, as `message` says.
+
+    Those three are `None` where the versions ask different kinds of thing, or a limit ended the search for the case.
+    """
+
+    message: str
+    facts: tuple[Fact, ...] | None
+    old: str | None
+    new: str | None
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,8 @@ class Comparison:
     doubts: tuple[str, ...]
     # As `logic diff` shows it. Its wording may change.
     text: str
+    # By label, the questions that are not in `answers`, but whose answers differ in some case.
+    questions: dict[str, ChangedQuestion] = field(default_factory=dict)
 
     @property
     def same(self) -> bool:
@@ -97,6 +114,12 @@ def _diff(old: _File, new: _File, timeout: float) -> Comparison:
         {each.name: each.message for each in found.mismatches},
         found.doubts,
         comparison_text(found),
+        {
+            each.name: ChangedQuestion(
+                each.message, _facts(each.case.facts) if each.case else None, each.old or None, each.new or None
+            )
+            for each in found.questions
+        },
     )
 
 
@@ -108,7 +131,15 @@ def _public_difference(found: "cases.Difference") -> Difference:
     }
     individuals, facts = (case.individuals, _facts(case.facts)) if case else ({}, None)
     return Difference(
-        found.side, found.true_side, found.label, found.formula, found.english, individuals, facts, outcomes
+        found.side,
+        found.true_side,
+        found.label,
+        found.formula,
+        found.english,
+        individuals,
+        facts,
+        outcomes,
+        found.context,
     )
 
 

@@ -94,9 +94,152 @@ def test_a_symbol_that_one_side_lacks_hides_no_other_difference():
     helper = "closed pred Old\nrule old: age >= 65 -> Old\n"
     found = diff_texts(FEES, FEES.replace("age >= 65 and", "Old and").replace("fee = 0", "fee = 1") + helper)
     assert found.symbols == {"Old": "Only NEW has `Old`."}
-    assert [each.premise for each in found.differences] == ["members", "old", "members"]
+    assert [each.premise for each in found.differences] == ["members", "members"]
     renamed = diff_texts(FEES, FEES.replace("fee", "fees"))
-    assert (renamed.verdict, renamed.symbols["fees"]) == ("different", "Only NEW has `fees`. Is it the `fee` of OLD?")
+    assert renamed.symbols["fees"] == "Only NEW has `fees`. Is it the `fee` of OLD?"
+
+
+WAGE = "const wage, levy: Real\n"
+LEVY = WAGE + "rule levy = max(0, wage - 500) / 10\n"
+DAYS = "sort Day = {fri, sat, sun}\nconst day: Day\nclosed pred Shut\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (LEVY, WAGE + "const taxable: Real\nrule taxable = max(0, wage - 500)\nrule levy = taxable / 10"),
+        (LEVY, WAGE + "const free: Int\nfact free = 500\nrule levy = max(0, wage - free) / 10"),
+        (LEVY, WAGE + "pred High\nrule High <-> wage > 500\nrule levy = if High then wage / 10 - 50 else 0"),
+        (
+            LEVY,
+            WAGE + "const t: Real\nrule a: t = 0\nrule b overrides a: wage > 500 -> t = wage - 500\nrule levy = t / 10",
+        ),
+        (
+            DAYS + "rule day != fri -> Shut",
+            DAYS + "closed pred Off(Day)\nfact Off(sat)\nfact Off(sun)\nrule Off(day) -> Shut",
+        ),
+        (
+            "semantics rules\npred A\npred B\nrule A -> B",
+            "semantics rules\npred A\npred B\npred M\nrule A -> M\nrule M -> B",
+        ),
+        (LEVY + "query q: value levy", LEVY.replace("levy", "tax") + "query q: value tax"),
+    ],
+)
+def test_a_part_with_a_name_of_its_own_is_no_difference(old, new):
+    assert diff_texts(old, new).verdict == diff_texts(new, old).verdict == "same"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "const t: Real\nrule t = max(0, wage - 400)",
+        # These rule out some wages, or leave the part open for some.
+        "const t: Int\nrule t = max(0, wage - 500)",
+        "const t: Real\nrule t = max(0, wage - 500)\nfact t < 900",
+        "const t: Real\nrule t = max(0, wage - 500)\nrule wage > 900 -> t = 0",
+        "const t: Real\nrule wage > 500 -> t = wage - 500",
+    ],
+)
+def test_a_named_part_that_changes_something(part):
+    assert diff_texts(LEVY, f"{WAGE}{part}\nrule levy = t / 10").verdict == "different"
+
+
+def test_a_result_that_was_renamed_is_not_passed_unread():
+    assert diff_texts(LEVY, LEVY.replace("levy", "tax").replace("10", "5")).verdict == "undecided"
+
+
+ASKED = """\
+sort Tier = {basic, plus}
+sort Seat = 1..3
+const tier: Tier
+const a, b: Seat
+const wage: Int  ::: the wage
+pred Allow
+pred Open(Tier)
+closed pred Rich
+rule rich: wage > 900 -> Rich
+rule allow: Rich -> Allow
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("value wage / 10", "value wage / 5", "Given `wage = 1`, `q` was `0.1` and is now `0.2`."),
+        ("Allow", "not Allow", "`not Allow`, `q` was `false` and is now `true`."),
+        ("Rich", "wage >= 900", "Given `wage = 900`, `q` was `false` and is now `true`."),
+        ("maximum wage", "minimum wage", "`q` asks for a maximum in OLD, and a minimum in NEW."),
+        ("minimum a", "minimum b", "`q` was `"),
+        ("which t. Open(t)", "which t. Open(t) and t = plus", "`q` for `basic` was `true` and is now `false`."),
+        ("solutions a", "solutions b", "`q` counts `a` in OLD, and `b` in NEW."),
+        ("Allow", "value wage", "`q` asks for a verdict in OLD, and a value in NEW."),
+        ("value a", "value tier", "`q` asks for `Seat` in OLD, and `Tier` in NEW."),
+        ("a < b\n  alternative a <= b", "a < b\n  alternative a > b", "`q` in its other reading was"),
+    ],
+)
+def test_a_question_is_compared_over_all_cases(old, new, message):
+    found = diff_texts(f"{ASKED}query q: {old}", f"{ASKED}query q: {new}")
+    assert found.verdict == "different"
+    assert message in found.text.split("\n\n")[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("query q: Rich", "query q: 900 < wage", "same"),
+        ("query q: a < b\n  given Rich", "query q: b > a\n  given Rich", "same"),
+        ("query q: a < b\n  given wage > 3", "query q: a < b\n  given wage >= 4", "same"),
+        ("query q: a < b\n  given wage > 3", "query q: a < b\n  given wage > 4", "different"),
+        ("query q: Allow", "query q: Allow\n  without allow", "different"),
+        ("choice c\n  A: a < b\n  B: a = b", "choice c\n  A: a < b\n  B: a > b", "different"),
+        ("choice c\n  A: a < b\n  B: a = b", "choice c\n  A: a < b", "different"),
+        ("choice c\n  A: possible(a < b)", "choice c\n  A: possible(b > a)", "same"),
+        ("choice c\n  A: possible(a < b)", "choice c\n  A: possible(a > b)", "different"),
+        ("choice c\n  A: possible(a < 9)", "choice c\n  A: a < 9", "undecided"),
+        ("query q ::: Is it so?", "query q ::: Is it not so?", "undecided"),
+        ("fact f: a < b", "assume f: a < b", "different"),
+        ("assume f: a < b", "assume g: b > a", "same"),
+        ("fact f: a < b\n  alternative a <= b", "fact f: a < b\n  alternative a != b", "different"),
+        ("fact f: a < b\n  alternative a <= b", "fact f: a < b", "different"),
+        ("fact f: a < b\n  alternative a <= b", "fact f: a < b\n  alternative b >= a", "same"),
+        ("const n: Int\nquery q: n > 0", "const n: Real\nquery q: n > 0", "different"),
+        (
+            "sort S = {x, y}\nconst s: S\nquery q: value ord(s)",
+            "sort S = {y, x}\nconst s: S\nquery q: value ord(s)",
+            "different",
+        ),
+        (
+            "const x: Thing\npred P(Thing)\nquery q: which t. P(t)",
+            "const x, y: Thing\npred P(Thing)\nquery q: which t. P(t)",
+            "different",
+        ),
+    ],
+)
+def test_all_that_an_answer_depends_on_is_compared(old, new, verdict):
+    assert diff_texts(ASKED + old, ASKED + new).verdict == diff_texts(ASKED + new, ASKED + old).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "message"),
+    [
+        (LEVY + "query q: value levy", "/ 10", "/ 5", "Given `wage = 501`, `q` was `0.1` and is now `0.2`."),
+        (
+            WAGE + "const rate: Int\nfact rate = 2\nquery q: value wage * rate",
+            "= 2",
+            "= 3",
+            "Given `wage = 1`, `q` was `2` and is now `3`.",
+        ),
+        (ASKED + "query q: Allow", "900", "950", "Given `wage = 901`, `q` was `true` and is now `unknown`."),
+        (
+            "semantics rules\npred A\npred B\nrule A -> B\nquery q: B",
+            "-> B",
+            "-> not B",
+            "Given `A`, `q` was `true` and is now `false`.",
+        ),
+    ],
+)
+def test_a_changed_rule_is_shown_by_what_it_does_to_an_answer(text, old, new, message):
+    assert diff_texts(text, text.replace(old, new)).questions["q"].message == message
 
 
 def test_sorts_that_differ():

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from logic_checker import formulas
 from logic_checker.checker import Checked
 from logic_checker.conclusions import is_name
-from logic_checker.formulas import TRUE, Apply, Expr, Op, Symbol, conjunction, disjunction, negation
+from logic_checker.formulas import TRUE, Apply, Expr, Op, Symbol, conjunction, disjunction
 from logic_checker.premises import Premise
 from logic_engine.audit.retyping import with_everyone_listed
-from logic_engine.audit.rule_set import Conclusion, RuleSet, clash, is_definition, witness
+from logic_engine.audit.rule_set import Conclusion, RuleSet, clash, is_definition
 from logic_engine.audit.telling import Told, smallest_case
 from logic_engine.evidence.results import part_of_the_way
 from logic_engine.provers.smt.finder import Finder, UndecidedError, fewest
@@ -86,8 +86,7 @@ class Auditor:
         # Rules that only compare its values with each other give it none.
         if symbol.kind == "pred" or all(symbol in formulas.symbols_in([each.value]) for each in rules):
             return None
-        subject = Apply(symbol, tuple(witness(f"argument {n}", sort) for n, sort in enumerate(symbol.params)))
-        unmet = [negation(each.applies_to(subject.args, as_written=True)) for each in about]
+        subject, unmet = self.rule_set.unmet(symbol)
         # Rules that are all about named individuals are not meant for anyone else.
         columns = zip(subject.args, *(each.args for each in rules), strict=True)
         among = [Op("in", column) for column in columns if _are_names(column[1:])]

@@ -1,27 +1,30 @@
-"""Which premises of each version do not follow from the other."""
+"""Compares two versions of a file: their declarations, their premises in every reading, and their questions."""
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import groupby
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import zip_longest
 
-from logic_checker.conclusions import is_name
 from logic_checker.diagnostics import counted, listed
-from logic_checker.formulas import Apply, Expr, Symbol, show, symbols_in
-from logic_checker.theory import Theory
+from logic_checker.formulas import Expr, show
+from logic_checker.premises import Alternative, Premise
+from logic_checker.theory import Plan, Question, Theory
+from logic_engine.audit.entailment import Equivalence, names_in
 from logic_engine.audit.matching import matched
-from logic_engine.audit.rule_set import Claim, Conclusion, RuleSet, clash
-from logic_engine.audit.signed import plain
-from logic_engine.audit.telling import smallest_case
-from logic_engine.evidence.cases import Cell, Difference, Doubt, Finding, Mismatch, Remark, Side
-from logic_engine.provers.smt.finder import Finder, UndecidedError
+from logic_engine.audit.questions import QuestionComparer
+from logic_engine.audit.retyping import formulas_in
+from logic_engine.audit.rule_set import RuleSet
+from logic_engine.evidence.cases import Difference, Doubt, Finding, Mismatch, Remark
+
+_Findings = Iterator[Finding | None]
 
 
-def compare(old: Theory, new: Theory, seconds: float) -> Iterator[Finding | None]:
-    """`None` comes before each search, which then takes at most `seconds`."""
-    for name, theory in (("OLD", old), ("NEW", new)):
-        if number := len(theory.untranslated):
-            yield Doubt(f"{name} has {counted(number, 'untranslated premise')}, which could not be compared.")
+def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] = ()) -> _Findings:
+    """All that tells the versions apart, or could not be compared. With no such finding, they mean the same.
+
+    `None` comes before each search, which then takes at most `seconds`. The questions in `changed` are known to have
+    other answers as the files stand, so no case is sought for them.
+    """
+    yield from _left_out(old, new)
     if old.semantics.fires_forwards != new.semantics.fires_forwards:
         names = old.semantics.name, new.semantics.name
         message = f"OLD has `semantics {names[0]}` and NEW `semantics {names[1]}`, so only their answers are compared."
@@ -29,123 +32,122 @@ def compare(old: Theory, new: Theory, seconds: float) -> Iterator[Finding | None
         return
     old, new, apart, mismatches = matched(old, new)
     yield from mismatches
-    one, other = RuleSet.of(old), RuleSet.of(new)
-    is_same = not any(each.is_decisive for each in mismatches)
-    for finding in _both_ways(one, other, apart, seconds):
-        is_same &= finding is None or isinstance(finding, Remark)
-        yield finding
-    # With free inputs a fact and a constraint may say the same, though only the fact concludes anything.
-    if is_same and (one.inputs or other.inputs):
-        findings = _both_ways(one.as_it_stands(), other.as_it_stands(), apart, seconds)
-        yield from (each for each in findings if not isinstance(each, Remark))
+    versions = _Versions(old, new, apart, seconds)
+    yield from versions.premises.findings()
+    if versions.premises.is_shown and not any(each.is_decisive for each in mismatches):
+        yield from versions.other_readings()
+        yield from versions.unmatched_results()
+    asked = {question.label: question for question in new.questions}
+    for question in old.questions:
+        if question.label in asked and question.label not in changed:
+            yield from versions.question(question, asked[question.label])
 
 
-def _both_ways(old: RuleSet, new: RuleSet, apart: set[str], seconds: float) -> Iterator[Finding | None]:
-    yield from _Trial("old", old, new, apart, seconds).findings()
-    yield from _Trial("new", new, old, apart, seconds).findings()
+def _left_out(old: Theory, new: Theory) -> Iterator[Finding]:
+    for name, theory in (("OLD", old), ("NEW", new)):
+        if number := len(theory.untranslated):
+            yield Doubt(f"{name} has {counted(number, 'untranslated premise')}, which could not be compared.")
+    before, after = ({plan.label: _outline(plan) for plan in theory.plans} for theory in (old, new))
+    if edited := [label for label in {**before, **after} if before.get(label) != after.get(label)]:
+        yield Remark(f"Plans change no answer and are not compared. These are not written alike: {listed(edited)}.")
 
 
-class _Trial:
-    """Tries the premises of `own`, the version on `side`, against the `other` version."""
-
-    def __init__(self, side: Side, own: RuleSet, other: RuleSet, apart: set[str], seconds: float) -> None:
-        self._side, self._own, self._other, self._apart, self._seconds = side, own, other, apart, seconds
-        self._name, self._other_name = ("OLD", "NEW") if side == "old" else ("NEW", "OLD")
-        self._finder = Finder()
-        self._reported: set[str] = set()
-        self._skipped: list[str] = []
-        self._known = self._comparable(other.formulas)
-
-    def findings(self) -> Iterator[Finding | None]:
-        yield None
-        with suppress(UndecidedError):
-            if not self._finder.is_possible(self._known, self._deadline()):
-                yield Remark(f"The premises of {self._other_name} conflict, so everything follows from them.")
-                return
-        # The rules for a symbol that the other lacks are tried first, and then lent to it. Otherwise each rule that
-        # uses the symbol would differ too, and hide the differences that matter.
-        for symbol in self._only_own():
-            yield None
-            if (rules := self._lendable(symbol)) is not None:
-                closing = [self._own.closing(symbol)] if symbol in self._own.defined else []
-                yield from self._all_tried([each.claim for each in rules])
-                if rules and self._reported.isdisjoint(each.premise.label for each in rules):
-                    yield from self._all_tried(closing)
-                self._known += [*(each.formula for each in rules), *(each.premise.formula for each in closing)]
-        yield from self._all_tried(self._own.claims_beyond(self._known))
-        if self._skipped:
-            yield Doubt(f"Not compared, for what is declared differently: {listed(self._skipped)} of {self._name}.")
-
-    def _all_tried(self, claims: Iterable[Claim]) -> Iterator[Finding | None]:
-        for label, group in groupby(claims, lambda claim: claim.premise.label):
-            parts = list(group)
-            comparable = [part for part in parts if self._comparable([part.breach])]
-            self._skipped += [label] if len(comparable) < len(parts) else []
-            if label not in self._reported:
-                yield None
-                yield from self._tried(comparable)
-
-    def _deadline(self) -> float:
-        return time.monotonic() + self._seconds
-
-    def _comparable(self, parts: Sequence[Expr]) -> list[Expr]:
-        return [each for each in parts if not self._apart or self._apart.isdisjoint(_names(each))]
-
-    def _only_own(self) -> list[Symbol]:
-        """What it works out and the other has no name for, each after those that it is worked out from."""
-        own, theirs = self._own, self._other.theory.signature.symbols
-        found = [
-            each for each in {**own.edges, **own.defined} if plain(each).name not in theirs and each not in own.inputs
-        ]
-        return sorted(found, key=lambda symbol: len(own.upstream(symbol) | {symbol}))
-
-    def _lendable(self, symbol: Symbol) -> list[Conclusion] | None:
-        """The rules for `symbol`, if they can always be met by its value alone, and so say nothing of any other."""
-        own = self._own
-        is_closed = symbol in own.defined
-        rules = [each for each in own.about.get(plain(symbol), ()) if not is_closed or _is_of(each.head, symbol)]
-        if len(self._comparable([each.formula for each in rules])) < len(rules):
-            return None
-        if is_closed:
-            return rules
-        if symbol in own.upstream(symbol) or (symbol.result.is_closed and not all(is_name(e.value) for e in rules)):
-            return None
-        deadline = self._deadline()
-        with suppress(UndecidedError):
-            if not any(self._finder.is_possible([*self._known, clash(*pair)], deadline) for pair in own.rivals(rules)):
-                return rules
-        return None
-
-    def _tried(self, parts: Sequence[Claim]) -> Iterator[Finding]:
-        """The first part of a premise that does not follow, if one is found."""
-        deadline, doubt = self._deadline(), None
-        for part in parts:
-            try:
-                if self._finder.is_possible([*self._known, part.breach], deadline):
-                    self._reported.add(part.premise.label)
-                    yield self._difference(part, deadline)
-                    return
-            except UndecidedError as error:
-                what = f"`{part.premise.label}` of {self._name} follows from {self._other_name}"
-                doubt = Doubt(f"It is undecided whether {what}: {error}.")
-        yield from filter(None, [doubt])
-
-    def _difference(self, claim: Claim, deadline: float) -> Difference:
-        premise, subjects = claim.premise, [claim.subject] if claim.subject else []
-        focus = [claim.focus, *subjects, *(arg for each in subjects for arg in each.args)]
-        told = smallest_case([self._other, self._own], self._known, claim.breach, focus, deadline)
-        instead: tuple[Cell, ...] = ()
-        if told:
-            said = (*told.case.facts, *told.case.outcomes)
-            instead = tuple(c for c in told.outcomes(self._comparable(self._own.formulas), subjects) if c not in said)
-        formula = "" if premise.is_implied else show(premise.written or premise.formula)
-        case = told.case if told else None
-        return Difference(self._side, premise.label, formula, premise.english, premise.place, case, instead)
+def _outline(plan: Plan) -> list[object]:
+    return [plan.query, *((s.label, s.formula and show(s.formula), s.cites, s.after) for s in plan.steps)]
 
 
-def _names(formula: Expr) -> set[str]:
-    return {plain(symbol).name for symbol in symbols_in([formula])}
+class _Versions:
+    """Two theories whose symbols have been matched."""
+
+    def __init__(self, old: Theory, new: Theory, apart: set[str], seconds: float) -> None:
+        self._old, self._new, self._apart, self._seconds = old, new, apart, seconds
+        self.premises = self._equivalence(*self._rule_sets(old, new))
+        self._questions = QuestionComparer(old, new, self.premises, seconds)
+
+    def other_readings(self) -> _Findings:
+        """The premises agree as they are written. An answer also depends on the readings that are tried here."""
+        one, other, old, new = self.premises.old, self.premises.new, self._old, self._new
+        # With free inputs a fact and a constraint may say the same, though only the fact concludes anything.
+        if one.inputs or other.inputs:
+            yield from _in_context("", self._equivalence(one.as_it_stands(), other.as_it_stands()))
+        if any(each.is_assumption for each in (*old.premises, *new.premises)):
+            sure = (s.without(*(p for p in s.theory.premises if p.is_assumption)) for s in (one, other))
+            yield from _in_context("without the assumptions", self._equivalence(*sure))
+        before, after = _ambiguous(old), _ambiguous(new)
+        for key in {**before, **after}:
+            pair = before.get(key), after.get(key)
+            label = next(each.label for each in pair if each)
+            for readings in zip_longest(*(each.alternatives if each else () for each in pair)):
+                reread = self._rule_sets(*map(_read_as, (old, new), pair, readings))
+                yield from _in_context(f"under the other reading of `{label}`", self._equivalence(*reread))
+
+    def unmatched_results(self) -> Iterator[Doubt]:
+        """Where each version works out something that nothing uses and the other lacks, it may have been renamed."""
+        one, other = (
+            _results(self.premises.old, self._old, self._new),
+            _results(self.premises.new, self._new, self._old),
+        )
+        if one and other:
+            yield Doubt(
+                f"Only OLD works out {listed(one)}, and only NEW {listed(other)}, so those rules were not compared. "
+                "Give them one name, or ask for them in a question that has the same label in both."
+            )
+
+    def question(self, old: Question, new: Question) -> _Findings:
+        if not (old.is_translated and new.is_translated):
+            yield Doubt(f"The question `{old.label}` is not translated, so it could not be compared.")
+            return
+        if not self._apart.isdisjoint(names_in([*formulas_in(old), *formulas_in(new)])):
+            yield Doubt(f"Not compared, for what is declared differently: the question `{old.label}`.")
+            return
+        premises = self.premises
+        is_put_alike = (_givens(old), old.without) == (_givens(new), new.without)
+        # A `given` of a predicate that rules conclude is one more rule for it, and so is not among the cases.
+        defined = {each.name for each in (*premises.old.defined, *premises.new.defined)}
+        if premises.is_shown and (not is_put_alike or old.without or defined & names_in(_givens(old))):
+            premises = self._equivalence(premises.old.asked(old.label), premises.new.asked(new.label))
+            yield from _in_context(f"for the question `{old.label}`", premises)
+        elif not is_put_alike:
+            yield Remark(f"The `given` or `without` lines of `{old.label}` are not written alike.")
+        yield from self._questions.findings(old, new, premises)
+
+    def _rule_sets(self, old: Theory, new: Theory) -> tuple[RuleSet, RuleSet]:
+        one, other = RuleSet.of(old), RuleSet.of(new)
+        return one.with_tables_closed(new.signature.symbols), other.with_tables_closed(old.signature.symbols)
+
+    def _equivalence(self, old: RuleSet, new: RuleSet) -> Equivalence:
+        return Equivalence(old, new, self._apart, self._seconds)
 
 
-def _is_of(head: Expr, predicate: Symbol) -> bool:
-    return isinstance(head, Apply) and head.symbol == predicate
+def _in_context(context: str, equivalence: Equivalence) -> _Findings:
+    """The differences and doubts of a further comparison, each saying which reading it is about."""
+    if set(equivalence.old.formulas) == set(equivalence.new.formulas):
+        return
+    for finding in equivalence.findings():
+        if isinstance(finding, Difference):
+            yield replace(finding, context=context)
+        elif not isinstance(finding, Remark):
+            yield finding
+
+
+def _givens(question: Question) -> set[Expr]:
+    return {each.formula for each in question.givens}
+
+
+def _ambiguous(theory: Theory) -> dict[str | Expr, Premise]:
+    """The premises that have other readings, by label. One with no label goes by its formula, since lines move."""
+    return {each.label if each.is_labelled else each.formula: each for each in theory.premises if each.alternatives}
+
+
+def _read_as(theory: Theory, premise: Premise | None, reading: Alternative | None) -> Theory:
+    premises = (each.read_as(reading) if reading and each is premise else each for each in theory.premises)
+    return replace(theory, premises=tuple(premises))
+
+
+def _results(rule_set: RuleSet, own: Theory, other: Theory) -> list[str]:
+    """The names that only `own` has and works out, and that none of its rules or shared questions use."""
+    shared = {question.label for question in other.questions}
+    asked = (formula for each in own.questions if each.label in shared for formula in formulas_in(each))
+    used = names_in([*asked, *(each.formula for each in rule_set.conclusions if not each.subject)])
+    used |= {each.name for symbol, below in rule_set.edges.items() for each in below - {symbol}}
+    return [each.name for each in rule_set.about if each.name not in used and each.name not in other.signature.symbols]

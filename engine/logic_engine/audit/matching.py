@@ -9,7 +9,7 @@ from logic_checker.diagnostics import nearest
 from logic_checker.formulas import Op, Symbol
 from logic_checker.sorts import ListedSort, Sort
 from logic_checker.theory import Signature, Theory
-from logic_engine.audit.retyping import retyped, with_everyone_listed
+from logic_engine.audit.retyping import formulas_of, retyped, with_everyone_listed
 from logic_engine.evidence.cases import Mismatch
 from logic_grammar.words import written
 
@@ -34,7 +34,7 @@ def matched(old: Theory, new: Theory) -> Matched:
     signatures = old.signature, new.signature
     old, new = retyped(old, shared), retyped(new, shared)
     apart = {name for name, one in old.signature.symbols.items() if not _fit(one, new.signature.symbols.get(name, one))}
-    used = {each.name for each in formulas.symbols_in(p.formula for theory in (old, new) for p in theory.premises)}
+    used = {each.name for each in formulas.symbols_in([*formulas_of(old), *formulas_of(new)])}
     # Where names are all different, a new one is one more individual. Both versions are given it.
     everyone = {**old.signature.symbols, **new.signature.symbols}
     added = {name: s for name, s in everyone.items() if _is_named(s, old) and _is_named(s, new) and name not in apart}
@@ -77,7 +77,7 @@ def _common(one: Sort, other: Sort, *theories: Theory) -> Sort | None:
     if isinstance(one.members, range) and isinstance(other.members, range):
         both = range(max(one.members.start, other.members.start), min(one.members.stop, other.members.stop))
         return replace(one, members=both) if both else None
-    nodes = (node for theory in theories for premise in theory.premises for node in formulas.walk(premise.formula))
+    nodes = (node for theory in theories for formula in formulas_of(theory) for node in formulas.walk(formula))
     if any(isinstance(n, Op) and n.op == "ord" and formulas.sort_of(n.args[0]).name == one.name for n in nodes):
         return None
     few, many = sorted((one, other), key=lambda sort: sort.size)

@@ -1,16 +1,20 @@
-"""The same theory over other sorts and symbols."""
+"""Rewrites a theory over other sorts and symbols, so that two versions of a file can be read together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from logic_checker import formulas
 from logic_checker.formulas import Apply, Bind, Expr, Symbol, Var
+from logic_checker.premises import Alternative, Premise
 from logic_checker.sorts import ListedSort, Sort
-from logic_checker.theory import Signature, Theory
+from logic_checker.theory import Choice, Question, Signature, Theory, asked_by
 
 
 def with_everyone_listed(theory: Theory, order: Iterable[str]) -> Theory:
-    """For where open sorts hold just their constants. As members of lists, they spare Z3 most of its search."""
+    """Turn each open sort into a list of its constants, for a semantics under which there is nobody else.
+
+    The meaning is the same, and Z3 is spared most of its search. `order` gives the order of the names in each list.
+    """
     symbols = [theory.signature.symbols[name] for name in order if name in theory.signature.symbols]
     named = [each for each in symbols if each.kind == "const" and each.result.is_open]
     sorts: dict[str, Sort] = {
@@ -22,7 +26,7 @@ def with_everyone_listed(theory: Theory, order: Iterable[str]) -> Theory:
 
 
 def retyped(theory: Theory, sorts: Mapping[str, Sort], symbols: Mapping[str, Symbol] | None = None) -> Theory:
-    """With these in the place of its own of the same names, and with no questions."""
+    """The theory with these sorts and symbols in the place of its own of the same names. Its plans are dropped."""
 
     def sort(old: Sort) -> Sort:
         return sorts.get(old.name, old)
@@ -45,8 +49,41 @@ def retyped(theory: Theory, sorts: Mapping[str, Sort], symbols: Mapping[str, Sym
     return replace(
         theory,
         signature=Signature({name: sort(each) for name, each in theory.signature.sorts.items()}, table),
-        premises=tuple(replace(premise, formula=of(premise.formula)) for premise in theory.premises),
-        questions=(),
+        premises=tuple(_premise(each, of) for each in theory.premises),
+        questions=tuple(_question(each, of) for each in theory.questions),
         plans=(),
         closed={table[each.name]: place for each, place in theory.closed.items()},
     )
+
+
+def formulas_of(theory: Theory) -> Iterator[Expr]:
+    """Every formula that an answer can depend on: those of the premises and the questions, in all their readings."""
+    for premise in theory.premises:
+        yield from (premise.formula, *(each.formula for each in premise.alternatives))
+    for question in theory.questions:
+        yield from formulas_in(question)
+
+
+def formulas_in(question: Question) -> list[Expr]:
+    """The formulas of a question, with those of its options, its givens and its other readings."""
+    asked = (question.formula, *(option.formula for option in question.options))
+    givens = (given.formula for given in question.givens)
+    return [*filter(None, asked), *givens, *(reading.formula for reading in question.alternatives)]
+
+
+def _premise(premise: Premise, of: Callable[[Expr], Expr]) -> Premise:
+    return replace(premise, formula=of(premise.formula), alternatives=_alternatives(premise.alternatives, of))
+
+
+def _question(question: Question, of: Callable[[Expr], Expr]) -> Question:
+    options = tuple(replace(each, formula=each.formula and of(each.formula)) for each in question.options)
+    return replace(
+        question,
+        asks=Choice(options) if options else asked_by(question.formula and of(question.formula)),
+        givens=tuple(_premise(each, of) for each in question.givens),
+        alternatives=_alternatives(question.alternatives, of),
+    )
+
+
+def _alternatives(alternatives: Iterable[Alternative], of: Callable[[Expr], Expr]) -> tuple[Alternative, ...]:
+    return tuple(replace(each, formula=of(each.formula)) for each in alternatives)

@@ -1,7 +1,7 @@
 """A file read over all the cases that it could be given: what each premise concludes, and what is left as input."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement, groupby
@@ -15,7 +15,7 @@ from logic_checker.overriding import guarded
 from logic_checker.premises import Premise
 from logic_checker.sorts import Sort
 from logic_checker.theory import Theory
-from logic_engine.audit.signed import denial, retold, signed, spoken
+from logic_engine.audit.signed import denial, plain, retold, signed, spoken
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,14 +105,30 @@ class RuleSet:
         supports = Definitions(rules, theory.closed).supports
         return RuleSet(theory, rules, {symbol for symbol in theory.closed if not any(map(_starts, supports[symbol]))})
 
-    def without(self, premise: Premise) -> "RuleSet":
-        """As with `without` in a query. It has the same inputs."""
-        others = [each for each in self.theory.premises if each.label != premise.label]
+    def without(self, *premises: Premise) -> "RuleSet":
+        """The rule set as a query with `without` has it. It has the same inputs."""
+        labels = {each.label for each in premises}
+        others = [each for each in self.theory.premises if each.label not in labels]
         return RuleSet(self.theory, guarded(others, self.theory.overriders), self.inputs)
+
+    def asked(self, label: str) -> "RuleSet":
+        """The rule set as the question with this label has it, after its `given` and `without` lines."""
+        question = next(each for each in self.theory.questions if each.label == label)
+        if not (question.givens or question.without):
+            return self
+        return RuleSet(self.theory, self.theory.rules_for(question), self.inputs)
+
+    def with_inputs(self, inputs: set[Symbol]) -> "RuleSet":
+        return self if inputs == self.inputs else RuleSet(self.theory, self.rules, inputs)
+
+    def with_tables_closed(self, shared: Container[str]) -> "RuleSet":
+        """A table of facts whose name is not in `shared` is a definition: no case for two versions can add to it."""
+        tables = {each for each in self.edges.keys() | self.about.keys() if plain(each).name not in shared}
+        return self.with_inputs(self.inputs - tables)
 
     def as_it_stands(self) -> "RuleSet":
         """With no case given, so that every closed predicate is closed."""
-        return RuleSet(self.theory, self.rules, set())
+        return self.with_inputs(set())
 
     @cached_property
     def definitions(self) -> Definitions:
@@ -181,6 +197,11 @@ class RuleSet:
     def before(self, symbol: Symbol | None) -> set[Symbol]:
         """Those that it is worked out from, and that are not worked out from it."""
         return {each for each in self.upstream(symbol) if symbol not in self.upstream(each)} if symbol else set()
+
+    def unmet(self, symbol: Symbol) -> tuple[Apply, list[Expr]]:
+        """The symbol at any arguments, and formulas that together say that none of its rules applies to those."""
+        subject = Apply(symbol, tuple(witness(f"argument {n}", sort) for n, sort in enumerate(symbol.params)))
+        return subject, [negation(each.applies_to(subject.args, as_written=True)) for each in self.about[symbol]]
 
     def rivals(self, conclusions: Sequence[Conclusion]) -> Iterator[tuple[Conclusion, Conclusion]]:
         """The pairs among those about one symbol that could disagree. A rule may do so with itself."""

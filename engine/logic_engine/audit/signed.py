@@ -43,20 +43,22 @@ def signed(theory: Theory) -> Theory:
     place, symbols = Source("", "").place(Span(0, 0)), theory.signature.symbols.values()
     closed = {each: place for symbol in symbols if symbol.kind == "pred" for each in (symbol, denial(symbol))}
     named = {symbol.result: place for symbol in symbols if symbol.kind == "const"}
-    return replace(theory, premises=tuple(map(_signed_premise, theory.premises)), closed=closed, named_sorts=named)
+    premises = tuple(map(_signed_premise, theory.premises))
+    questions = tuple(replace(each, givens=tuple(map(_signed_premise, each.givens))) for each in theory.questions)
+    return replace(theory, premises=premises, questions=questions, closed=closed, named_sorts=named)
 
 
 def _signed_premise(premise: Premise) -> Premise:
     rules = as_rules(premise.formula)
-    cases = [Shape(rule.variables, _derived(rule.body), [_derived(head)]) for rule in rules for head in rule.head]
+    cases = [Shape(rule.variables, derived(rule.body), [derived(head)]) for rule in rules for head in rule.head]
     formula = conjunction(for_all(case.variables, implication(case.condition, case.heads[0])) for case in cases)
     return replace(premise, formula=formula, cases=tuple(cases), written=premise.formula)
 
 
-def _derived(formula: Expr) -> Expr:
+def derived(formula: Expr) -> Expr:
     match formula := outermost(formula):
         case Op("not", (Apply(symbol, args),)):
             return Apply(denial(symbol), args)
         case Op("and" | "or") | Bind():
-            return formulas.with_children(formula, [_derived(child) for child in formulas.children(formula)])
+            return formulas.with_children(formula, [derived(child) for child in formulas.children(formula)])
     return formula

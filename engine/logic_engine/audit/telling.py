@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from logic_checker.formulas import Apply, Expr, Op, conjunction, disjunction, negation, show, sort_of, symbols_in, walk
 from logic_checker.sorts import BOOL
@@ -55,7 +56,8 @@ class Told:
         true = (cell for cell, fact in facts.items() if fact == cell)
         true_open = [cell for cell in true if cell.symbol in smallest.open_predicates and cell not in smallest.stated]
         told.update(cell for cell in true_open if cell.symbol not in smallest.derived)
-        self._inputs = [*frame, *absent, *given, *inputs]
+        self._unsaid = [*frame, *absent]
+        self._inputs = [*self._unsaid, *given, *inputs]
 
         in_focus = (self.named(cell) for cell in ground_cells(focus))
         looked_at = [cell for cell in in_focus if cell.symbol in smallest.derived or cell in smallest.stated]
@@ -64,10 +66,18 @@ class Told:
         told.update(cell for cell in true_open if len(untold) <= _MAX_OUTCOMES and self._cell(cell) not in outcomes)
 
         place = {name: index for index, name in enumerate(smallest.rule_set.theory.signature.symbols)}
-        listed = [fact for fact in facts.values() if fact in told]
-        listed.sort(key=lambda fact: place.get(_cell_of(spoken(fact)).symbol.name, len(place)))
-        individuals = {sort.name: tuple(map(show, names)) for sort, names in smallest.individuals.items()}
-        self.case = Case(individuals, tuple(dict.fromkeys(map(self._cell, listed))), outcomes, not self._is_cut_short)
+        self.facts = [fact for fact in facts.values() if fact in told]
+        self.facts.sort(key=lambda fact: place.get(_cell_of(spoken(fact)).symbol.name, len(place)))
+        self.case = replace(self.case_with(self.facts), outcomes=outcomes)
+
+    def case_with(self, facts: Sequence[Expr]) -> Case:
+        """The case, with only these of its facts and no outcomes."""
+        individuals = {sort.name: tuple(map(show, names)) for sort, names in self._smallest.individuals.items()}
+        return Case(individuals, tuple(dict.fromkeys(map(self._cell, facts))), (), not self._is_cut_short)
+
+    def follows(self, claim: Expr, premises: Sequence[Expr], facts: Sequence[Expr], deadline: float) -> bool:
+        """Whether `premises` give `claim` in the case with these facts. Raises `UndecidedError`."""
+        return not isinstance(self._solver.search([*premises, *self._unsaid, *facts, negation(claim)], deadline), Model)
 
     def value(self, term: Expr, model: Model | None = None) -> Expr:
         """The name or the number that it comes to."""
@@ -146,15 +156,15 @@ class Told:
         cell = self.named(_cell_of(fact))
         if isinstance(fact, Op) and fact.op == "=":
             equation = Op("=", (cell, fact.args[1]))
-            return Cell(show(cell), _text(fact.args[1]), show(equation), english_beside(equation))
+            return Cell(show(cell), value_as_text(fact.args[1]), show(equation), english_beside(equation))
         said = spoken(cell) if isinstance(fact, Apply) or self._is_signed else negation(cell)
         if self._is_signed and not isinstance(fact, Apply):
             return Cell(show(said), "unknown", show(said), "")
         return Cell(show(_cell_of(said)), str(isinstance(said, Apply)).lower(), show(said), english_beside(said))
 
 
-def _text(value: Expr) -> str:
-    """As after `expect`."""
+def value_as_text(value: Expr) -> str:
+    """A number, a date or a name, as it is written after `expect`."""
     sort = sort_of(value)
     return (
         value_text(sort, Situation(lambda _: (), lambda *_: 0).value(value, {})) if is_quantity(sort) else show(value)

@@ -47,6 +47,8 @@ class Difference:
     place: Place
     case: Case | None
     instead: tuple[Cell, ...] = ()
+    # Where the premises agree as they are written, the reading in which they do not: "without the assumptions".
+    context: str = ""
 
     @property
     def true_side(self) -> Side:
@@ -75,6 +77,20 @@ class ChangedAnswer:
 
 
 @dataclass(frozen=True)
+class ChangedQuestion:
+    """A question that both versions ask, and that has the answers `old` and `new` in `case`, as `message` says.
+
+    There is no case where the versions ask different kinds of thing, or where a limit ended the search for it.
+    """
+
+    name: str
+    message: str
+    case: Case | None = None
+    old: str = ""
+    new: str = ""
+
+
+@dataclass(frozen=True)
 class Doubt:
     """What could not be compared, as a sentence."""
 
@@ -86,4 +102,4 @@ class Remark:
     message: str
 
 
-Finding = Difference | Mismatch | Doubt | Remark
+Finding = ChangedQuestion | Difference | Mismatch | Doubt | Remark

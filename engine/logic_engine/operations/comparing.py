@@ -5,9 +5,19 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal, TypeVar
 
 from logic_checker.codes import CODES
+from logic_checker.diagnostics import listed
 from logic_engine.analysis.reports import analyze
 from logic_engine.answers.as_json import Json, answer_json
-from logic_engine.evidence.cases import ChangedAnswer, Difference, Doubt, Finding, Mismatch, Remark
+from logic_engine.evidence.cases import (
+    Case,
+    ChangedAnswer,
+    ChangedQuestion,
+    Difference,
+    Doubt,
+    Finding,
+    Mismatch,
+    Remark,
+)
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.operations.exporting import FaultyFileError
 from logic_engine.operations.session import Session
@@ -19,11 +29,16 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Comparison:
-    """`doubts` say what could not be compared. `answers` has those that changed, and those that one version lacks."""
+    """What tells two versions apart. `doubts` say what could not be compared.
+
+    `answers` has those that changed as the files stand, and those that one version lacks. `questions` has the other
+    questions whose answers differ in some case.
+    """
 
     old: Report
     new: Report
     answers: tuple[ChangedAnswer, ...]
+    questions: tuple[ChangedQuestion, ...]
     mismatches: tuple[Mismatch, ...]
     differences: tuple[Difference, ...]
     doubts: tuple[str, ...]
@@ -31,11 +46,11 @@ class Comparison:
 
     @property
     def verdict(self) -> Literal["same", "different", "undecided"]:
-        changed = [(each.old, each.new) for each in self.answers if each.old is not None and each.new is not None]
         is_declared_otherwise = any(each.is_decisive for each in self.mismatches)
-        if self.differences or is_declared_otherwise or any("undecided" not in pair for pair in changed):
+        if self.differences or self.questions or is_declared_otherwise or any(map(_is_settled, self.answers)):
             return "different"
-        return "undecided" if self.doubts or changed else "same"
+        is_open = any(each.old is not None and each.new is not None for each in self.answers)
+        return "undecided" if self.doubts or is_open else "same"
 
     def path_of(self, difference: Difference) -> str:
         report = self.old if difference.side == "old" else self.new
@@ -48,6 +63,16 @@ class Comparison:
             "new": self.new.path,
             "verdict": self.verdict,
             "answers": [{"name": a.name, "old": answer_json(a.old), "new": answer_json(a.new)} for a in self.answers],
+            "questions": [
+                {
+                    "name": each.name,
+                    "message": each.message,
+                    "old": each.old or None,
+                    "new": each.new or None,
+                    "case": case_json(each.case),
+                }
+                for each in self.questions
+            ],
             "symbols": [
                 {"name": each.name, "old": each.old or None, "new": each.new or None, "message": each.message}
                 for each in self.mismatches
@@ -59,6 +84,10 @@ class Comparison:
 
     def _difference_json(self, difference: Difference) -> Json:
         case = difference.case
+        outcomes = {
+            difference.true_side: list(map(asdict, case.outcomes if case else ())),
+            difference.side: list(map(asdict, difference.instead)),
+        }
         return {
             "side": difference.side,
             "premise": difference.label,
@@ -67,26 +96,29 @@ class Comparison:
             "path": self.path_of(difference),
             "line": difference.place.start.line,
             "true_side": difference.true_side,
-            "case": case
-            and {
-                "individuals": {sort: list(names) for sort, names in case.individuals.items()},
-                "facts": list(map(asdict, case.facts)),
-                "outcomes": {
-                    difference.true_side: list(map(asdict, case.outcomes)),
-                    difference.side: list(map(asdict, difference.instead)),
-                },
-                "smallest": case.is_smallest,
-            },
+            "context": difference.context or None,
+            "case": case and {**(case_json(case) or {}), "outcomes": outcomes},
         }
+
+
+def case_json(case: Case | None) -> Json | None:
+    if not case:
+        return None
+    individuals = {sort: list(names) for sort, names in case.individuals.items()}
+    return {"individuals": individuals, "facts": list(map(asdict, case.facts)), "smallest": case.is_smallest}
 
 
 def compare(old: Request, new: Request, session: Session) -> Comparison:
     """The time limit of `new` is that of each search. Raises `FaultyFileError`."""
     one, other = _answered(old, "OLD", session), _answered(new, "NEW", session)
+    answers = tuple(_changed_answers(one, other))
+    changed = [each.name for each in answers if _is_settled(each)]
     findings: list[Finding] = []
+    if included := [path for path in one.sources if path in other.sources and path not in (one.path, other.path)]:
+        findings.append(Remark(f"Both include {listed(included)}, so a change that was made there is not seen."))
     try:
         with session.workers.worker() as worker:
-            for finding in worker.stream(_findings, _texts(one), _texts(other), new.settings.timeout):
+            for finding in worker.stream(_findings, _texts(one), _texts(other), new.settings.timeout, changed):
                 worker.allow(new.settings.timeout)
                 findings += [finding] if finding else []
     except WorkerLostError as error:
@@ -94,8 +126,13 @@ def compare(old: Request, new: Request, session: Session) -> Comparison:
     doubts, remarks = (
         tuple(dict.fromkeys(f.message for f in findings if isinstance(f, kind))) for kind in (Doubt, Remark)
     )
-    answers = tuple(_changed_answers(one, other))
-    return Comparison(one, other, answers, _only(Mismatch, findings), _only(Difference, findings), doubts, remarks)
+    questions, mismatches = _only(ChangedQuestion, findings), _only(Mismatch, findings)
+    return Comparison(one, other, answers, questions, mismatches, _only(Difference, findings), doubts, remarks)
+
+
+def _is_settled(answer: ChangedAnswer) -> bool:
+    """Whether both versions ask the question, and both have an answer to it."""
+    return all(each not in (None, "undecided") for each in (answer.old, answer.new))
 
 
 def _answered(request: Request, side: str, session: Session) -> Report:
@@ -123,11 +160,11 @@ def _only(kind: type[T], findings: Sequence[Finding]) -> tuple[T, ...]:
     return tuple(each for each in findings if isinstance(each, kind))
 
 
-def _findings(old: dict[str, str], new: dict[str, str], seconds: float) -> Iterator[Finding | None]:
+def _findings(old: dict[str, str], new: dict[str, str], seconds: float, changed: list[str]) -> Iterator[Finding | None]:
     """Runs in the worker."""
     from logic_checker.checker import check
     from logic_engine.audit.comparing import compare
 
     files = [(Workspace(texts), next(iter(texts))) for texts in (old, new)]
     one, other = (check(workspace.source(path), workspace.include).theory for workspace, path in files)
-    return compare(one, other, seconds)
+    return compare(one, other, seconds, changed)

@@ -1,0 +1,159 @@
+"""Finds the premises of each of two rule sets that do not follow from the other, each with a case that shows it."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+
+from logic_checker.definedness import misfit
+from logic_checker.diagnostics import listed
+from logic_checker.formulas import Apply, Expr, Symbol, conjunction, show, symbols_in
+from logic_engine.audit.rule_set import Claim, Conclusion, RuleSet, clash
+from logic_engine.audit.signed import plain
+from logic_engine.audit.telling import smallest_case
+from logic_engine.evidence.cases import Cell, Difference, Doubt, Finding, Remark, Side
+from logic_engine.provers.smt.finder import Finder, UndecidedError
+
+
+class Equivalence:
+    """Tries two rule sets against each other. The attributes are final once `findings` has run to its end.
+
+    Formulas that use a name in `apart`, which the versions declare differently, cannot be compared.
+    """
+
+    def __init__(self, old: RuleSet, new: RuleSet, apart: set[str], seconds: float) -> None:
+        self.old, self.new = old, new
+        self.trials = Trial("old", old, new, apart, seconds), Trial("new", new, old, apart, seconds)
+        self.is_shown = True
+
+    def findings(self) -> Iterator[Finding | None]:
+        """`None` comes before each search, so that the caller can renew its time limit."""
+        for trial in self.trials:
+            for finding in trial.findings():
+                self.is_shown &= finding is None or isinstance(finding, Remark)
+                yield finding
+
+    @property
+    def definitions(self) -> list[Expr]:
+        """The rules for the symbols that only NEW has. With these, NEW's formulas can be read in OLD."""
+        return self.trials[1].lent
+
+
+class Trial:
+    """Tries the premises of `own`, the version on `side`, against the `other` version."""
+
+    def __init__(self, side: Side, own: RuleSet, other: RuleSet, apart: set[str], seconds: float) -> None:
+        self._side, self._own, self._other, self._apart, self._seconds = side, own, other, apart, seconds
+        self._name, self._other_name = ("OLD", "NEW") if side == "old" else ("NEW", "OLD")
+        self._finder = Finder()
+        self._skipped: list[str] = []
+        self._known = self._comparable(other.formulas)
+        # The parts of premises that do not follow, by label.
+        self.broken: dict[str, Claim] = {}
+        # The rules for symbols that the other version lacks.
+        self.lent: list[Expr] = []
+
+    def findings(self) -> Iterator[Finding | None]:
+        yield None
+        with suppress(UndecidedError):
+            if not self._finder.is_possible(self._known, self._deadline()):
+                yield Remark(f"The premises of {self._other_name} conflict, so everything follows from them.")
+                return
+        for symbol in self._only_own():
+            yield None
+            yield from self._lend(symbol)
+        yield from self._all_tried(self._own.claims_beyond(self._known))
+        if self._skipped:
+            yield Doubt(f"Not compared, for what is declared differently: {listed(self._skipped)} of {self._name}.")
+
+    def _only_own(self) -> list[Symbol]:
+        """The symbols that only this version has and concludes about, each after those that it is worked out from."""
+        own, theirs = self._own, self._other.theory.signature.symbols
+        concluded = own.defined if own.is_signed else {**own.about, **own.defined}
+        found = [each for each in concluded if plain(each).name not in theirs and each not in own.inputs]
+        return sorted(found, key=lambda symbol: len(own.upstream(symbol) | {symbol}))
+
+    def _lend(self, symbol: Symbol) -> Iterator[Finding | None]:
+        """Give the other version the rules for a symbol that it lacks, so that the rules which use it can be compared.
+
+        Rules that give the symbol a value in every case only name a part, and are no difference. Rules that leave a gap
+        are one, and are lent all the same, so that they hide no other difference.
+        """
+        own, deadline = self._own, self._deadline()
+        is_closed = symbol in own.defined
+        rules = [each for each in own.about.get(plain(symbol), ()) if not is_closed or _is_of(each.head, symbol)]
+        if len(self._comparable([each.formula for each in rules])) < len(rules):
+            return
+        try:
+            if not (is_closed or self._can_always_be_met(symbol, rules, deadline)):
+                return
+            if not is_closed and self._finder.is_possible([*self._known, *own.unmet(symbol)[1]], deadline):
+                yield from self._all_tried([each.claim for each in rules])
+        except UndecidedError as error:
+            yield Doubt(f"It is undecided whether the rules of {self._name} define `{symbol.name}`: {error}.")
+        lent = [*(each.formula for each in rules), *([own.completions[symbol].formula] if is_closed else ())]
+        self.lent += lent
+        self._known += lent
+
+    def _can_always_be_met(self, symbol: Symbol, rules: Sequence[Conclusion], deadline: float) -> bool:
+        """Whether some value of `symbol` meets its rules in every case, so that they say nothing of anything else."""
+        if symbol in self._own.upstream(symbol):
+            return False
+        faults = [clash(*pair) for pair in self._own.rivals(rules)]
+        for case in (each.at("first") for each in rules):
+            if lapse := misfit(case.head):
+                # A whole number may still lie outside a range, which the lapse of a fraction does not cover.
+                if lapse.kind == "fraction" and symbol.result.is_closed:
+                    return False
+                faults.append(conjunction([case.condition, lapse.failure]))
+        return not any(self._finder.is_possible([*self._known, fault], deadline) for fault in faults)
+
+    def _all_tried(self, claims: Iterable[Claim]) -> Iterator[Finding | None]:
+        for label, group in groupby(claims, lambda claim: claim.premise.label):
+            parts = list(group)
+            comparable = [part for part in parts if self._comparable([part.breach])]
+            self._skipped += [label] if len(comparable) < len(parts) else []
+            if label not in self.broken:
+                yield None
+                yield from self._tried(comparable)
+
+    def _deadline(self) -> float:
+        return time.monotonic() + self._seconds
+
+    def _comparable(self, parts: Sequence[Expr]) -> list[Expr]:
+        return [each for each in parts if not self._apart or self._apart.isdisjoint(names_in([each]))]
+
+    def _tried(self, parts: Sequence[Claim]) -> Iterator[Finding]:
+        """The first part of a premise that does not follow, if one is found."""
+        deadline, doubt = self._deadline(), None
+        for part in parts:
+            try:
+                if self._finder.is_possible([*self._known, part.breach], deadline):
+                    self.broken[part.premise.label] = part
+                    yield self._difference(part, deadline)
+                    return
+            except UndecidedError as error:
+                what = f"`{part.premise.label}` of {self._name} follows from {self._other_name}"
+                doubt = Doubt(f"It is undecided whether {what}: {error}.")
+        yield from filter(None, [doubt])
+
+    def _difference(self, claim: Claim, deadline: float) -> Difference:
+        premise, subjects = claim.premise, [claim.subject] if claim.subject else []
+        focus = [claim.focus, *subjects, *(arg for each in subjects for arg in each.args)]
+        told = smallest_case([self._other, self._own], self._known, claim.breach, focus, deadline)
+        instead: tuple[Cell, ...] = ()
+        if told:
+            said = (*told.case.facts, *told.case.outcomes)
+            instead = tuple(c for c in told.outcomes(self._comparable(self._own.formulas), subjects) if c not in said)
+        formula = "" if premise.is_implied else show(premise.written or premise.formula)
+        case = told.case if told else None
+        return Difference(self._side, premise.label, formula, premise.english, premise.place, case, instead)
+
+
+def names_in(formulas: Iterable[Expr]) -> set[str]:
+    """The names that the file has for the symbols in these formulas."""
+    return {plain(symbol).name for symbol in symbols_in(formulas)}
+
+
+def _is_of(head: Expr, predicate: Symbol) -> bool:
+    return isinstance(head, Apply) and head.symbol == predicate
