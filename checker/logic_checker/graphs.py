@@ -1,5 +1,6 @@
 """Searches in small directed graphs."""
 
+import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TypeVar
@@ -28,3 +29,35 @@ def path(edges: Mapping[T, Iterable[T]], start: T, end: T) -> list[T]:
     while way[0] != start:
         way.insert(0, before[way[0]])
     return way
+
+
+def components(edges: Mapping[T, Iterable[T]]) -> list[list[T]]:
+    """The groups of nodes that all lead to each other, each group after every group that it leads to.
+
+    This is Tarjan's algorithm, with a stack of its own, since a chain can be far longer than Python's.
+    """
+    found: list[list[T]] = []
+    waiting: list[T] = []
+    # The earliest place in `waiting` that each node is known to lead to. A node in a finished group leads to none.
+    lowest: dict[T, float] = {}
+    for start in edges:
+        way = [] if start in lowest else [(start, 0, iter(edges[start]))]
+        while way:
+            node, place, targets = way[-1]
+            if node not in lowest:
+                lowest[node] = place
+                waiting.append(node)
+            for target in targets:
+                if target not in lowest:
+                    way.append((target, len(waiting), iter(edges.get(target, ()))))
+                    break
+                lowest[node] = min(lowest[node], lowest[target])
+            else:
+                way.pop()
+                if lowest[node] == place:
+                    found.append(waiting[place:])
+                    lowest.update(dict.fromkeys(waiting[place:], math.inf))
+                    del waiting[place:]
+                elif way:
+                    lowest[way[-1][0]] = min(lowest[way[-1][0]], lowest[node])
+    return found

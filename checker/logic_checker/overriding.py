@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from logic_checker.conclusions import Shape, applies_to, for_all, implication, shape_of, subject_of
 from logic_checker.diagnostics import Diagnostic, Related
-from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, conjuncts, negation
+from logic_checker.formulas import Symbol, negation
 from logic_checker.graphs import path, reachable
 from logic_checker.premises import Premise
+from logic_checker.rules import Rule, affirmed
 
 
 def overriders(premises: Sequence[Premise]) -> dict[str, set[str]]:
-    """For each label, those of the rules that override it, directly or by way of others."""
+    """For each label, the labels of the rules that override it, directly or by way of others."""
     edges = {premise.label: premise.overrides for premise in premises if premise.overrides}
     found: dict[str, set[str]] = defaultdict(set)
     for label in edges:
@@ -22,41 +22,34 @@ def overriders(premises: Sequence[Premise]) -> dict[str, set[str]]:
 
 
 def guarded(premises: Sequence[Premise], overriding: Mapping[str, set[str]]) -> Sequence[Premise]:
-    """Each rule that others among `premises` override applies only where none of those does."""
+    """The premises, with each overridden rule limited to where none of its exceptions among them applies.
+
+    If `Member -> fee = 0` overrides `fee = 5`, then the latter becomes `not Member -> fee = 5`.
+    """
     if not overriding:
         return premises
-    exceptions = [premise for premise in premises if premise.overrides]
-    return [
-        _guarded(premise, [each for each in exceptions if each.label in overriding[premise.label]])
-        if premise.label in overriding
-        else premise
-        for premise in premises
-    ]
+    stronger = set().union(*overriding.values())
+    exceptions = [(premise, premise.rules) for premise in premises if premise.label in stronger]
+
+    def with_guards(premise: Premise) -> Premise:
+        own = [(each, rules) for each, rules in exceptions if each.label in overriding[premise.label]]
+        rivals = [rule for _, rules in own for rule in rules]
+        rules = [_guarded(rule, rivals) for rule in premise.rules]
+        return replace(premise.with_rules(rules), exceptions=tuple(each for each, _ in own)) if own else premise
+
+    return [with_guards(premise) if premise.label in overriding else premise for premise in premises]
 
 
-def exception_applies(exception: Premise, subject: Apply) -> Iterator[Expr]:
-    """The conditions on which `exception` concludes about the same symbol and arguments as `subject`."""
-    shape = shape_of(exception.formula)
-    for own in filter(None, map(subject_of, shape.heads)):
-        if own.symbol == subject.symbol:
-            yield applies_to(shape, own, subject.args)
-
-
-def _guarded(rule: Premise, exceptions: Sequence[Premise]) -> Premise:
-    if not exceptions:
+def _guarded(rule: Rule, exceptions: Sequence[Rule]) -> Rule:
+    if not (subject := rule.subject):
         return rule
-    shape = shape_of(rule.formula)
-    own = [part for part in conjuncts(shape.condition) if part != TRUE]
-    cases = []
-    for head in shape.heads:
-        subject = subject_of(head)
-        guards = [negation(case) for each in exceptions if subject for case in exception_applies(each, subject)]
-        cases.append(Shape(shape.variables, conjunction([*own, *guards]), [head]))
-    formula = conjunction(for_all(case.variables, implication(case.condition, case.heads[0])) for case in cases)
-    return replace(rule, formula=formula, exceptions=tuple(exceptions), cases=tuple(cases), written=rule.formula)
+    symbol = affirmed(subject.symbol)
+    rivals = (each for each in exceptions if (about := each.subject) and affirmed(about.symbol) == symbol)
+    return rule._replace(guards=tuple(negation(each.applies_to(subject.args)) for each in rivals))
 
 
 def override_faults(premises: Sequence[Premise]) -> Iterator[Diagnostic]:
+    """Rules that override each other in a circle, and those that have no subject in common."""
     by_label = {premise.label: premise for premise in premises}
     edges = {premise.label: premise.overrides for premise in premises if premise.overrides}
     in_a_cycle: set[str] = set()
@@ -67,7 +60,7 @@ def override_faults(premises: Sequence[Premise]) -> Iterator[Diagnostic]:
             message = f"`{label}` overrides {', which overrides '.join(f'`{each}`' for each in cycle[1:])}."
             related = tuple(Related(by_label[each].place, f"`{each}` is in the cycle") for each in cycle[1:-1])
             yield Diagnostic("override-cycle", message, rule.place, "Decide which rule wins.", related=related)
-        # One with an error of its own is missing here.
+        # A rule with an error of its own is missing here.
         for other in (by_label[each] for each in rule.overrides if each in by_label):
             if message := _mismatch(rule, other):
                 hint = "Both must conclude `P(…)`, `not P(…)` or `f(…) = t` about one symbol, and neither with `<->`."
@@ -84,10 +77,7 @@ def _mismatch(rule: Premise, other: Premise) -> str:
     return ""
 
 
-def _subjects(rule: Premise) -> list[Symbol]:
-    formula = rule.formula
-    while isinstance(formula, Bind) and formula.op == "forall":
-        formula = formula.body
-    if isinstance(formula, Op) and formula.op == "<->":
-        return []
-    return [subject.symbol for subject in map(subject_of, shape_of(formula).heads) if subject]
+def _subjects(premise: Premise) -> list[Symbol]:
+    """The symbols that it concludes about. A definition by `<->` leaves no room for an exception, and gives none."""
+    rules = premise.rules
+    return [] if any(rule.is_converse for rule in rules) else [rule.subject.symbol for rule in rules if rule.subject]

@@ -1,10 +1,11 @@
 """What answers are drawn from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from logic_checker.conclusions import Shape, shape_of
 from logic_checker.diagnostics import Place, listed
-from logic_checker.formulas import Expr, Symbol, show
+from logic_checker.formulas import Expr, Symbol, conjunction, show
+from logic_checker.rules import Rule, rules_of
 from logic_checker.sorts import Sort
 
 
@@ -33,10 +34,10 @@ class Premise:
     alternatives: tuple[Alternative, ...] = ()
     # The labels after `overrides`.
     overrides: tuple[str, ...] = ()
-    # The rest are set only by `Theory.in_force`. A rule with `exceptions` has their guards in its formula, which is
-    # then one of `cases` for each thing that it concludes, and `written` is the author's formula.
+    # The rest are set only by the passes of a `Program`. These rules override it, and its formula has their guards.
     exceptions: tuple["Premise", ...] = ()
-    cases: tuple[Shape, ...] = field(default=(), hash=False)
+    # Where a pass has changed it: the rules that it now stands for, and the formula that its author wrote.
+    rewritten: tuple[Rule, ...] = field(default=(), hash=False)
     written: Expr | None = None
     # Nobody wrote it: it spells out what a declaration means, and `place` is that declaration's.
     is_implied: bool = False
@@ -58,5 +59,11 @@ class Premise:
         return bool(self.closes or self.exceptions or self.overrides)
 
     @property
-    def shapes(self) -> tuple[Shape, ...]:
-        return self.cases or (shape_of(self.formula),)
+    def rules(self) -> Sequence[Rule]:
+        """One for each thing that it concludes. Together they say just what its formula does."""
+        return self.rewritten or rules_of(self.formula)
+
+    def with_rules(self, rules: Sequence[Rule]) -> "Premise":
+        """The same premise to a reader, which a prover takes to say `rules`."""
+        formula = conjunction(rule.formula for rule in rules)
+        return replace(self, formula=formula, rewritten=tuple(rules), written=self.written or self.formula)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from logic_checker.formulas import Expr
-from logic_checker.rules import as_rules, require_plain
+from logic_checker.rules import forward_rules, require_plain
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Semantics:
     def require_allowed(self, formula: Expr, *, is_premise: bool) -> None:
         """Raises `NotARuleError`."""
         if self.fires_forwards:
-            (as_rules if is_premise else require_plain)(formula)
+            (forward_rules if is_premise else require_plain)(formula)
 
 
 CLASSICAL = Semantics("classical")

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NewType, assert_never
 
-from logic_checker.closure import Definitions, counted_columns, naming_premises
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, members_of
-from logic_checker.overriding import guarded, overriders
+from logic_checker.overriding import overriders
 from logic_checker.premises import Alternative, Premise
+from logic_checker.program import Program
 from logic_checker.semantics import Semantics
 from logic_checker.sorts import Sort
 from logic_checker.values import value_term
@@ -211,34 +211,16 @@ class Theory:
         """Its premises as they are written."""
         return (*(premise for premise in self.premises if premise.label not in question.without), *question.givens)
 
-    def rules_for(self, question: Question | None = None) -> tuple[Premise, ...]:
-        """Those of a question, or of the file, with the guards that exceptions stand for."""
-        return tuple(guarded(self.stated_for(question) if question else self.premises, self.overriders))
+    def program(self, question: Question | None = None) -> Program:
+        """That of a question, or of the file."""
+        is_its_own = question and (question.givens or question.without)
+        return Program(self, self.stated_for(question)) if question and is_its_own else self._whole_program
 
     def premises_for(self, question: Question | None = None) -> tuple[Premise, ...]:
-        """What a classical prover is given for a question, or for the file."""
-        if question and (question.givens or question.without):
-            return self.in_force(self.stated_for(question))
-        return self._all_in_force
-
-    def in_force(self, stated: Sequence[Premise]) -> tuple[Premise, ...]:
-        """With the guards that exceptions stand for, and then the premises that closed predicates imply."""
-        rules = guarded(stated, self.overriders)
-        return (*rules, *self.completions(rules, self.closed), *self.naming)
-
-    def completions(self, rules: Sequence[Premise], symbols: Collection[Symbol]) -> list[Premise]:
-        """That each of these closed predicates holds only where one of `rules` concludes it."""
-        if not symbols:
-            return []
-        definitions, names = Definitions(rules, self.closed), set(self.signature.symbols)
-        has_ranges = any(sort.is_integer for symbol in symbols for sort in symbol.params)
-        columns = counted_columns([*(rule.formula for rule in rules), *self._asked()] if has_ranges else ())
-        return [definitions.completion(symbol, names, columns) for symbol in symbols]
-
-    @cached_property
-    def naming(self) -> tuple[Premise, ...]:
-        """The implied premises about `named_sorts`."""
-        return tuple(naming_premises(self.signature.symbols.values(), self.named_sorts, self.semantics.names_everyone))
+        """What a prover is given for a question, or for the file. Rules that fire forwards go as they are written."""
+        if self.semantics.fires_forwards:
+            return self.stated_for(question) if question else self.premises
+        return self.program(question).classical
 
     @property
     def is_monotonic(self) -> bool:
@@ -253,10 +235,11 @@ class Theory:
         return [each for each in solutions.symbols or self.signature.symbols.values() if each.kind != "member"]
 
     @cached_property
-    def _all_in_force(self) -> tuple[Premise, ...]:
-        return self.in_force(self.premises)
+    def _whole_program(self) -> Program:
+        return Program(self, self.premises)
 
-    def _asked(self) -> Iterator[Expr]:
+    def asked(self) -> Iterator[Expr]:
+        """The formulas of its questions and plans."""
         for question in self.questions:
             yield from filter(None, (question.formula, *(option.formula for option in question.options)))
             yield from (alternative.formula for alternative in question.alternatives)

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from logic_checker.closure import Definitions
 from logic_checker.formulas import show
 from logic_engine.answers.as_json import result_json
 from logic_engine.answers.explain import explain
@@ -97,12 +96,11 @@ def test_a_forward_proof_rules_out_a_loop_in_one_line():
 def check_lines(text, *lines):
     """Each line is a formula, a label, and the indexes of its parents. The last is the goal."""
     theory = checked(text + "".join(f"query q{n}: {line[0]}\n" for n, line in enumerate(lines))).theory
-    rules = theory.rules_for()
-    closing = map(Definitions(rules, theory.closed).closing, theory.closed)
-    premises = {premise.label: premise for premise in (*rules, *closing)}
+    program = theory.program()
+    premises = {premise.label: premise for premise in (*program.premises, *map(program.closing, theory.closed))}
     pairs = zip(theory.questions, lines, strict=True)
     links = [Link(question.formula, premises[label], tuple(parents), {}) for question, (_, label, *parents) in pairs]
-    check_conclusions(links, theory, rules, links[-1].formula, math.inf)
+    check_conclusions(links, program, links[-1].formula, math.inf)
 
 
 def test_the_kernel_wants_every_exception_ruled_out():

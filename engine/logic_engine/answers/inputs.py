@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from logic_checker import formulas
-from logic_checker.conclusions import is_name, subject_of
+from logic_checker.formulas import is_name
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Expr, Op, walk
 from logic_checker.premises import Premise
@@ -81,6 +81,6 @@ def terms_behind(theory: Theory, premises: Sequence[Premise], term: Expr, deadli
 
 def unconcluded(premises: Sequence[Premise], terms: Iterable[Expr]) -> list[Expr]:
     """Those that no premise concludes. A rule with variables is taken to conclude about all of its symbol."""
-    heads = (head for premise in premises if not premise.is_implied for shape in premise.shapes for head in shape.heads)
-    said = {each.symbol if formulas.free_variables(each) else each for each in filter(None, map(subject_of, heads))}
+    subjects = (rule.subject for premise in premises if not premise.is_implied for rule in premise.rules)
+    said = {each.symbol if formulas.free_variables(each) else each for each in filter(None, subjects)}
     return [term for term in terms if not (isinstance(term, Apply) and {term, term.symbol} & said)]

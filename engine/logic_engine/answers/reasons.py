@@ -1,5 +1,6 @@
 """Finds why a closed predicate does not hold, and which exceptions apply. A prover vouches for each statement."""
 
+from logic_checker.rules import Rule
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from logic_checker import formulas
-from logic_checker.conclusions import Shape, applies_to, is_name, shape_of, subject_of
+from logic_checker.formulas import is_name
 from logic_checker.formulas import TRUE, Apply, Bind, Expr, Symbol, Var, conjunction, conjuncts, negation, walk
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
@@ -22,15 +23,6 @@ _MAX_SUBJECTS = 40
 _MAX_RULES = 12
 _MAX_CASES_TRIED = 2_000
 _MAX_NEAR_MISSES = 2
-
-
-class _Rule(NamedTuple):
-    """One conclusion of a premise as it is written, and the atom or term that it is about."""
-
-    premise: Premise
-    shape: Shape
-    head: Expr
-    subject: Apply
 
 
 def reasons_for(
@@ -51,12 +43,12 @@ class _Finder:
         self._prover = prover
         self._deadline = deadline
         self._known: dict[Expr, bool] = {TRUE: True}
-        self._rules: dict[Symbol, list[_Rule]] = defaultdict(list)
-        for premise in theory.rules_for(question):
-            shape = shape_of(premise.written or premise.formula)
-            for head in shape.heads:
-                if (subject := subject_of(head)) and not is_name(subject):
-                    self._rules[subject.symbol].append(_Rule(premise, shape, head, subject))
+        about = theory.program(question).about.items()
+        self._rules = {
+            symbol: [(premise, rule.unguarded()) for premise, rule in rules if not rule.is_converse]
+            for symbol, rules in about
+            if not is_name(Apply(symbol))
+        }
 
     def reasons(self, goals: Sequence[Expr]) -> Iterator[Reason]:
         pending = deque(subject for goal in goals for subject in self._subjects(goal))
@@ -84,17 +76,17 @@ class _Finder:
     def _reason(self, subject: Apply) -> Reason:
         is_closed = subject.symbol in self._theory.closed
         rules = [
-            rule
-            for rule in self._rules.get(subject.symbol, ())
-            if not any(map(self._differ, rule.subject.args, subject.args))
+            (premise, rule)
+            for premise, rule in self._rules.get(subject.symbol, ())
+            if not (rule.subject and any(map(self._differ, rule.subject.args, subject.args)))
             # A premise that only denies a closed predicate is a constraint.
             and not (
-                is_closed and rule.head != rule.subject and not rule.premise.overrides and not rule.premise.exceptions
+                is_closed and rule.head != rule.subject and not premise.overrides and not premise.exceptions
             )
         ]
         # With an exception left out, a rule that it overrides would seem to apply.
-        shown = [rule for place, rule in enumerate(rules) if place < _MAX_RULES or rule.premise.overrides]
-        outcomes = [self._outcome(*rule, subject) for rule in shown]
+        shown = [stated for place, stated in enumerate(rules) if place < _MAX_RULES or stated[0].overrides]
+        outcomes = [self._outcome(*stated, subject) for stated in shown]
         holds = self._truth(subject) if subject.symbol.kind == "pred" else None
         return Reason(subject, holds, is_closed, tuple(_with_exceptions(outcomes)), len(rules) - len(shown))
 
@@ -104,10 +96,11 @@ class _Finder:
             is_name(one) and is_name(other) and one != other and (not sort.is_open or sort in self._theory.named_sorts)
         )
 
-    def _outcome(self, premise: Premise, shape: Shape, head: Expr, own: Apply, subject: Apply) -> RuleOutcome:
+    def _outcome(self, premise: Premise, rule: Rule, subject: Apply) -> RuleOutcome:
         """As if the rule had no exceptions."""
-        values = {arg: term for arg, term in zip(own.args, subject.args, strict=True) if isinstance(arg, Var)}
-        conclusion, condition = formulas.substitute(head, values), applies_to(shape, own, subject.args)
+        own = formulas.children(rule.subject or subject)
+        values = {arg: term for arg, term in zip(own, subject.args, strict=True) if isinstance(arg, Var)}
+        conclusion, condition = formulas.substitute(rule.head, values), rule.applies_to(subject.args)
         if (truth := self._truth(condition)) is True:
             return RuleOutcome(premise, "applies", conclusion, self._example(condition) or condition)
         if truth is None:
@@ -132,7 +125,7 @@ class _Finder:
         return islice(misses(), _MAX_NEAR_MISSES)
 
     def _has_rules(self, symbol: Symbol) -> bool:
-        return any(rule.shape.condition != TRUE for rule in self._rules.get(symbol, ()))
+        return any(rule.body != TRUE for _, rule in self._rules.get(symbol, ()))
 
     def _cases(self, formula: Expr) -> Iterator[Expr]:
         if isinstance(formula, Bind) and formula.op == "exists":

@@ -8,7 +8,7 @@ from logic_checker import formulas
 from logic_checker.diagnostics import Diagnostic, Related
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, negation, show, walk
 from logic_checker.premises import Premise
-from logic_checker.rules import as_rules
+from logic_checker.rules import forward_rules
 from logic_checker.sorts import THING
 from logic_checker.theory import Option, Question, Theory
 from logic_engine.answers.answering import Answerer
@@ -53,7 +53,7 @@ def _empty_sorts(theory: Theory, rules: list[Premise]) -> Iterator[Diagnostic]:
     """A rule's own variables are left alone: with no individuals it just never fires."""
     asked = [(question.formula, question.place) for question in theory.questions]
     asked += [(option.formula, option.place) for question in theory.questions for option in question.options]
-    conditions = [(rule.body, premise.place) for premise in rules for rule in as_rules(premise.formula)]
+    conditions = [(rule.body, premise.place) for premise in rules for rule in forward_rules(premise.formula)]
     peopled = {symbol.result for symbol in theory.signature.symbols.values() if symbol.kind == "const"}
     for formula, place in asked + conditions if asked else ():
         binds = (node for node in walk(formula or formulas.TRUE) if isinstance(node, Bind))
@@ -85,10 +85,10 @@ def _barred_rules(
 ) -> Iterator[Diagnostic]:
     """Rules that would settle a question if `not P` meant that `P` is not derived, where nothing concludes `not P`."""
     theory = answerer.theory
-    shapes = [rule for premise in rules for rule in as_rules(premise.formula)]
-    if not (denied := {symbol for rule in shapes for symbol in _denied_in(rule.body)}):
+    fired = [rule for premise in rules for rule in forward_rules(premise.formula)]
+    if not (denied := {symbol for rule in fired for symbol in _denied_in(rule.body)}):
         return
-    concluded = [*(premise.formula for premise in facts), *(literal for rule in shapes for literal in rule.head)]
+    concluded = [*(premise.formula for premise in facts), *(rule.head for rule in fired)]
     denied -= {symbol for literal in concluded for symbol in _denied_in(literal)}
     atoms = [atom for symbol in sorted(denied, key=lambda each: each.name) for atom in _atoms(theory, symbol)]
     absent = [attempt.goal for attempt in answerer.prover.prove(atoms, deadline) if attempt.status == "unprovable"]

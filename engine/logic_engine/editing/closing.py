@@ -17,8 +17,8 @@ from logic_grammar.words import written
 def close_sorts(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
     """Never safe: it says that there is nobody else."""
     theory = checked.theory
-    rules = (each for each in theory.premises if each.place == diagnostic.place)
-    heads = (head for rule in rules for shape in rule.shapes for head in shape.heads if isinstance(head, Apply))
+    rules = (rule for each in theory.premises if each.place == diagnostic.place for rule in each.rules)
+    heads = (rule.head for rule in rules if isinstance(rule.head, Apply))
     for sort in dict.fromkeys(sort for head in heads if head.symbol.is_closed for sort in head.symbol.params):
         if sort.is_open and (fix := _closed(checked, sort)):
             yield fix

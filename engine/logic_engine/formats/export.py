@@ -1,5 +1,6 @@
 """What is exported: classical premises, and for each query the two goals that decide its answer."""
 
+from itertools import groupby
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -9,7 +10,7 @@ from logic_checker.diagnostics import listed
 from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Op, Var, conjunction, fresh_name, negation
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
-from logic_checker.rules import as_rules
+from logic_checker.rules import forward_rules
 from logic_checker.theory import Question, Signature, Theory
 from logic_engine.runtime.errors import LogicError
 from logic_grammar.limits import MAX_EXPANSION
@@ -92,8 +93,8 @@ class _AsClassical:
 
     def premise(self, premise: Premise) -> Premise:
         parts = []
-        for variables, body, head in as_rules(premise.formula):
-            conclusion = self.condition(conjunction(head))
+        for (variables, body), rules in groupby(forward_rules(premise.formula), key=lambda rule: rule[:2]):
+            conclusion = self.condition(conjunction(rule.head for rule in rules))
             rule = conclusion if body == TRUE else Op("->", (self.condition(body), conclusion))
             parts.append(self._over_individuals(Bind("forall", variables, rule)) if variables else rule)
         return replace(premise, formula=conjunction(parts))

@@ -10,8 +10,8 @@ from contextlib import suppress
 from itertools import product
 from typing import NoReturn
 
-from logic_checker.closure import Definitions
-from logic_checker.conclusions import applies_to, is_name
+from logic_checker.program import Program
+from logic_checker.formulas import is_name
 from logic_checker.formulas import Apply, Bind, Expr, Op, conjuncts, fits, free_variables, negation, sort_of
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL, Sort
@@ -109,16 +109,15 @@ class Knowledge(Situation):
         return sort.is_open and sort not in self._theory.named_sorts
 
 
-def conditions_for(atom: Apply, definitions: Definitions) -> Iterator[Expr]:
+def conditions_for(atom: Apply, program: Program) -> Iterator[Expr]:
     """One for each rule that concludes its predicate."""
-    return (applies_to(each.shape, each.atom, atom.args) for each in definitions.supports[atom.symbol])
+    return (rule.applies_to(atom.args) for _, rule in program.supports[atom.symbol])
 
 
-def check_conclusions(
-    links: Sequence[Link], theory: Theory, rules: Sequence[Premise], goal: Expr, deadline: float
-) -> None:
-    """Raises `InvalidProofError` unless this shows that `goal` follows from `rules`, which are all there are."""
-    definitions, nothing = Definitions(rules, theory.closed), Knowledge(theory, lambda _: None, deadline)
+def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, deadline: float) -> None:
+    """Raises `InvalidProofError` unless this shows that `goal` follows from `program`."""
+    theory, rules = program.theory, program.premises
+    nothing = Knowledge(theory, lambda _: None, deadline)
     lines: list[dict[Expr, Exact]] = []
     for index, link in enumerate(links):
         require(all(0 <= parent < index for parent in link.parents), f"line {index + 1} cites no earlier line")
@@ -126,7 +125,7 @@ def check_conclusions(
         try:
             lines.append(line := dict(nothing.stated(part, {}) for part in conjuncts(link.formula)))
             if link.premise.closes:
-                is_valid = _is_unsupported(line, definitions, Knowledge(theory, (facts | line).get, deadline))
+                is_valid = _is_unsupported(line, program, Knowledge(theory, (facts | line).get, deadline))
             else:
                 is_valid = link.premise in rules and _is_concluded(line, link, Knowledge(theory, facts.get, deadline))
         except (UnsettledError, UnboundedError):
@@ -136,12 +135,12 @@ def check_conclusions(
     require(Knowledge(theory, everything.get, deadline).truth(goal, {}), "the lines do not give the goal")
 
 
-def _is_unsupported(line: Mapping[Expr, Exact], definitions: Definitions, knowledge: Knowledge) -> bool:
+def _is_unsupported(line: Mapping[Expr, Exact], program: Program, knowledge: Knowledge) -> bool:
     return all(
         isinstance(atom, Apply)
-        and atom.symbol in definitions.supports
+        and atom.symbol in program.closed
         and value is False
-        and all(knowledge.truth(condition, {}) is False for condition in conditions_for(atom, definitions))
+        and all(knowledge.truth(condition, {}) is False for condition in conditions_for(atom, program))
         for atom, value in line.items()
     )
 
@@ -150,11 +149,11 @@ def _is_concluded(line: Mapping[Expr, Exact], link: Link, knowledge: Knowledge) 
     values = link.substitution
     bound = {variable.name: knowledge.value(term, {}) for variable, term in values.items()}
     concluded = []
-    for shape in link.premise.shapes:
-        is_instance = all(each in values and _is_one_of(values[each], each.sort) for each in shape.variables)
-        for head in shape.heads if is_instance and knowledge.truth(shape.condition, bound) else ():
+    for rule in link.premise.rules:
+        is_instance = all(each in values and _is_one_of(values[each], each.sort) for each in rule.variables)
+        if is_instance and knowledge.truth(rule.condition, bound):
             with suppress(UnsettledError):
-                concluded.append(knowledge.stated(head, bound))
+                concluded.append(knowledge.stated(rule.head, bound))
     return all(each in concluded for each in line.items())
 
 

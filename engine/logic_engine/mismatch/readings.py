@@ -24,7 +24,7 @@ from logic_checker.formulas import (
     walk,
     with_children,
 )
-from logic_checker.rules import NotARuleError, as_rules
+from logic_checker.rules import NotARuleError, forward_rules
 from logic_checker.sorts import BOOL, INT, THING, Sort
 from logic_checker.theory import Signature, Theory
 from logic_engine.english.reader import read_sentence
@@ -166,7 +166,7 @@ def _if_writable(said: Expr, pair: Pair, theory: Theory) -> Expr | None:
     if any(theory.signature.symbols.get(symbol.name) != symbol for symbol in symbols_in([said])):
         return None
     try:
-        return said if not theory.semantics.fires_forwards or pair.role != "premise" or as_rules(said) else None
+        return said if not theory.semantics.fires_forwards or pair.role != "premise" or forward_rules(said) else None
     except NotARuleError:
         return None
 

@@ -21,7 +21,7 @@ from logic_checker.formulas import (
 )
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
-from logic_checker.rules import as_rules
+from logic_checker.rules import signed_rules
 from logic_checker.semantics import CLASSICAL
 from logic_checker.sorts import REAL
 from logic_checker.theory import Extreme, Signature, Theory, ValueOf, asked_by
@@ -107,15 +107,4 @@ def holds_of_all(predicate: Symbol) -> Expr:
 
 def as_fired(premises: Sequence[Expr]) -> Expr:
     """What the premises do under `rules`, where `not P` is a fact of its own. May raise `NotARuleError`."""
-    rules = (rule for premise in premises for part in conjuncts(premise) for rule in as_rules(part))
-    fired = ((rule.variables, Op("->", (_signed(rule.body), _signed(conjunction(rule.head))))) for rule in rules)
-    return conjunction(Bind("forall", variables, step) if variables else step for variables, step in fired)
-
-
-def _signed(formula: Expr) -> Expr:
-    match formula := outermost(formula):
-        case Op("not", (Apply(symbol, args),)):
-            return Apply(replace(symbol, name=f"`not` {symbol.name}"), args)
-        case Op("and" | "or") | Bind():
-            return with_children(formula, [_signed(child) for child in children(formula)])
-    return formula
+    return conjunction(rule.formula for premise in premises for part in conjuncts(premise) for rule in signed_rules(part))

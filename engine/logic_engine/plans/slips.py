@@ -8,7 +8,7 @@ from typing import NamedTuple
 from logic_checker import formulas
 from logic_checker.formulas import FALSE, ORDERINGS, Apply, Bind, Expr, Op, negation, show
 from logic_checker.premises import Premise
-from logic_checker.rules import NotARuleError, as_rules
+from logic_checker.rules import NotARuleError, forward_rules
 from logic_checker.theory import Step
 from logic_engine.plans.reasoner import Reasoner, is_step, step_labels
 
@@ -141,7 +141,7 @@ def _turned(rule: Expr) -> Iterator[tuple[str, Expr]]:
 
 def _is_rule(formula: Expr) -> bool:
     try:
-        as_rules(formula)
+        forward_rules(formula)
     except NotARuleError:
         return False
     return True

@@ -1,12 +1,14 @@
 """Forward proofs through closed predicates, exceptions and values, found by working back from the goal."""
 
+from logic_checker.program import Program
+from logic_checker.rules import Rule
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from logic_checker.conclusions import Shape, is_name
+from logic_checker.formulas import is_name
 from logic_checker.formulas import Apply, Expr, Op, Symbol, Var, conjunction, conjuncts, fits, negation, sort_of
 from logic_checker.premises import Premise
 from logic_checker.theory import Theory
@@ -33,12 +35,12 @@ class _Firing(NamedTuple):
     used: Sequence[Expr]
 
 
-def proof_by_conclusions(theory: Theory, rules: Sequence[Premise], attempt: Attempt, deadline: float) -> Proof | None:
-    """`rules` are all those of the question. There is no such proof where it takes reasoning by cases."""
+def proof_by_conclusions(program: Program, attempt: Attempt, deadline: float) -> Proof | None:
+    """There is no such proof where it takes reasoning by cases."""
     with suppress(InvalidProofError, UnsettledError, LimitError, TimeoutError):
-        writer = _Writer(theory, rules, attempt.premises, deadline)
+        writer = _Writer(program, attempt.premises, deadline)
         parents = writer.write(attempt.goal)
-        check_conclusions(writer.links, theory, rules, attempt.goal, deadline)
+        check_conclusions(writer.links, program, attempt.goal, deadline)
         return _worded(writer.links, attempt.goal, parents)
     return None
 
@@ -46,25 +48,23 @@ def proof_by_conclusions(theory: Theory, rules: Sequence[Premise], attempt: Atte
 class _Writer:
     """What is in a table is taken on trust during the search, and proved only once a line needs it."""
 
-    def __init__(self, theory: Theory, rules: Sequence[Premise], cited: Sequence[Premise], deadline: float) -> None:
+    def __init__(self, program: Program, cited: Sequence[Premise], deadline: float) -> None:
         self.links: list[Link] = []
-        self._theory = theory
+        self._program, self._theory = program, program.theory
         self._deadline = deadline
-        self._strata = Strata(theory, rules)
+        self._strata = Strata(program)
         self._strata.deadline = deadline
         self._strata.evaluate()
-        self._definitions = self._strata.definitions
         self._ranks = {fact: rank for rank, fact in enumerate(self._strata.reasons)}
         self._values: dict[Expr, Exact | None] = {}
         self._firings: dict[Expr, _Firing] = {}
         self._line_of: dict[Expr, int] = {}
-        self._heads: dict[Symbol | Expr, list[tuple[Premise, Shape, Expr, Expr]]] = defaultdict(list)
+        self._heads: dict[Symbol | Expr, list[tuple[Premise, Rule, Expr]]] = defaultdict(list)
         labels = {premise.label for premise in cited}
-        for premise in sorted(rules, key=lambda each: each.label not in labels):
-            for shape in premise.shapes:
-                for head in shape.heads:
-                    subject = head.args[0] if isinstance(head, Op) and head.op in ("not", "=") else head
-                    self._heads[_key(subject)].append((premise, shape, head, subject))
+        for premise, rule in sorted(program.rules, key=lambda stated: stated[0].label not in labels):
+            head = rule.head
+            subject = head.args[0] if isinstance(head, Op) and head.op in ("not", "=") else head
+            self._heads[_key(subject)].append((premise, rule, subject))
 
     def write(self, goal: Expr) -> tuple[int, ...]:
         """The lines that give the goal. Raises `UnsettledError`."""
@@ -102,37 +102,37 @@ class _Writer:
 
     def _firing(self, term: Expr) -> _Firing | None:
         before = self._in_a_table(term)
-        for premise, shape, head, subject in self._heads.get(_key(term), ()):
-            for values in self._instances(shape, subject, term):
+        for premise, rule, subject in self._heads.get(_key(term), ()):
+            for values in self._instances(rule, subject, term):
                 knowledge = self._knowledge(before)
                 with suppress(UnsettledError, UnboundedError):
                     bound = {variable.name: knowledge.value(each, {}) for variable, each in values.items()}
-                    if knowledge.truth(shape.condition, bound):
-                        about, value = knowledge.stated(head, bound)
+                    if knowledge.truth(rule.condition, bound):
+                        about, value = knowledge.stated(rule.head, bound)
                         if about == term:
                             return _Firing(value, premise, values, knowledge.used)
         return None
 
-    def _instances(self, shape: Shape, subject: Expr, term: Expr) -> Iterator[dict[Var, Expr]]:
+    def _instances(self, rule: Rule, subject: Expr, term: Expr) -> Iterator[dict[Var, Expr]]:
         pairs = (
             list(zip(subject.args, term.args, strict=True))
             if isinstance(subject, Apply) and isinstance(term, Apply)
             else []
         )
         values = {own: arg for own, arg in pairs if isinstance(own, Var)}
-        others = [variable for variable in shape.variables if variable not in values]
+        others = [variable for variable in rule.variables if variable not in values]
         is_unfit = any(is_name(own) and own != arg for own, arg in pairs) or any(
             v.sort.size > MAX_INTEGERS_TRIED for v in others
         )
         if not is_unfit and all(fits(arg, own.sort) for own, arg in values.items()):
             for row in product(*(self._theory.signature.individuals(variable.sort) for variable in others)):
                 found = values | dict(zip(others, row, strict=True))
-                yield {variable: found[variable] for variable in shape.variables}
+                yield {variable: found[variable] for variable in rule.variables}
 
     def _failures(self, atom: Apply) -> list[Expr] | None:
         """What makes every rule for it fail, if that is known."""
         knowledge = self._knowledge()
-        fails = all(knowledge.truth(each, {}) is False for each in conditions_for(atom, self._definitions))
+        fails = all(knowledge.truth(each, {}) is False for each in conditions_for(atom, self._program))
         return knowledge.used if fails else None
 
     def _is_absent(self, term: Expr) -> bool:
@@ -165,12 +165,12 @@ class _Writer:
             if (failures := self._failures(atom)) is None or len(atoms) > _MAX_SETTLED:
                 raise UnsettledError
             for term in failures:
-                is_in_loop = isinstance(term, Apply) and term.symbol in self._definitions.loops[symbol]
+                is_in_loop = isinstance(term, Apply) and term.symbol in self._program.loops[symbol]
                 if not (isinstance(term, Apply) and is_in_loop and term not in self._line_of):
                     grounds.append(term)
                 elif term not in atoms:
                     atoms.append(term)
-        link = Link(conjunction(map(negation, atoms)), self._definitions.closing(symbol), self._lines(grounds), {})
+        link = Link(conjunction(map(negation, atoms)), self._program.closing(symbol), self._lines(grounds), {})
         self._add(link, atoms)
 
     def _add(self, link: Link, terms: Sequence[Expr]) -> None:

@@ -6,7 +6,7 @@ from itertools import product
 from logic_checker.formulas import Apply, Bind, Expr, Op, Var, children, conjuncts, sort_of, substitute
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
-from logic_checker.rules import NotARuleError, Rule, as_rules, require_plain
+from logic_checker.rules import NotARuleError, Rule, forward_rules, require_plain
 from logic_checker.theory import Signature
 from logic_engine.evidence.results import Derived
 from logic_engine.kernel.chains import Link, World, is_individual
@@ -30,7 +30,7 @@ def forward_derivation(
 
 def _is_safe_rule(premise: Premise) -> bool:
     try:
-        return not any(_presumes_names(rule.body) for rule in as_rules(premise.formula))
+        return not any(_presumes_names(rule.body) for rule in forward_rules(premise.formula))
     except NotARuleError:
         return False
 
@@ -54,19 +54,18 @@ def links(derivation: Sequence[Derived], world: World) -> Iterator[Link]:
     """With the value of each rule's variables, which evaluation is too busy to keep."""
     for line in derivation:
         facts = [derivation[parent].formula for parent in line.parents]
-        ways = (way for rule in as_rules(line.premise.formula) for way in _ways(rule, line.formula, facts, world))
+        ways = (way for rule in forward_rules(line.premise.formula) for way in _ways(rule, line.formula, facts, world))
         yield Link(line.formula, line.premise, line.parents, next(ways, {}))
 
 
 def _ways(rule: Rule, conclusion: Expr, facts: Sequence[Expr], world: World) -> Iterator[Mapping[Var, Expr]]:
     conditions = [part for part in conjuncts(rule.body) if isinstance(signed(part)[1], Apply)]
-    for head in rule.head:
-        for known in _joined([(head, [conclusion]), *((part, facts) for part in conditions)], {}):
-            others = [variable for variable in rule.variables if variable not in known]
-            for row in product(*(world.examples(variable, [rule.body, conclusion, *facts]) for variable in others)):
-                values = {**known, **dict(zip(others, row, strict=True))}
-                if world.meets(substitute(rule.body, values), facts):
-                    yield {variable: values[variable] for variable in rule.variables}
+    for known in _joined([(rule.head, [conclusion]), *((part, facts) for part in conditions)], {}):
+        others = [variable for variable in rule.variables if variable not in known]
+        for row in product(*(world.examples(variable, [rule.body, conclusion, *facts]) for variable in others)):
+            values = {**known, **dict(zip(others, row, strict=True))}
+            if world.meets(substitute(rule.body, values), facts):
+                yield {variable: values[variable] for variable in rule.variables}
 
 
 def _joined(wanted: Sequence[tuple[Expr, Sequence[Expr]]], values: dict[Var, Expr]) -> Iterator[dict[Var, Expr]]:

@@ -47,16 +47,16 @@ def _through_rules(
 
     if engine == "z3":
         return replace(attempt, proof=proof_of(theory, attempt, engine, deadline))
-    rules = theory.rules_for(question)
-    if proof := proof_by_conclusions(theory, rules, attempt, part_of_the_way(deadline, 0.5)):
+    program = theory.program(question)
+    if proof := proof_by_conclusions(program, attempt, part_of_the_way(deadline, 0.5)):
         cited = {each.label: each for each in (*attempt.premises, *(step.premise for step in proof.steps)) if each}
         is_minimal = attempt.is_minimal and len(cited) == len(attempt.premises)
         return replace(attempt, proof=proof, premises=tuple(cited.values()), is_minimal=is_minimal)
     closed = [premise.closes for premise in attempt.premises if isinstance(premise.closes, Symbol)]
     if not closed:
         return replace(attempt, proof=proof_of(theory, attempt, engine, deadline))
-    if len(rules) <= _MAX_RULES_FOR_STEPS:
-        completions = {each.label: each for each in theory.completions(rules, closed)}
+    if len(program.premises) <= _MAX_RULES_FOR_STEPS:
+        completions = {each.label: each for each in program.completions(closed)}
         premises = tuple(completions.get(each.label, each) for each in attempt.premises)
         proof = _steps(replace(attempt, premises=premises), deadline)
     return replace(attempt, proof=proof if proof and proof.kind != "z3" else _unchecked(attempt))

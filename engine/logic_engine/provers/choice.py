@@ -19,7 +19,7 @@ def prover_of(
     # Few files have closed predicates, and the others need not wait for the import.
     from logic_engine.provers.closed.prover import ClosedProver
 
-    return ClosedProver(theory, theory.rules_for(question), solver)
+    return ClosedProver(theory.program(question), solver)
 
 
 def situation_finder(theory: Theory, question: Question) -> Prover:
@@ -28,7 +28,7 @@ def situation_finder(theory: Theory, question: Question) -> Prover:
     from logic_engine.provers.smt.prover import Z3Prover
 
     if theory.closed:
-        return ClosedProver(theory, theory.rules_for(question), Z3Prover, with_situations=True)
+        return ClosedProver(theory.program(question), Z3Prover, with_situations=True)
     return Z3Prover(theory.premises_for(question))
 
 

@@ -4,7 +4,6 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from logic_checker.conclusions import shape_of, subject_of
 from logic_checker.formulas import (
     CONNECTIVES,
     MODALS,
@@ -21,7 +20,7 @@ from logic_checker.formulas import (
     substitute,
     symbols_in,
 )
-from logic_checker.rules import as_rules
+from logic_checker.rules import forward_rules, rules_of
 from logic_checker.sorts import widest
 from logic_checker.theory import Extreme, Solutions, ValueOf, asked_by
 from logic_engine.mismatch.sameness import UnsettledError, follows
@@ -117,7 +116,7 @@ def _defined(version: Version, premise: Expr) -> set[tuple[bool, Symbol]]:
 
 
 def _heads(premise: Expr) -> list[tuple[bool, Apply]]:
-    return [(head == subject, subject) for head in shape_of(premise).heads if (subject := subject_of(head))]
+    return [(rule.head == rule.subject, rule.subject) for rule in rules_of(premise) if rule.subject and not rule.is_converse]
 
 
 def _all_equivalent(pairs: Sequence[tuple[Expr, Expr]], is_directed: bool, seconds: float) -> bool:
@@ -131,7 +130,7 @@ def _all_equivalent(pairs: Sequence[tuple[Expr, Expr]], is_directed: bool, secon
 
 def _conclusions(premise: Expr) -> set[tuple[bool, Symbol]]:
     """A rule and its contrapositive are equivalent, but fired forwards they do different things."""
-    return {(isinstance(each, Op), symbols_in([each])[0]) for rule in as_rules(premise) for each in rule.head}
+    return {(isinstance(rule.head, Op), symbols_in([rule.head])[0]) for rule in forward_rules(premise)}
 
 
 def equivalent(one: Expr, other: Expr, deadline: float) -> bool:

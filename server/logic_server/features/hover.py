@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from logic_checker.checker import Checked
-from logic_checker.conclusions import shape_of
 from logic_checker.declarations import UNKNOWN, declaration_of
 from logic_checker.diagnostics import listed
 from logic_checker.entries import entry_at
@@ -119,7 +118,7 @@ def _closure(checked: Checked, symbol: Symbol) -> list[Part]:
     labels = [
         premise.label
         for premise in checked.theory.premises
-        if any(isinstance(head, Apply) and head.symbol == symbol for head in shape_of(premise.formula).heads)
+        if any(isinstance(rule.head, Apply) and rule.head.symbol == symbol for rule in premise.rules)
     ]
     return [Part(f"Closed: it holds only where a premise concludes it: {_some(labels) if labels else 'none does'}.")]
 

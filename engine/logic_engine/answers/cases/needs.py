@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from logic_checker.conclusions import is_name
+from logic_checker.formulas import is_name
 from logic_checker.formulas import Apply, Expr, Op, show, symbols_in, walk
 from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.answers.cases.premises import CasePremises

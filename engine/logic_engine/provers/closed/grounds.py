@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from logic_checker.conclusions import applies_to, is_name
-from logic_checker.formulas import FALSE, Apply, Op, Symbol, Var, sort_of, symbols_in, walk
+from logic_checker.formulas import is_name
+from logic_checker.formulas import FALSE, Apply, Op, Symbol, Var, children, sort_of, symbols_in, walk
 from logic_checker.premises import Premise
 from logic_checker.theory import Theory
 from logic_engine.provers.closed.reducing import ARE_ALL, DIFFER, absent
@@ -13,21 +13,20 @@ from logic_engine.provers.forward.saturation import Fact
 
 
 class Grounds:
-    def __init__(self, theory: Theory, rules: Sequence[Premise], strata: Strata) -> None:
-        self._theory = theory
+    def __init__(self, strata: Strata) -> None:
+        self._program = program = strata.program
         self._strata = strata
-        self._definitions = strata.definitions
-        self._closing = {symbol.name: strata.definitions.closing(symbol) for symbol in theory.closed}
+        self._closing = {symbol.name: program.closing(symbol) for symbol in program.closed}
         self._naming: dict[Fact, Premise] = {
             (ARE_ALL if premise.closes else DIFFER, (sort.name,)): premise
-            for premise in theory.naming
+            for premise in program.naming
             for sort in [symbols_in([premise.formula])[0].result]
         }
         self._rules = {
-            symbol: [each for each in supports if not each.is_fact]
-            for symbol, supports in strata.definitions.supports.items()
+            symbol: [rule for _, rule in supports if not rule.is_fact]
+            for symbol, supports in program.supports.items()
         }
-        in_order = (*rules, *self._closing.values(), *theory.naming)
+        in_order = (*program.premises, *self._closing.values(), *program.naming)
         self._order = {premise.label: place for place, premise in enumerate(in_order)}
         self._known: dict[Fact, tuple[list[Premise], list[Fact]]] = {}
 
@@ -52,7 +51,7 @@ class Grounds:
             premise, support = self._strata.reasons[ground]
             return [premise], support
         if ground not in self._known:
-            symbol = self._theory.signature.symbols[name]
+            symbol = self._program.theory.signature.symbols[name]
             self._known[ground] = self._all_of(symbol) if is_present else self._absence(symbol, row)
         return self._known[ground]
 
@@ -60,10 +59,10 @@ class Grounds:
         """An atom's is traced through each rule. That of many, or in a loop, rests on all that the rules use."""
         differ = [(DIFFER, (sort.name,)) for sort in symbol.params]
         whole = absent(symbol, (None,) * len(row))
-        if None not in row and not self._definitions.loops[symbol]:
+        if None not in row and not self._program.loops[symbol]:
             reducer = self._strata.reducer
             args = tuple(map(reducer.term, symbol.params, row))
-            cases = tuple(applies_to(rule.shape, rule.atom, args) for rule in self._rules[symbol])
+            cases = tuple(rule.applies_to(args) for rule in self._rules[symbol])
             reduced, grounds = reducer.formula(Op("or", cases))
             if reduced == FALSE:
                 return [self._closing[symbol.name]], [*differ, *grounds]
@@ -75,19 +74,20 @@ class Grounds:
         """What gives every row of a table, or every stated value of another symbol."""
         if symbol.name not in self._strata.reducer.tabled:
             return [], [fact for fact in self._strata.statements if fact[0][0] == symbol.name]
-        premises = [each.premise for each in self._definitions.supports[symbol]]
+        premises = [premise for premise, _ in self._program.supports[symbol]]
         return premises, list(self._used_by(symbol, is_absence=False))
 
     def _used_by(self, symbol: Symbol, is_absence: bool) -> Iterator[Fact]:
         for rule in self._rules[symbol]:
-            for used, helps in self._definitions.uses(rule):
+            for atom, helps in self._program.uses(rule):
+                used = atom.symbol
                 ways = [is_absence] if helps else [True, False]
                 yield from (absent(used, (None,) * len(used.params)) if way else _every(used) for way in ways)
-            parts = [rule.shape.condition, *rule.atom.args]
+            parts = [rule.condition, *children(rule.head)]
             others = (each for each in symbols_in(parts) if each.name not in self._strata.reducer.tabled)
             yield from (_every(each) for each in others if not is_name(Apply(each)))
             sorts = {
-                sort_of(node) for part in (rule.atom, *parts) for node in walk(part) if isinstance(node, Var | Apply)
+                sort_of(node) for part in (rule.head, *parts) for node in walk(part) if isinstance(node, Var | Apply)
             }
             yield from ((kind, (sort.name,)) for sort in sorts if sort.is_open for kind in (DIFFER, ARE_ALL))
 

@@ -1,5 +1,6 @@
 """Answers from the tables of the closed predicates that the premises determine, and asks Z3 about what is left."""
 
+from logic_checker.program import Program
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -22,26 +23,24 @@ _MAX_ROWS_SHOWN = 400
 
 
 class ClosedProver:
-    """`rules` are those of `Theory.rules_for`, and `solver` makes a classical prover of any premises.
+    """`solver` makes a classical prover of any premises.
 
     A goal that the tables show to be false gets a countermodel only `with_situations`.
     """
 
     def __init__(
         self,
-        theory: Theory,
-        rules: Sequence[Premise],
+        program: Program,
         solver: Callable[[Sequence[Premise]], Prover],
         *,
         with_situations: bool = False,
     ) -> None:
         self._with_situations = with_situations
-        self._theory = theory
-        self._rules = rules
+        self._program = program
         self._solver = solver
-        self._strata = Strata(theory, rules)
+        self._strata = Strata(program)
         self._reducer = self._strata.reducer
-        self._grounds = Grounds(theory, rules, self._strata)
+        self._grounds = Grounds(self._strata)
         self._solvers: dict[bool, Prover] = {}
         # By label: what is left of each premise that says more than the tables do, and what that rests on.
         self._left: dict[str, tuple[Premise, list[Fact]]] = {}
@@ -67,8 +66,8 @@ class ClosedProver:
 
     def _read_premises(self) -> None:
         if self._unread is None:
-            undetermined = [symbol for symbol in self._theory.closed if not self._reducer.is_exact(symbol)]
-            self._unread = deque([*self._rules, *self._theory.completions(self._rules, undetermined)])
+            undetermined = [symbol for symbol in self._program.closed if not self._reducer.is_exact(symbol)]
+            self._unread = deque([*self._program.premises, *self._program.completions(undetermined)])
         while self._unread:
             if not self._is_tabled(premise := self._unread[0]):
                 parts = [part for part in conjuncts(premise.formula) if (premise.label, part) not in self._statements]
@@ -84,12 +83,7 @@ class ClosedProver:
 
     def _is_tabled(self, premise: Premise) -> bool:
         """Whether it only concludes what is in the tables, and so is true."""
-        formula = premise.formula
-        while isinstance(formula, Bind) and formula.op == "forall":
-            formula = formula.body
-        heads = (head for shape in premise.shapes for head in shape.heads)
-        is_definition = isinstance(formula, Op) and formula.op == "<->"
-        return not is_definition and all(isinstance(h, Apply) and self._reducer.is_exact(h.symbol) for h in heads)
+        return all(isinstance(rule.head, Apply) and self._reducer.is_exact(rule.head.symbol) for rule in premise.rules)
 
     def _evaluated(self, goal: Expr, reduced: Expr, grounds: list[Fact]) -> Attempt | None:
         if reduced == TRUE:
@@ -106,7 +100,7 @@ class ClosedProver:
 
     @cached_property
     def _tabled(self) -> list[Symbol]:
-        return [symbol for symbol in self._theory.closed if symbol.name in self._reducer.tabled]
+        return [symbol for symbol in self._program.closed if symbol.name in self._reducer.tabled]
 
     @cached_property
     def _is_small(self) -> bool:
@@ -117,8 +111,7 @@ class ClosedProver:
 
     @cached_property
     def _whole(self) -> Prover:
-        theory = self._theory
-        return self._solver([*self._rules, *theory.completions(self._rules, theory.closed), *theory.naming])
+        return self._solver(self._program.classical)
 
     def _solved(self, goals: Sequence[tuple[Expr, Expr, list[Fact]]], deadline: float) -> list[Attempt]:
         """Each goal comes with what is left of it, and what that rests on."""
@@ -129,7 +122,7 @@ class ClosedProver:
         left = [reduced for _, reduced, _ in goals]
         needs_everyone = self._needs_everyone or any(map(_speaks_of_anyone, left))
         if needs_everyone not in self._solvers:
-            naming = [premise for premise in self._theory.naming if needs_everyone or not premise.closes]
+            naming = [premise for premise in self._program.naming if needs_everyone or not premise.closes]
             self._solvers[needs_everyone] = self._solver([*self._for_the_solver, *naming])
         foresee(self._solvers[needs_everyone], (self._reducer.formula(goal)[0] for goal in foreseen))
         attempts = self._solvers[needs_everyone].prove(left, deadline)
@@ -144,8 +137,8 @@ class ClosedProver:
 
     @cached_property
     def _as_given(self) -> dict[str, Premise]:
-        closing = map(self._strata.definitions.closing, self._theory.closed)
-        return {premise.label: premise for premise in (*self._rules, *closing, *self._theory.naming)}
+        closing = map(self._program.closing, self._program.closed)
+        return {premise.label: premise for premise in (*self._program.premises, *closing, *self._program.naming)}
 
     @cached_property
     def _needs_everyone(self) -> bool:

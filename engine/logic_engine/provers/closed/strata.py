@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 from math import prod
 from typing import Any
 
-from logic_checker.closure import Definitions
-from logic_checker.closure import Support as Conclusion
-from logic_checker.conclusions import is_name
+from logic_checker.program import Program, Stated
+from logic_checker.formulas import is_name
 from logic_checker.formulas import FALSE, TRUE, Apply, Expr, Op, Symbol, Var, conjuncts
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule
@@ -29,18 +28,20 @@ class _UnlistableError(Exception):
 class Strata(Saturation):
     """After `evaluate`, `reducer` knows all that was found."""
 
-    def __init__(self, theory: Theory, rules: Sequence[Premise]) -> None:
-        super().__init__(theory.signature)
-        self.definitions = Definitions(rules, theory.closed)
-        self.reducer = Reducer(theory, self)
+    def __init__(self, program: Program) -> None:
+        super().__init__(program.theory.signature)
+        self.program = program
+        self.reducer = Reducer(program.theory, self)
         # The premise that states each of the reducer's `stated`, and the part of it that does.
         self.statements: dict[Fact, tuple[Premise, Expr]] = {}
         self._finished: set[str] = set()
-        self._waiting = deque(self.definitions.strata())
-        self._is_begun = self._is_uncertain = False
-        for premise in rules:
+        self._waiting = deque(program.strata)
+        # The layers of the first waiting stratum that are not yet begun.
+        self._layers: deque[list[Stated]] | None = None
+        self._is_uncertain = False
+        for premise in program.premises:
             for part in conjuncts(premise.formula):
-                if not (isinstance(part, Apply) and part.symbol in theory.closed):
+                if not (isinstance(part, Apply) and part.symbol in program.closed):
                     self._note(premise, part)
 
     def evaluate(self) -> None:
@@ -48,9 +49,7 @@ class Strata(Saturation):
         while self._waiting:
             names = {symbol.name for symbol in self._waiting[0]}
             try:
-                if not self._is_begun:
-                    self._begin(self._waiting[0])
-                self._saturate()
+                self._evaluate_stratum(self._waiting[0])
                 self._finished |= names
             except _UnlistableError:
                 self.reducer.tabled -= names
@@ -60,7 +59,7 @@ class Strata(Saturation):
                 self.reducer.uncertain |= names
                 self._note_facts(self._waiting[0])
             self._waiting.popleft()
-            self._is_begun = self._is_uncertain = False
+            self._layers, self._is_uncertain = None, False
 
     def _note(self, premise: Premise, part: Expr) -> None:
         """Keeps what `part` says, if it gives an atom or a term with known arguments its value."""
@@ -68,7 +67,7 @@ class Strata(Saturation):
         match part:
             case Apply():
                 term, value = part, TRUE
-            case Op("not", (Apply(symbol) as term,)) if symbol not in self.definitions.supports:
+            case Op("not", (Apply(symbol) as term,)) if symbol not in self.program.supports:
                 value = FALSE
             case Op("=", (Apply() as term, value)) if not is_name(term):
                 pass
@@ -82,30 +81,37 @@ class Strata(Saturation):
         if is_plain and fact not in reducer.stated and not isinstance(result, Expr):
             reducer.stated[fact], self.statements[fact] = result, (premise, part)
 
-    def _begin(self, stratum: Sequence[Symbol]) -> None:
-        self.reducer.tabled.update(symbol.name for symbol in stratum)
-        for symbol in stratum:
-            for conclusion in self.definitions.supports[symbol]:
-                self._add(conclusion)
-        self._is_begun = True
+    def _evaluate_stratum(self, stratum: Sequence[Symbol]) -> None:
+        names = [symbol.name for symbol in stratum]
+        if self._layers is None:
+            self.reducer.tabled.update(names)
+            self._layers = deque(self.program.layers(stratum))
+        self._saturate()
+        while self._layers:
+            # A later layer must not take an atom that only may hold for one that does.
+            self.reducer.uncertain.update(names if self._is_uncertain else ())
+            for premise, rule in self._layers.popleft():
+                self._add(premise, rule)
+            self._saturate()
 
-    def _add(self, conclusion: Conclusion) -> None:
-        premise, (variables, condition, _), atom, is_fact = conclusion
-        if is_fact:
+    def _add(self, premise: Premise, rule: Rule) -> None:
+        atom = rule.head
+        assert isinstance(atom, Apply)
+        if rule.is_fact:
             self._state(((atom.symbol.name, True), tuple(map(constant_value, atom.args))), premise)
             return
-        for clause in clauses(premise, Rule(variables, condition, (atom,)), self._is_joined):
+        for clause in clauses(premise, rule, self._is_joined):
             counts_freely = any(sort.is_number and not self.reducer.is_finite(sort) for sort in clause.sorts.values())
-            if clause.computed and counts_freely and self.definitions.loops[atom.symbol]:
+            if clause.computed and counts_freely and self.program.loops[atom.symbol]:
                 raise _UnlistableError
             self._is_uncertain |= any(each.relation[0] in self.reducer.uncertain for each in clause.body.patterns)
             self._add_clause(clause, self._finished)
 
     def _note_facts(self, stratum: Sequence[Symbol]) -> None:
         for symbol in stratum:
-            for conclusion in self.definitions.supports[symbol]:
-                if conclusion.is_fact:
-                    self._note(conclusion.premise, conclusion.atom)
+            for premise, rule in self.program.supports[symbol]:
+                if rule.is_fact:
+                    self._note(premise, rule.head)
 
     def _is_joined(self, formula: Expr) -> bool:
         if not isinstance(formula, Apply) or formula.symbol.name not in self.reducer.tabled:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from logic_checker.conclusions import is_name
+from logic_checker.formulas import is_name
 from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Var
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
@@ -47,7 +47,7 @@ class Alternative(NamedTuple):
 class Clause:
     premise: Premise
     body: Alternative
-    head: Sequence[Pattern]
+    head: Pattern
     # What each slot starts with: a constant, or `None` for a variable.
     slots: Sequence[Value | None]
     sorts: Mapping[int, Sort]
@@ -93,8 +93,9 @@ def clauses(premise: Premise, rule: Rule, is_joined: Callable[[Expr], bool] = la
     compiler = _Compiler(is_joined)
     scope = compiler.bind({}, rule.variables)
     universal = Alternative(variables=tuple(scope.values()))
-    head = [pattern for literal in rule.head if (pattern := compiler.pattern(literal, scope))]
-    for alternative in compiler.alternatives(rule.body, scope, 0):
+    head = compiler.pattern(rule.head, scope)
+    assert head, "only a literal can be derived"
+    for alternative in compiler.alternatives(rule.condition, scope, 0):
         yield Clause(premise, _both(universal, alternative), head, compiler.slots, compiler.sorts, compiler.computed)
 
 

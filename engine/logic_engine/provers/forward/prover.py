@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from logic_checker.formulas import Bind, Expr, Op, Truth, Var
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
-from logic_checker.rules import as_rules
+from logic_checker.rules import forward_rules
 from logic_checker.theory import Signature
 from logic_engine.evidence.derivation import Derivation, Line
 from logic_engine.evidence.results import Attempt, Value, part_of_the_way
@@ -51,7 +51,7 @@ class ForwardProver(Saturation):
         if literal := as_literal(premise.formula):
             self._state((literal[0], tuple(map(constant_value, literal[1]))), premise)
             return
-        for clause in (clause for rule in as_rules(premise.formula) for clause in clauses(premise, rule)):
+        for clause in (clause for rule in forward_rules(premise.formula) for clause in clauses(premise, rule)):
             self._add_clause(clause)
 
     def _support(self, formula: Expr, bound: Mapping[str, Value]) -> Support | None:

@@ -111,14 +111,13 @@ class Saturation(ABC):
         return join
 
     def _recorder(self, clause: Clause) -> Continuation:
-        heads = [(pattern.relation, picker(pattern.slots)) for pattern in clause.head]
+        relation, row_of = clause.head.relation, picker(clause.head.slots)
         reasons, new = self.reasons, self._new
 
         def record(slots: list[Any], support: Support) -> None:
-            for relation, row_of in heads:
-                if (fact := (relation, row_of(slots))) not in reasons:
-                    reasons[fact] = clause.premise, support
-                    new.append(fact)
+            if (fact := (relation, row_of(slots))) not in reasons:
+                reasons[fact] = clause.premise, support
+                new.append(fact)
 
         return record
 
