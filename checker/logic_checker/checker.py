@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import PurePath
 
 from logic_checker.assembly import assemble, counts_too_large, has_variables
-from logic_checker.closure import Definitions
 from logic_checker.codes import CODES
 from logic_checker.declarations import Declaration, Declared, Namespace, Origin, declare
 from logic_checker.diagnostics import Diagnostic, Place, Related, Source, counted
@@ -14,7 +13,8 @@ from logic_checker.gathering import File, Gathered
 from logic_checker.includes import Loader, no_includes
 from logic_checker.labels import label_faults, label_place
 from logic_checker.ledger import Entry, Ledger, Use
-from logic_checker.overriding import guarded, override_faults
+from logic_checker.overriding import override_faults
+from logic_checker.program import Program
 from logic_checker.question_forms import counting_faults
 from logic_checker.semantics import CLASSICAL, SEMANTICS, Semantics
 from logic_checker.statements import check_statement
@@ -189,8 +189,7 @@ def _faults_of_the_whole(checked: Checked, citing: Sequence[Entry]) -> Iterator[
         yield from override_faults(theory.premises)
         readings = [premise.read_as(other) for premise in theory.premises for other in premise.alternatives]
         givens = [given for question in theory.questions for given in question.givens]
-        rules = guarded([*theory.premises, *readings, *givens], theory.overriders)
-        yield from Definitions(rules, theory.closed).faults(checked.semantics.names_everyone)
+        yield from Program(theory, [*theory.premises, *readings, *givens]).faults()
 
 
 def _without_echoes(found: list[Diagnostic], gathered: Gathered) -> list[Diagnostic]:

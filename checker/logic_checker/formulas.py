@@ -202,6 +202,29 @@ def conjuncts(formula: Expr) -> list[Expr]:
     return [formula]
 
 
+def implication(condition: Expr, conclusion: Expr) -> Expr:
+    return conclusion if condition == TRUE else Op("->", (condition, conclusion))
+
+
+def for_all(variables: Sequence[Var], body: Expr) -> Expr:
+    return Bind("forall", tuple(variables), body) if variables else body
+
+
+def under_forall(formula: Expr) -> tuple[tuple[Var, ...], Expr]:
+    """The variables of every `forall` at the start of a formula, and what is said of them."""
+    variables: tuple[Var, ...] = ()
+    while isinstance(formula, Bind) and formula.op == "forall":
+        variables, formula = variables + formula.variables, formula.body
+    return variables, formula
+
+
+def is_name(term: Expr) -> bool:
+    """Whether a term names its value outright: an integer, a member, or a constant of an open sort."""
+    if isinstance(term, Apply):
+        return term.symbol.kind == "member" or (term.symbol.kind == "const" and term.symbol.result.is_open)
+    return isinstance(term, Number)
+
+
 def children(expr: Expr) -> tuple[Expr, ...]:
     if isinstance(expr, Apply | Op):
         return expr.args
@@ -220,6 +243,11 @@ def with_children(expr: Expr, new: Sequence[Expr]) -> Expr:
             return expr
         case _:
             assert_never(expr)
+
+
+def rewrite(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """Applies `change` to every subexpression, innermost first, each with its children already changed."""
+    return change(with_children(expr, [rewrite(child, change) for child in children(expr)]))
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

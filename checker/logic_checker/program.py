@@ -1,10 +1,10 @@
 """A question's premises as rules, after the passes that its semantics chooses. Every prover starts from this.
 
-    normalize   each premise is read as rules with one head each              `rules.rules_of`
-    sign        under `semantics rules`, `not P` becomes a predicate          `rules.signed_rules`
-    guard       an overridden rule applies only where no exception does       `overriding.guarded`
-    stratify    each closed predicate comes after those that it depends on    `Program.strata`
-    complete    a closed predicate holds only where a rule concludes it       `Program.completions`
+normalize   each premise is read as rules with one head each              `rules.rules_of`
+sign        under `semantics rules`, `not P` becomes a predicate          `rules.signed_rules`
+guard       an overridden rule applies only where no exception does       `overriding.guarded`
+stratify    each closed predicate comes after those that it depends on    `Program.strata`
+complete    a closed predicate holds only where a rule concludes it       `Program.completions`
 """
 
 from collections import defaultdict

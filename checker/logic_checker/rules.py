@@ -73,7 +73,9 @@ class Rule(NamedTuple):
     def is_fact(self) -> bool:
         """Whether it states an atom outright, with only names and integers as arguments."""
         head = self.head
-        return isinstance(head, Apply) and not self.variables and self.condition == TRUE and all(map(is_name, head.args))
+        return (
+            isinstance(head, Apply) and not self.variables and self.condition == TRUE and all(map(is_name, head.args))
+        )
 
     def unguarded(self) -> "Rule":
         return self._replace(guards=())

@@ -22,6 +22,7 @@ from logic_checker.suspicions import (
     suspicious_bindings,
     suspicious_numbers,
     thousands_commas,
+    unconcluded_demands,
 )
 from logic_checker.theory import Answer, ValueOf, asked_by
 from logic_grammar import syntax
@@ -170,10 +171,15 @@ class _StatementChecker:
             hint = "Ask for the `value` of a term, or over a range such as `sort Age = 0..120`."
             meant = value_query(expr, self.declared.symbols)
             self.findings.append(Finding("suspicious-formula", message, expr.span, hint, meant))
+        if role == "premise" and (self.semantics.closes_everything or self._names_a_closed_predicate(mentions)):
+            self.findings += unconcluded_demands(formula, expr.span, self.semantics.closes_everything)
         # `fact true  ::: …` is how a sentence that only sets the scene is written down.
         if role == "premise" and is_tautology(formula) and not (formula == TRUE and holder.english):
             message = "This premise is true whatever the facts are, so it says nothing."
             self.findings.append(Finding("suspicious-formula", message, expr.span, "Check its negations and names."))
+
+    def _names_a_closed_predicate(self, mentions: Iterable[Mention]) -> bool:
+        return any(each.namespace == "symbol" and self.declared.symbols[each.name].is_closed for each in mentions)
 
     def _is_resolved(self, mention: Mention) -> bool:
         """False for a name whose fault was reported elsewhere: earlier in the statement, or at its declaration."""

@@ -6,7 +6,24 @@ from itertools import pairwise
 
 from logic_checker.diagnostics import Finding
 from logic_checker.expressions import Mention
-from logic_checker.formulas import CONNECTIVES, Apply, Bind, Decimal, Expr, Number, Op, Truth, show, sort_of
+from logic_checker.formulas import (
+    CONNECTIVES,
+    Apply,
+    Bind,
+    Decimal,
+    Expr,
+    Number,
+    Op,
+    Symbol,
+    Truth,
+    children,
+    is_name,
+    show,
+    sort_of,
+    symbols_in,
+)
+from logic_checker.normal import outermost
+from logic_checker.rules import rules_of
 from logic_checker.sorts import REAL
 from logic_checker.values import value_text
 from logic_grammar import syntax
@@ -147,3 +164,37 @@ def _column(formula: Expr, columns: Mapping[Expr, int], every_row: int) -> int:
             else result ^ column
         )
     return result
+
+
+def unconcluded_demands(premise: Expr, span: Span, closes_everything: bool) -> Iterator[Finding]:
+    """Warns where a premise needs a closed predicate to hold, but does not conclude it.
+
+    `age >= 16 or Free` reads like a rule for `Free`. It is not one, so it is met by making the age 16 or more.
+    """
+
+    def is_closed(symbol: Symbol) -> bool:
+        return symbol.kind == "pred" and (symbol.is_closed or closes_everything)
+
+    for rule in rules_of(premise):
+        needed = [] if rule.subject or rule.is_converse else list(filter(is_closed, _demanded(rule.head)))
+        if needed and not all(is_closed(each) or is_name(Apply(each)) for each in symbols_in([rule.formula])):
+            name = needed[0].name
+            message = (
+                f"This premise does not conclude `{name}`, which is closed. "
+                f"Where no rule gives `{name}`, the premise can only be met by forcing its other parts."
+            )
+            hint = f"To conclude it, write `CONDITION -> {name}`. For a constraint, write `not {name} -> …`."
+            yield Finding("suspicious-formula", message, span, hint)
+            return
+
+
+def _demanded(formula: Expr) -> Iterator[Symbol]:
+    """The predicates that can help a formula to be true by holding."""
+    pending, seen = [formula], set()
+    while pending:
+        match part := outermost(pending.pop()):
+            case Apply(symbol):
+                yield symbol
+            case Op("and" | "or") | Bind("forall" | "exists") if part not in seen:
+                seen.add(part)
+                pending += reversed(children(part))

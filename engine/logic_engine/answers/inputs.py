@@ -7,9 +7,8 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from logic_checker import formulas
-from logic_checker.formulas import is_name
 from logic_checker.diagnostics import Place
-from logic_checker.formulas import Apply, Expr, Op, walk
+from logic_checker.formulas import Apply, Expr, Op, is_name, walk
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL
 from logic_checker.theory import Question, Theory

@@ -1,19 +1,17 @@
 """Finds why a closed predicate does not hold, and which exceptions apply. A prover vouches for each statement."""
 
-from logic_checker.rules import Rule
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
-from typing import NamedTuple
 
 from logic_checker import formulas
-from logic_checker.formulas import is_name
-from logic_checker.formulas import TRUE, Apply, Bind, Expr, Symbol, Var, conjunction, conjuncts, negation, walk
+from logic_checker.formulas import TRUE, Apply, Bind, Expr, Symbol, Var, conjunction, conjuncts, is_name, negation, walk
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
+from logic_checker.rules import Rule
 from logic_checker.theory import Question, Theory
 from logic_engine.evidence.reasons import Reason, RuleOutcome
 from logic_engine.evidence.results import Prover, part_of_the_way
@@ -80,9 +78,7 @@ class _Finder:
             for premise, rule in self._rules.get(subject.symbol, ())
             if not (rule.subject and any(map(self._differ, rule.subject.args, subject.args)))
             # A premise that only denies a closed predicate is a constraint.
-            and not (
-                is_closed and rule.head != rule.subject and not premise.overrides and not premise.exceptions
-            )
+            and not (is_closed and rule.head != rule.subject and not premise.overrides and not premise.exceptions)
         ]
         # With an exception left out, a rule that it overrides would seem to apply.
         shown = [stated for place, stated in enumerate(rules) if place < _MAX_RULES or stated[0].overrides]

@@ -1,9 +1,9 @@
 """What is exported: classical premises, and for each query the two goals that decide its answer."""
 
-from itertools import groupby
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from logic_checker.diagnostics import listed

@@ -10,10 +10,8 @@ from contextlib import suppress
 from itertools import product
 from typing import NoReturn
 
+from logic_checker.formulas import Apply, Bind, Expr, Op, conjuncts, fits, free_variables, is_name, negation, sort_of
 from logic_checker.program import Program
-from logic_checker.formulas import is_name
-from logic_checker.formulas import Apply, Bind, Expr, Op, conjuncts, fits, free_variables, negation, sort_of
-from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL, Sort
 from logic_checker.theory import Theory
 from logic_engine.kernel import require

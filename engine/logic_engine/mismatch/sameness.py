@@ -1,7 +1,6 @@
 """Whether two formulas say the same: by their shapes if that is enough, and otherwise by the solver."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
 
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import (
@@ -11,15 +10,12 @@ from logic_checker.formulas import (
     Op,
     Symbol,
     Var,
-    children,
     conjunction,
     conjuncts,
     free_variables,
     sort_of,
     substitute,
-    with_children,
 )
-from logic_checker.normal import outermost
 from logic_checker.premises import Premise
 from logic_checker.rules import signed_rules
 from logic_checker.semantics import CLASSICAL
@@ -107,4 +103,6 @@ def holds_of_all(predicate: Symbol) -> Expr:
 
 def as_fired(premises: Sequence[Expr]) -> Expr:
     """What the premises do under `rules`, where `not P` is a fact of its own. May raise `NotARuleError`."""
-    return conjunction(rule.formula for premise in premises for part in conjuncts(premise) for rule in signed_rules(part))
+    return conjunction(
+        rule.formula for premise in premises for part in conjuncts(premise) for rule in signed_rules(part)
+    )

@@ -1,17 +1,27 @@
 """Forward proofs through closed predicates, exceptions and values, found by working back from the goal."""
 
-from logic_checker.program import Program
-from logic_checker.rules import Rule
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from logic_checker.formulas import is_name
-from logic_checker.formulas import Apply, Expr, Op, Symbol, Var, conjunction, conjuncts, fits, negation, sort_of
+from logic_checker.formulas import (
+    Apply,
+    Expr,
+    Op,
+    Symbol,
+    Var,
+    conjunction,
+    conjuncts,
+    fits,
+    is_name,
+    negation,
+    sort_of,
+)
 from logic_checker.premises import Premise
-from logic_checker.theory import Theory
+from logic_checker.program import Program
+from logic_checker.rules import Rule
 from logic_engine.evidence.results import Attempt, Proof, ProofStep
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.chains import Link

@@ -116,7 +116,9 @@ def _defined(version: Version, premise: Expr) -> set[tuple[bool, Symbol]]:
 
 
 def _heads(premise: Expr) -> list[tuple[bool, Apply]]:
-    return [(rule.head == rule.subject, rule.subject) for rule in rules_of(premise) if rule.subject and not rule.is_converse]
+    return [
+        (rule.head == rule.subject, rule.subject) for rule in rules_of(premise) if rule.subject and not rule.is_converse
+    ]
 
 
 def _all_equivalent(pairs: Sequence[tuple[Expr, Expr]], is_directed: bool, seconds: float) -> bool:

@@ -1,6 +1,5 @@
 """Decides which new assumptions may stay, whoever wrote them. This runs in a worker."""
 
-from dataclasses import replace
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -76,7 +75,9 @@ class _Judge:
         return ""
 
     def _follows(self, goal: Expr, premises: Sequence[Premise]) -> bool:
-        prover = prover_for(self._theory, replace(self._theory, premises=tuple(premises)).premises_for(), minimize=False)
+        prover = prover_for(
+            self._theory, replace(self._theory, premises=tuple(premises)).premises_for(), minimize=False
+        )
         return prover.prove([goal], self._deadline)[0].status == "proved"
 
     def _answer(self, question: Question, premises: Sequence[Premise]) -> Answer:

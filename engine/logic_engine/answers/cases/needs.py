@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from logic_checker.formulas import is_name
-from logic_checker.formulas import Apply, Expr, Op, show, symbols_in, walk
+from logic_checker.formulas import Apply, Expr, Op, is_name, show, symbols_in, walk
 from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.answers.cases.premises import CasePremises
 from logic_engine.answers.inputs import Twins, terms_behind, unconcluded

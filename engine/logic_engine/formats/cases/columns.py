@@ -7,10 +7,9 @@ from typing import Literal
 
 from logic_checker.checker import Checked
 from logic_checker.codes import CODES
-from logic_checker.formulas import is_name
 from logic_checker.diagnostics import listed, nearest
 from logic_checker.expressions import ExpressionChecker
-from logic_checker.formulas import CONNECTIVES, Apply, Bind, Expr, Op, Symbol, show, sort_of, walk
+from logic_checker.formulas import CONNECTIVES, Apply, Bind, Expr, Op, Symbol, is_name, show, sort_of, walk
 from logic_checker.rules import NotARuleError
 from logic_checker.sorts import BOOL
 from logic_checker.theory import Question, ValueOf

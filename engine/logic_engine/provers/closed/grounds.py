@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from logic_checker.formulas import is_name
-from logic_checker.formulas import FALSE, Apply, Op, Symbol, Var, children, sort_of, symbols_in, walk
+from logic_checker.formulas import FALSE, Apply, Op, Symbol, Var, children, is_name, sort_of, symbols_in, walk
 from logic_checker.premises import Premise
-from logic_checker.theory import Theory
 from logic_engine.provers.closed.reducing import ARE_ALL, DIFFER, absent
 from logic_engine.provers.closed.strata import Strata
 from logic_engine.provers.forward.joins import Row
@@ -23,8 +21,7 @@ class Grounds:
             for sort in [symbols_in([premise.formula])[0].result]
         }
         self._rules = {
-            symbol: [rule for _, rule in supports if not rule.is_fact]
-            for symbol, supports in program.supports.items()
+            symbol: [rule for _, rule in supports if not rule.is_fact] for symbol, supports in program.supports.items()
         }
         in_order = (*program.premises, *self._closing.values(), *program.naming)
         self._order = {premise.label: place for place, premise in enumerate(in_order)}

@@ -1,6 +1,5 @@
 """Answers from the tables of the closed predicates that the premises determine, and asks Z3 about what is left."""
 
-from logic_checker.program import Program
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -8,9 +7,9 @@ from functools import cached_property
 from itertools import islice, product
 from math import prod
 
-from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, conjuncts, walk
+from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Symbol, conjunction, conjuncts, walk
 from logic_checker.premises import Premise
-from logic_checker.theory import Theory
+from logic_checker.program import Program
 from logic_engine.evidence.results import Attempt, Countermodel, Prover, Value, foresee, shown_value
 from logic_engine.provers.closed.grounds import Grounds
 from logic_engine.provers.closed.strata import Strata

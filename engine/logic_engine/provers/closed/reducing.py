@@ -6,8 +6,20 @@ from itertools import product
 from typing import Any, NoReturn
 
 from logic_checker import formulas
-from logic_checker.formulas import is_name
-from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Truth, Var, negation, sort_of
+from logic_checker.formulas import (
+    Apply,
+    Bind,
+    Decimal,
+    Expr,
+    Number,
+    Op,
+    Symbol,
+    Truth,
+    Var,
+    is_name,
+    negation,
+    sort_of,
+)
 from logic_checker.sorts import BOOL, Sort
 from logic_checker.theory import Theory
 from logic_checker.values import day_of

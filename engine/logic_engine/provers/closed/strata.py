@@ -8,13 +8,11 @@ from collections.abc import Mapping, Sequence
 from math import prod
 from typing import Any
 
-from logic_checker.program import Program, Stated
-from logic_checker.formulas import is_name
-from logic_checker.formulas import FALSE, TRUE, Apply, Expr, Op, Symbol, Var, conjuncts
+from logic_checker.formulas import FALSE, TRUE, Apply, Expr, Op, Symbol, Var, conjuncts, is_name
 from logic_checker.premises import Premise
+from logic_checker.program import Program, Stated
 from logic_checker.rules import Rule
 from logic_checker.sorts import REAL, Sort
-from logic_checker.theory import Theory
 from logic_engine.provers.closed.reducing import Reducer, is_of, is_value
 from logic_engine.provers.forward.joins import Clause, clauses, constant_value
 from logic_engine.provers.forward.saturation import Continuation, Fact, Saturation, Support

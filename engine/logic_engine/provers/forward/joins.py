@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from logic_checker.formulas import is_name
-from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Var
+from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Var, is_name
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule
