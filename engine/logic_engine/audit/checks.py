@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from logic_checker import formulas
 from logic_checker.checker import Checked
-from logic_checker.conclusions import is_name
-from logic_checker.formulas import TRUE, Apply, Expr, Op, Symbol, conjunction, disjunction
+from logic_checker.formulas import TRUE, Apply, Expr, Op, Symbol, conjunction, disjunction, is_name
 from logic_checker.premises import Premise
 from logic_engine.audit.retyping import with_everyone_listed
 from logic_engine.audit.rule_set import Conclusion, RuleSet, clash, is_definition

@@ -8,8 +8,8 @@ from itertools import groupby
 from logic_checker.definedness import misfit
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import Apply, Expr, Symbol, conjunction, show, symbols_in
+from logic_checker.rules import affirmed
 from logic_engine.audit.rule_set import Claim, Conclusion, RuleSet, clash
-from logic_engine.audit.signed import plain
 from logic_engine.audit.telling import smallest_case
 from logic_engine.evidence.cases import Cell, Difference, Doubt, Finding, Remark, Side
 from logic_engine.provers.smt.finder import Finder, UndecidedError
@@ -70,7 +70,7 @@ class Trial:
         """The symbols that only this version has and concludes about, each after those that it is worked out from."""
         own, theirs = self._own, self._other.theory.signature.symbols
         concluded = own.defined if own.is_signed else {**own.about, **own.defined}
-        found = [each for each in concluded if plain(each).name not in theirs and each not in own.inputs]
+        found = [each for each in concluded if affirmed(each).name not in theirs and each not in own.inputs]
         return sorted(found, key=lambda symbol: len(own.upstream(symbol) | {symbol}))
 
     def _lend(self, symbol: Symbol) -> Iterator[Finding | None]:
@@ -81,7 +81,7 @@ class Trial:
         """
         own, deadline = self._own, self._deadline()
         is_closed = symbol in own.defined
-        rules = [each for each in own.about.get(plain(symbol), ()) if not is_closed or _is_of(each.head, symbol)]
+        rules = [each for each in own.about.get(affirmed(symbol), ()) if not is_closed or _is_of(each.head, symbol)]
         if len(self._comparable([each.formula for each in rules])) < len(rules):
             return
         try:
@@ -152,7 +152,7 @@ class Trial:
 
 def names_in(formulas: Iterable[Expr]) -> set[str]:
     """The names that the file has for the symbols in these formulas."""
-    return {plain(symbol).name for symbol in symbols_in(formulas)}
+    return {affirmed(symbol).name for symbol in symbols_in(formulas)}
 
 
 def _is_of(head: Expr, predicate: Symbol) -> bool:

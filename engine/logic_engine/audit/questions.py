@@ -10,12 +10,12 @@ from typing import NamedTuple
 from logic_checker import formulas
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import MODALS, TRUE, Apply, Expr, Number, Op, Symbol, negation, show, sort_of
+from logic_checker.rules import affirmed, signed
 from logic_checker.sorts import BOOL, widest
 from logic_checker.theory import Asked, Choice, Claim, Extreme, Question, Solutions, Theory, ValueOf, Which, asked_by
 from logic_engine.audit.entailment import Equivalence
 from logic_engine.audit.retyping import retyped
 from logic_engine.audit.rule_set import RuleSet, witness
-from logic_engine.audit.signed import derived, plain
 from logic_engine.audit.telling import Told, smallest_case, value_as_text
 from logic_engine.evidence.cases import ChangedQuestion, Doubt, Finding, Remark
 from logic_engine.provers.smt.finder import Finder, UndecidedError
@@ -169,7 +169,7 @@ class _Copy:
         # A value that both versions state alike is an input, and one that they state differently is not.
         restated = {each.symbol for each in rule_set.conclusions if each.symbol and each.formula not in shared}
         worked_out = {*rule_set.edges, *rule_set.defined, *restated} - rule_set.inputs
-        self._names = {plain(each).name for each in worked_out if not each.result.is_open or each.params}
+        self._names = {affirmed(each).name for each in worked_out if not each.result.is_open or each.params}
         self._mark = mark
         symbols = {name: self._marked(theory.signature.symbols[name]) for name in self._names}
         self.rule_set = RuleSet.of(retyped(theory, {}, symbols))
@@ -183,7 +183,7 @@ class _Copy:
         return not any(each.name.endswith(self._mark) for each in formulas.symbols_in([fact]))
 
     def _marked(self, symbol: Symbol) -> Symbol:
-        return replace(symbol, name=symbol.name + self._mark) if plain(symbol).name in self._names else symbol
+        return replace(symbol, name=symbol.name + self._mark) if affirmed(symbol).name in self._names else symbol
 
 
 def _kind(asks: Asked) -> str:
@@ -200,7 +200,7 @@ def _terms(asked: Expr, is_signed: bool) -> list[Expr]:
     if sort_of(asked) != BOOL:
         return [asked]
     both = _without_modals(asked), negation(_without_modals(asked))
-    return list(map(derived, both) if is_signed else both)
+    return list(map(signed, both) if is_signed else both)
 
 
 def _without_modals(expr: Expr) -> Expr:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from logic_checker.checker import Checked
-from logic_checker.closure import Definitions
 from logic_checker.diagnostics import Fix
 from logic_checker.formulas import fresh_name
-from logic_checker.overriding import guarded, override_faults, overriders
+from logic_checker.overriding import override_faults
 from logic_checker.premises import Premise
 from logic_grammar import syntax
 from logic_grammar.text import Edit, Span
@@ -39,8 +38,7 @@ def _can_override(checked: Checked, winner: Premise, loser: Premise) -> bool:
     ]
     if theory.semantics.fires_forwards or any(override_faults(premises)):
         return False
-    definitions = Definitions(guarded(premises, overriders(premises)), theory.closed)
-    return not any(definitions.faults(theory.semantics.names_everyone))
+    return not any(replace(theory, premises=tuple(premises)).program().faults())
 
 
 def _header(offset: int, statement: syntax.Premise, name: str, overridden: str) -> Edit:

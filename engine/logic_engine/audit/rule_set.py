@@ -7,15 +7,27 @@ from functools import cached_property
 from itertools import combinations_with_replacement, groupby
 
 from logic_checker import formulas
-from logic_checker.closure import Definitions, Support
-from logic_checker.conclusions import Shape, applies_to, for_all, implication, shape_of, subject_of
-from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Op, Symbol, Var, conjunction, conjuncts, negation
+from logic_checker.formulas import (
+    FALSE,
+    TRUE,
+    Apply,
+    Bind,
+    Expr,
+    Op,
+    Symbol,
+    Var,
+    conjunction,
+    conjuncts,
+    for_all,
+    implication,
+    negation,
+)
 from logic_checker.graphs import reachable
-from logic_checker.overriding import guarded
 from logic_checker.premises import Premise
+from logic_checker.program import Program
+from logic_checker.rules import Rule, affirmed, denial, unsigned
 from logic_checker.sorts import Sort
 from logic_checker.theory import Theory
-from logic_engine.audit.signed import denial, plain, retold, signed, spoken
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +48,12 @@ class Conclusion:
 
     @cached_property
     def subject(self) -> Apply | None:
-        return subject_of(spoken(self.head))
+        return subject_of(unsigned(self.head))
 
     @cached_property
     def value(self) -> Expr:
         """What it makes of its subject: a term, `true` or `false`."""
-        head = spoken(self.head)
+        head = unsigned(self.head)
         return TRUE if not isinstance(head, Op) else FALSE if head.op == "not" else head.args[-1]
 
     @property
@@ -69,8 +81,8 @@ class Conclusion:
         return Claim(self.premise, breach, implication(case.written, case.head), subject_of(case.head))
 
     def applies_to(self, args: Sequence[Expr], *, as_written: bool = False) -> Expr:
-        shape = Shape(self.variables, self.written if as_written else self.condition, [self.head])
-        return applies_to(shape, self.subject, args) if self.subject else FALSE
+        rule = Rule(self.variables, self.written if as_written else self.condition, self.head)
+        return rule.applies_to(args) if self.subject else FALSE
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,38 +104,42 @@ def witness(name: str, sort: Sort) -> Apply:
 class RuleSet:
     """`inputs` are the closed predicates that a case may make true, and `defined` the others."""
 
-    def __init__(self, theory: Theory, rules: Sequence[Premise], inputs: set[Symbol]) -> None:
-        self.theory, self.rules, self.inputs = theory, rules, inputs
+    def __init__(self, theory: Theory, stated: Sequence[Premise], inputs: set[Symbol]) -> None:
+        self.theory, self.stated, self.inputs = theory, stated, inputs
         self.is_signed = theory.semantics.fires_forwards
         self.defined = {symbol: place for symbol, place in theory.closed.items() if symbol not in inputs}
-        self.conclusions = [each for rule in rules for each in _conclusions(rule)]
+        self.program = Program(theory, stated, self.defined)
+        self.rules = self.program.premises
+        self.conclusions = [
+            Conclusion(premise, rule.variables, rule.condition, rule.body, rule.head, rule.is_converse)
+            for premise, rule in self.program.rules
+        ]
 
     @staticmethod
     def of(theory: Theory) -> "RuleSet":
-        theory = signed(theory) if theory.semantics.fires_forwards else theory
-        rules = theory.rules_for()
-        supports = Definitions(rules, theory.closed).supports
-        return RuleSet(theory, rules, {symbol for symbol in theory.closed if not any(map(_starts, supports[symbol]))})
+        program = theory.program()
+        inputs = {symbol for symbol, rules in program.supports.items() if not any(_starts(*each) for each in rules)}
+        return RuleSet(replace(theory, closed=program.closed, named_sorts=program.named_sorts), theory.premises, inputs)
 
     def without(self, *premises: Premise) -> "RuleSet":
         """The rule set as a query with `without` has it. It has the same inputs."""
         labels = {each.label for each in premises}
         others = [each for each in self.theory.premises if each.label not in labels]
-        return RuleSet(self.theory, guarded(others, self.theory.overriders), self.inputs)
+        return RuleSet(self.theory, others, self.inputs)
 
     def asked(self, label: str) -> "RuleSet":
         """The rule set as the question with this label has it, after its `given` and `without` lines."""
         question = next(each for each in self.theory.questions if each.label == label)
         if not (question.givens or question.without):
             return self
-        return RuleSet(self.theory, self.theory.rules_for(question), self.inputs)
+        return RuleSet(self.theory, self.theory.stated_for(question), self.inputs)
 
     def with_inputs(self, inputs: set[Symbol]) -> "RuleSet":
-        return self if inputs == self.inputs else RuleSet(self.theory, self.rules, inputs)
+        return self if inputs == self.inputs else RuleSet(self.theory, self.stated, inputs)
 
     def with_tables_closed(self, shared: Container[str]) -> "RuleSet":
         """A table of facts whose name is not in `shared` is a definition: no case for two versions can add to it."""
-        tables = {each for each in self.edges.keys() | self.about.keys() if plain(each).name not in shared}
+        tables = {each for each in self.edges.keys() | self.about.keys() if affirmed(each).name not in shared}
         return self.with_inputs(self.inputs - tables)
 
     def as_it_stands(self) -> "RuleSet":
@@ -131,19 +147,14 @@ class RuleSet:
         return self.with_inputs(set())
 
     @cached_property
-    def definitions(self) -> Definitions:
-        return Definitions(self.rules, self.defined)
-
-    @cached_property
     def completions(self) -> dict[Symbol, Premise]:
-        theory = replace(self.theory, closed=self.defined, questions=(), plans=())
-        premises = theory.completions(self.rules, self.defined)
-        return dict(zip(self.defined, map(retold, premises) if self.is_signed else premises, strict=True))
+        program = Program(replace(self.theory, questions=(), plans=()), self.stated, self.defined)
+        return dict(zip(self.defined, program.completions(self.defined), strict=True))
 
     @cached_property
     def formulas(self) -> list[Expr]:
         """All that holds in every case."""
-        implied = (*self.completions.values(), *self.theory.naming)
+        implied = (*self.completions.values(), *self.program.naming)
         return [*(each.formula for each in self.conclusions), *(each.formula for each in implied)]
 
     @cached_property
@@ -165,8 +176,10 @@ class RuleSet:
         labels = {each.premise.label for each in self.conclusions if id(each.formula) in identities}
         # That nothing else concludes a predicate means little without the rules that do.
         closed = (symbol for symbol, each in self.completions.items() if id(each.formula) in identities)
-        labels |= {each.premise.label for symbol in closed for each in self.definitions.supports[symbol]}
-        implied = [each for each in (*self.completions.values(), *self.theory.naming) if id(each.formula) in identities]
+        labels |= {premise.label for symbol in closed for premise, _ in self.program.supports[symbol]}
+        implied = [
+            each for each in (*self.completions.values(), *self.program.naming) if id(each.formula) in identities
+        ]
         return [*(premise for premise in self.theory.premises if premise.label in labels), *implied]
 
     @cached_property
@@ -219,7 +232,7 @@ class RuleSet:
         known = set(known)
         yield from (each.claim for each in self.conclusions if each.formula not in known)
         yield from (self.closing(symbol) for symbol, each in self.completions.items() if each.formula not in known)
-        for premise in (each for each in self.theory.naming if each.formula not in known):
+        for premise in (each for each in self.program.naming if each.formula not in known):
             yield Claim(premise, negation(premise.formula), TRUE, None)
 
     def closing(self, symbol: Symbol) -> Claim:
@@ -233,7 +246,7 @@ class RuleSet:
 
     def _unfounded(self, atom: Apply) -> Expr:
         """That `atom` is one of some true atoms of which each is concluded, if at all, only from others of them."""
-        loop = self.definitions.loops[atom.symbol]
+        loop = self.program.loops[atom.symbol]
 
         def marked(each: Apply) -> Apply:
             return Apply(replace(each.symbol, name=f"`unfounded {each.symbol.name}", is_hidden=True), each.args)
@@ -244,7 +257,7 @@ class RuleSet:
             return formulas.with_children(expr, [unmarked(child) for child in formulas.children(expr)])
 
         def baseless(each: Apply) -> Expr:
-            grounds = (applies_to(s.shape, s.atom, each.args) for s in self.definitions.supports[each.symbol])
+            grounds = (rule.applies_to(each.args) for _, rule in self.program.supports[each.symbol])
             return Op("and", (each, negation(unmarked(formulas.disjunction(grounds)))))
 
         if not loop:
@@ -262,27 +275,21 @@ def clash(one: Conclusion, other: Conclusion) -> Expr:
     return conjunction([first.condition, second.condition, *same, *differ])
 
 
-def _starts(support: Support) -> bool:
+def _starts(premise: Premise, rule: Rule) -> bool:
     """Whether it is a rule that can conclude its predicate afresh, and does not only pass it on."""
-    if support.premise.written and is_definition(support.premise.written):
+    if premise.written and is_definition(premise.written):
         # Fired forwards, each side of `<->` only passes on the other.
         return False
-    needed = (part.symbol for part in conjuncts(support.shape.condition) if isinstance(part, Apply))
-    return bool(support.shape.variables or support.shape.condition != TRUE) and support.atom.symbol not in needed
+    needed = (part.symbol for part in conjuncts(rule.condition) if isinstance(part, Apply))
+    return bool(rule.variables or rule.condition != TRUE) and formulas.symbols_in([rule.head])[0] not in needed
 
 
 def _is_literal(term: Expr) -> bool:
     return all(each.kind == "member" or each.result.is_open for each in formulas.symbols_in([term]))
 
 
-def _conclusions(rule: Premise) -> Iterator[Conclusion]:
-    for variables, condition, heads in rule.shapes:
-        written = shape_of(rule.written).condition if rule.exceptions and rule.written else condition
-        yield from (Conclusion(rule, variables, condition, written, head) for head in heads)
-    if is_definition(rule.formula):
-        variables, condition, heads = shape_of(rule.formula)
-        otherwise = negation(condition)
-        yield Conclusion(rule, variables, otherwise, otherwise, negation(conjunction(heads)), is_converse=True)
+def subject_of(head: Expr) -> Apply | None:
+    return Rule((), TRUE, head).subject
 
 
 def is_definition(formula: Expr) -> bool:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from logic_checker.formulas import Apply, Expr, Op, conjunction, disjunction, negation, show, sort_of, symbols_in, walk
+from logic_checker.rules import unsigned
 from logic_checker.sorts import BOOL
 from logic_checker.values import value_term, value_text
 from logic_engine.audit.rule_set import RuleSet
-from logic_engine.audit.signed import spoken
 from logic_engine.audit.smallest import Smallest, ground_cells, is_quantity
 from logic_engine.evidence.cases import Case, Cell
 from logic_engine.evidence.results import part_of_the_way
@@ -67,7 +67,7 @@ class Told:
 
         place = {name: index for index, name in enumerate(smallest.rule_set.theory.signature.symbols)}
         self.facts = [fact for fact in facts.values() if fact in told]
-        self.facts.sort(key=lambda fact: place.get(_cell_of(spoken(fact)).symbol.name, len(place)))
+        self.facts.sort(key=lambda fact: place.get(_cell_of(unsigned(fact)).symbol.name, len(place)))
         self.case = replace(self.case_with(self.facts), outcomes=outcomes)
 
     def case_with(self, facts: Sequence[Expr]) -> Case:
@@ -157,7 +157,7 @@ class Told:
         if isinstance(fact, Op) and fact.op == "=":
             equation = Op("=", (cell, fact.args[1]))
             return Cell(show(cell), value_as_text(fact.args[1]), show(equation), english_beside(equation))
-        said = spoken(cell) if isinstance(fact, Apply) or self._is_signed else negation(cell)
+        said = unsigned(cell) if isinstance(fact, Apply) or self._is_signed else negation(cell)
         if self._is_signed and not isinstance(fact, Apply):
             return Cell(show(said), "unknown", show(said), "")
         return Cell(show(_cell_of(said)), str(isinstance(said, Apply)).lower(), show(said), english_beside(said))
