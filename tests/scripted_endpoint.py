@@ -23,6 +23,7 @@ class Completion:
     content: object
     finish_reason: str = "stop"
     refusal: str | None = None
+    prompt_tokens: int = PROMPT_TOKENS
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         reply = Status(404, "no such path")
         self.server.script.heads.append((self.path, self.headers))
-        if urlsplit(self.path).path == "/v1/chat/completions":
+        if urlsplit(self.path).path in ("/v1/chat/completions", "/v1/responses"):
             reply = self.server.script.answer(request, self.headers["Authorization"])
         if reply is HANG:
             return
@@ -137,5 +138,5 @@ def _body(reply):
     reply = Completion(reply) if isinstance(reply, str) else reply
     message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
     choice = {"index": 0, "message": message, "finish_reason": reply.finish_reason}
-    usage = {"prompt_tokens": PROMPT_TOKENS, "completion_tokens": COMPLETION_TOKENS}
+    usage = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": COMPLETION_TOKENS}
     return json.dumps({"id": "scripted", "object": "chat.completion", "choices": [choice], "usage": usage})

@@ -12,7 +12,7 @@ from logic_engine.evaluation import downloads
 from logic_engine.evaluation.rows import read_rows
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import cache_folder
-from scripted_endpoint import HANG, ScriptedEndpoint, Status
+from scripted_endpoint import HANG, Raw, ScriptedEndpoint, Status
 from support import BIN, check_json, run
 
 PROBLEMS = [{"context": f"Pip has {n} eggs.", "question": "Pip is a wren.", "answer": "AB"[n % 2]} for n in range(8)]
@@ -58,6 +58,21 @@ def test_an_endpoint_that_keeps_failing_stops_the_run(evaluate, records, capsys)
     with ScriptedEndpoint(Status(401)) as server:
         rows = evaluate(records(*PROBLEMS * 10), "--method", "direct", *server.flags, status=1)
     assert len(rows) < 80 and "in a row" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "filtered",
+    [
+        Raw('{"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT", "index": 0}]}'),
+        Raw('{"error": {"code": "content_filter", "message": "The prompt was filtered."}}', 400),
+    ],
+)
+def test_a_filtered_problem_is_done_and_is_not_asked_again_on_resuming(evaluate, records, tmp_path, filtered):
+    with ScriptedEndpoint(filtered, "A") as server:
+        flags = records(*PROBLEMS[:2]), "--method", "direct", *server.flags, "--concurrency", "1"
+        for _ in range(2):
+            first, second = evaluate(*flags, out=tmp_path / "out.jsonl")
+    assert (first.failure, second.answer, len(server.requests)) == ("bad-reply", "A", 2)
 
 
 def test_the_token_budget_holds_across_resumes(evaluate, records, tmp_path):

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import socket
@@ -30,6 +31,9 @@ def raw(body, code=200, retry_after=None):
 
 NO_QUOTA = {"error": {"message": "Pay up.", "code": "insufficient_quota"}}
 BUSY_MINUTE = [{"error": {"message": "You exceeded your current quota.", "status": "RESOURCE_EXHAUSTED"}}]
+LOW_CREDIT = Status(402, "This request requires more credits, or fewer max_tokens. You can only afford 900.")
+ONLY_RESPONSES = Status(404, "This model is only supported in v1/responses and not in v1/chat/completions.")
+TAUGHT = [Message("system", "Be brief."), *HELLO]
 BAD_FIELD = {"detail": [{"loc": ["body", "messages"], "msg": "too long"}]}
 
 
@@ -57,6 +61,10 @@ BAD_FIELD = {"detail": [{"loc": ["body", "messages"], "msg": "too long"}]}
         (raw({}, 429, "600"), "The rate limit is reached, with a pause of 600 s asked for", None, 1),
         (raw({}, 503, "Fri, 01 Jan 2100 00:00:00 GMT"), "The server failed, with a pause of", None, 1),
         (raw(NO_QUOTA, 429), "The account's quota is used up: “Pay up”", None, 1),
+        (Status(402, "Insufficient credits."), "The account's quota is used up", None, 1),
+        (LOW_CREDIT, "The account's credit does not cover the longest reply", "max_tokens", 1),
+        (Status(404, "This is not a chat model."), "`scripted` does not answer chat requests here", "model", 1),
+        (Status(400, "The maximum context length is 4096 tokens."), "The request is too long", None, 1),
         (Status(503), "The server failed", None, 4),
         (raw({"error": "overloaded"}), "The endpoint reported an error: “overloaded”", None, 1),
         (raw({"error": {"code": 502, "message": "down"}, "choices": None}), "The server failed: “down” (502", None, 4),
@@ -85,6 +93,9 @@ def test_an_endpoint_s_failure_leads_with_its_cause_and_counts_its_tries(reply, 
     [
         (refusal("I will not."), "refused: “I will not”"),
         (Completion("", "content_filter"), "filter"),
+        (raw({"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]}), "filter.*PROHIBITED"),
+        (Completion("S1: P", "RECITATION"), "filter"),
+        (raw({"error": {"message": "The response was filtered.", "code": "content_filter"}}, 400), "filter"),
         (Completion(None), "empty"),
         ("<think>only thoughts</think>", "empty"),
         (cut_off("S1: P("), "cut off at its token limit. Raise --max-tokens"),
@@ -164,6 +175,79 @@ def test_refused_parameters_are_dropped_once_and_for_all():
         ["max_completion_tokens"],
         ["max_completion_tokens"],
     ]
+
+
+@pytest.mark.parametrize(
+    "objection",
+    [
+        raw([{"error": {"code": 400, "message": "Developer instruction is not enabled for models/gemma-3"}}], 400),
+        raw({"object": "error", "message": "System role not supported", "code": 400}, 400),
+        Status(400, "Unsupported value: 'messages[0].role' does not support 'system' with this model."),
+        Status(500, "Conversation roles must alternate user/assistant/user/assistant/..."),
+    ],
+)
+def test_a_model_with_no_system_role_gets_those_words_from_the_user(objection):
+    with ScriptedEndpoint(objection, "fine") as server, Client(server.endpoint(cache=False, retries=0)) as client:
+        assert [client.complete(TAUGHT), client.complete(TAUGHT)] == ["fine", "fine"]
+    joined = [{"role": "user", "content": "Be brief.\n\nhello"}]
+    assert [request["messages"] for request in server.requests[1:]] == [joined, joined]
+
+
+def test_a_model_that_is_only_behind_responses_is_asked_there():
+    def response(part, **more):
+        output = [{"type": "reasoning", "summary": []}, {"type": "message", "content": [part]}]
+        usage = {"input_tokens": 7, "output_tokens": 3}
+        return raw({"status": "completed", "error": None, "output": output, "usage": usage} | more)
+
+    text = {"type": "output_text", "text": "fine"}
+    replies = (
+        ONLY_RESPONSES,
+        Status(400, "Unsupported parameter: 'temperature' is not supported with this model."),
+        response(text),
+        response(text, status="incomplete", incomplete_details={"reason": "max_output_tokens"}),
+        response({"type": "refusal", "refusal": "No."}),
+    )
+    with ScriptedEndpoint(*replies) as server, Client(server.endpoint(max_tokens=99, cache=False)) as client:
+        assert (client.complete(TAUGHT), client.usage) == ("fine", Usage(1, 7, 3))
+        for words in ("cut off at its token limit", "refused: “No”"):
+            with pytest.raises(ModelError, match=words):
+                client.complete(TAUGHT)
+    assert [target for target, _ in server.heads] == ["/v1/chat/completions", *["/v1/responses"] * 4]
+    turns = [message._asdict() for message in TAUGHT]
+    assert server.requests[-1] == {"model": "scripted", "input": turns, "max_output_tokens": 99, "store": False}
+
+
+def test_the_pause_in_the_body_of_gemini_s_error_is_obeyed(monkeypatch):
+    def busy(delay):
+        details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay}]
+        return raw([{"error": BUSY_MINUTE[0]["error"] | {"details": details}}], 429)
+
+    pauses, sleep = [], asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: pauses.append(seconds) or sleep(0))
+    with ScriptedEndpoint(busy("37s"), busy("1.5s"), "fine") as server:
+        assert ask(server) == "fine"
+    assert [seconds for seconds in pauses if seconds] == [37, 1.5]
+
+
+def test_a_prompt_that_the_server_cut_is_an_error_until_its_context_is_raised():
+    document = [Message("user", "Every member who pays on time gets a refund of 15 dollars.\n" * 320)]
+    replies = Completion("of half", prompt_tokens=2050), Completion("of all", prompt_tokens=4490)
+    with ScriptedEndpoint(*replies) as server, Client(server.endpoint()) as client:
+        with pytest.raises(ModelError, match=r"cut the prompt short.*2,050.*OLLAMA_CONTEXT_LENGTH") as raised:
+            client.complete(document)
+        assert raised.value.kind == "endpoint" and client.complete(document) == "of all"
+        # The release kept such replies.
+        next(cache_folder("replies").rglob("*.json")).write_text(json.dumps(["of half", "stop", 2050, 9]))
+        assert client.complete(document) == "of all"
+
+
+@pytest.mark.parametrize(
+    "usage", [None, {"prompt_tokens": 1}, {"prompt_tokens": 400, "prompt_tokens_details": {"cached_tokens": 4000}}]
+)
+def test_a_count_that_is_absent_or_leaves_the_cache_out_is_no_sign_of_a_cut(usage):
+    reply = raw({"choices": [{"message": {"content": "fine"}}], "usage": usage})
+    with ScriptedEndpoint(reply) as server, Client(server.endpoint()) as client:
+        assert client.complete([Message("user", "word " * 4000)]) == "fine"
 
 
 def test_the_cache_keeps_samples_apart_and_holds_no_key(caplog):

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Self
 
 from logic_engine.llm.cache import Reply, ReplyCache
-from logic_engine.llm.chat import Endpoint, Message, Usage
-from logic_engine.llm.failures import fault_of
+from logic_engine.llm.chat import Endpoint, Message, ModelError, Usage
+from logic_engine.llm.failures import cut_prompt, fault_of
 from logic_engine.llm.replies import without_reasoning
 from logic_engine.runtime.worker import CancelledError
 
@@ -74,20 +74,20 @@ class Client:
         self, messages: Sequence[Message], sample: int, cancelled: Callable[[], bool] | None
     ) -> tuple[Reply, Usage]:
         request = self._request(messages, sample)
-        cached = self._cached(request)
+        cached = self._cached(request, messages)
         reply = cached or _cleaned(self._fetched(messages, self._temperature(sample), cancelled))
         # A reply that is empty, cut off or refused may turn out better the next time.
-        if self._cache and not cached and not fault_of(reply):
+        if self._cache and not cached and not _fault(messages, reply):
             self._cache.put(request, reply)
         usage = Usage(1, reply.prompt_tokens, reply.completion_tokens, cached=int(cached is not None))
         with self._lock:
             self.usage += usage
         return reply, usage
 
-    def _cached(self, request: object) -> Reply | None:
+    def _cached(self, request: object, messages: Sequence[Message]) -> Reply | None:
         """Another release may have kept what this one would not."""
         kept = self._cache.get(request) if self._cache else None
-        return reply if kept and not fault_of(reply := _cleaned(kept)) else None
+        return reply if kept and not _fault(messages, reply := _cleaned(kept)) else None
 
     def _temperature(self, sample: int) -> float:
         return self.endpoint.temperature or (_SAMPLING_TEMPERATURE if sample else 0.0)
@@ -124,7 +124,7 @@ class Meter:
     def complete(self, messages: Sequence[Message], sample: int = 0) -> str:
         reply, usage = self._client.reply(messages, sample, self._cancelled)
         self.usage += usage
-        if fault := fault_of(reply):
+        if fault := _fault(messages, reply):
             raise fault
         return reply.text
 
@@ -132,7 +132,12 @@ class Meter:
         self._client.forget(messages, sample)
 
 
+def _fault(messages: Sequence[Message], reply: Reply) -> ModelError | None:
+    return cut_prompt(messages, reply) or fault_of(reply)
+
+
 def _cleaned(reply: Reply) -> Reply:
+    """The reply without its reasoning. One that ends inside the reasoning is marked so."""
     text = without_reasoning(reply.text)
     if text is None and not fault_of(reply):
         return reply._replace(text="", ending="reasoning")

@@ -3,8 +3,9 @@
 import asyncio
 import json
 import random
+import re
 import ssl
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import openai
@@ -18,6 +19,15 @@ from logic_engine.llm.replies import well_formed
 _FIRST_PAUSE_SECONDS, _LAST_PAUSE_SECONDS = 0.5, 8.0
 # A server that asks for more is not waited for.
 _MAX_ASKED_PAUSE_SECONDS = 120.0
+# The parts of a request that can be done without, and the words with which servers refuse each.
+_REFUSALS = {
+    "chat": r"v1/responses",
+    "system": r"developer instruction|roles must alternate|only user and assistant|\bsystem\b.{0,20}"
+    r"\b(?:role|message|prompt|instruction)|\brole\b.{0,40}\bsystem\b",
+    "temperature": r"temperature",
+    # A limit that is merely too high is the user's to lower.
+    "max_tokens": r"max_tokens.*max_completion_tokens|max_completion_tokens.*max_tokens",
+}
 
 
 class Transport:
@@ -27,7 +37,7 @@ class Transport:
         self._endpoint = endpoint
         self._openai: openai.AsyncOpenAI | None = None
         self._slots = asyncio.Semaphore(endpoint.concurrency)
-        # Parameters that this model turned down, as OpenAI's reasoning models do.
+        # The keys of `_REFUSALS` that this model turned down.
         self._refused: set[str] = set()
 
     async def close(self) -> None:
@@ -51,35 +61,36 @@ class Transport:
                 await asyncio.sleep(pause if pause > 0 else _growing_pause(tried))
 
     async def _negotiated(self, messages: Sequence[Message], temperature: float) -> Reply:
-        """An error may name a parameter only in passing, so one counts as refused once a reply has come without it."""
+        """Send the request, and again without each part that the server refuses.
+
+        An error may name a part only in passing, so it is left out of later requests once a reply has come without it.
+        """
         refused = set(self._refused)
         while True:
-            limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
-            wanted = {"temperature": temperature, limit: self._endpoint.max_tokens}
-            options = {name: value for name, value in wanted.items() if value is not None and name not in refused}
+            request = _request(self._endpoint, messages, temperature, refused)
             try:
-                reply = await self._post(messages, options)
+                reply = await self._post(request)
             except TryError as error:
-                if not (named := _refused_in(error, options)):
+                fewer = refused | _refused_in(error)
+                if _request(self._endpoint, messages, temperature, fewer) == request:
                     raise
-                refused |= named
+                refused = fewer
             else:
                 self._refused |= refused
                 return reply
 
-    async def _post(self, messages: Sequence[Message], options: Any) -> Reply:
-        endpoint = self._endpoint
+    async def _post(self, request: dict[str, Any]) -> Reply:
+        endpoint, is_chat = self._endpoint, "messages" in request
         self._openai = self._openai or connect(endpoint)
-        turns: Any = [{"role": role, "content": well_formed(content)} for role, content in messages]
         try:
             # The library's time-out is for each read, so a reply that trickles in would never reach it.
             async with asyncio.timeout(endpoint.model_timeout):
-                create = self._openai.chat.completions.with_raw_response.create
-                response = await create(model=endpoint.model, messages=turns, **options)
+                route = self._openai.chat.completions if is_chat else self._openai.responses
+                response = await route.with_raw_response.create(**request)
             completion = json.loads(response.content)
             if problem := _error_in(completion):
                 raise turned_down(endpoint, _status_in(problem), json.dumps(problem), response.headers)
-            return _reply(completion)
+            return _reply(completion) if is_chat else _responses_reply(completion)
         except (openai.APITimeoutError, TimeoutError):
             cause = f"The model gave no reply within {endpoint.model_timeout:g} s"
             raise TryError(cause, "Raise --model-timeout.", "model_timeout", may_pass=True) from None
@@ -96,11 +107,25 @@ def _growing_pause(tried: int) -> float:
     return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(tried - 1, 10), _LAST_PAUSE_SECONDS) * random.uniform(0.75, 1)
 
 
-def _refused_in(error: TryError, sent: Collection[str]) -> set[str]:
-    # A limit that is merely too high is the user's to lower.
-    signs = {"temperature": "temperature", "max_tokens": "max_completion_tokens"}
-    body = error.body.lower() if error.status in (400, 422) else ""
-    return {name for name, sign in signs.items() if name in sent and name in body and sign in body}
+def _request(endpoint: Endpoint, messages: Sequence[Message], temperature: float, refused: set[str]) -> dict[str, Any]:
+    """The body of a request that does without the `refused` parts."""
+    if "system" in refused and len(messages) > 1 and (messages[0].role, messages[1].role) == ("system", "user"):
+        messages = [Message("user", f"{messages[0].content}\n\n{messages[1].content}"), *messages[2:]]
+    turns = [{"role": role, "content": well_formed(content)} for role, content in messages]
+    body: dict[str, Any] = {"model": endpoint.model, "temperature": None if "temperature" in refused else temperature}
+    if "chat" in refused:
+        # Unlike a chat completion, a response is kept by the provider unless it is told not to be.
+        body |= {"input": turns, "max_output_tokens": endpoint.max_tokens, "store": False}
+    else:
+        limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
+        body |= {"messages": turns, limit: endpoint.max_tokens}
+    return {name: value for name, value in body.items() if value is not None}
+
+
+def _refused_in(error: TryError) -> set[str]:
+    """The keys of `_REFUSALS` that the error speaks of. llama.cpp answers 500 where a model's template objects."""
+    words = error.body if error.status in (400, 422) else error.said if error.status in (404, 500) else ""
+    return {part for part, sign in _REFUSALS.items() if re.search(sign, words, re.IGNORECASE | re.DOTALL)}
 
 
 def _unreachable(endpoint: Endpoint, error: BaseException) -> TryError:
@@ -134,10 +159,22 @@ def _reply(completion: Any) -> Reply:
     if not completion["choices"]:
         raise TryError("The endpoint sent a completion with no reply in it", "Try again.")
     choice = completion["choices"][0]
-    message = choice["message"] or {}
+    # Gemini sends no message where its filter stopped the reply.
+    message = (choice.get("message") if choice.get("finish_reason") else choice["message"]) or {}
     text = message.get("refusal") or message.get("content") or ""
     if isinstance(text, list):
         text = "".join(part.get("text", "") for part in text if part.get("type") not in ("thinking", "reasoning"))
     ending = "refusal" if message.get("refusal") else str(choice.get("finish_reason") or "stop")
-    counts = (int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens"))
-    return Reply(well_formed(text), ending, *counts)
+    read, written = (int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens"))
+    # Some gateways leave the tokens that came from their cache out of the prompt's count.
+    cached = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
+    return Reply(well_formed(text), ending, read + cached if cached > read else read, written)
+
+
+def _responses_reply(response: Any) -> Reply:
+    """Like `_reply`, for what `/responses` returns."""
+    parts = [part for item in response["output"] if item["type"] == "message" for part in item["content"]]
+    refusal, text = ("".join(part.get(key) or "" for part in parts) for key in ("refusal", "text"))
+    ending = "refusal" if refusal else (response.get("incomplete_details") or {}).get("reason") or response["status"]
+    counts = (int((response.get("usage") or {}).get(name) or 0) for name in ("input_tokens", "output_tokens"))
+    return Reply(well_formed(refusal or text), str(ending), *counts)
