@@ -13,11 +13,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
       - run: make vsix
@@ -29,7 +29,7 @@ jobs:
           test "$(jq -r .version vscode-extension/package.json)" = "${GITHUB_REF_NAME#v}"
       - name: Gather the extension and the wheel that it carries
         run: mkdir dist && cp vscode-extension/logiclang.vsix vscode-extension/dist/*.whl dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: logiclang
           path: dist
@@ -43,7 +43,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: logiclang
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.whl ./*.vsix

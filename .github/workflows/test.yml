@@ -26,11 +26,11 @@ jobs:
       image: python:3.11-bookworm
       options: --init
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - name: Let Git read a checkout that another user owns
         run: git config --global --add safe.directory '*'
       - run: .ci/run
@@ -45,8 +45,8 @@ jobs:
         system: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.14"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       # The tests look for the commands beside Python, which on Windows holds only in a virtual environment.

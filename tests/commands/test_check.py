@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import check_json, needs_posix, run
+from support import ROOT, check_json, needs_posix, run
 
 GOOD = "pred Rain\nfact f1: Rain\nquery q: Rain\n  expect true\n"
 DOUBTFUL = "pred Rain\nfact Rain or not Rain\n"
@@ -107,6 +107,30 @@ def test_no_output_gives_a_log_a_command(tmp_path, command):
     assert "error]" in log.replace("\\]", "]") or "error%5D" in log
     assert "##[" not in log and "##vso[" not in log
     assert not re.search(r"^\s*::(?!:|(error|warning|notice) file=)", log, re.MULTILINE)
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_annotations_and_sarif_name_a_file_from_the_root_of_its_repository(tmp_path, monkeypatch, has_git):
+    (rules := tmp_path / "repository/rules").mkdir(parents=True)
+    (rules / "main.logic").write_text('include "../base.logic"')
+    (rules.parent / "base.logic").write_text("fact Missing")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path if has_git else rules.parent))
+    if has_git:
+        (rules.parent / ".git").mkdir()
+    for cwd, path in [(rules, "main.logic"), (rules, rules / "main.logic"), (tmp_path, "repository/rules")]:
+        github, sarif = (run("logic-check", path, "--format", name, cwd=cwd).stdout for name in ("github", "sarif"))
+        assert github.startswith("::error file=rules/main.logic,")
+        assert re.findall(r'"uri": "(.*?)"', sarif) == ["rules/main.logic", "base.logic"]
+    piped = run("logic-check", "-", "--format", "github", cwd=rules, input="fact Missing")
+    assert piped.stdout.startswith("::error file=<stdin>,")
+
+
+def test_the_workflows_and_the_recipe_use_no_action_that_runs_on_node_20():
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "setup-node": 5, "setup-micromamba": 3}
+    first_on_node_24 |= {"upload-artifact": 6, "download-artifact": 7}
+    for file in (ROOT / "docs/ci.md", *ROOT.glob(".github/workflows/*")):
+        uses = re.findall(r"uses: \S+/(\S+)@v(\d+)", file.read_text())
+        assert uses and all(int(version) >= first_on_node_24[action] for action, version in uses)
 
 
 def test_each_sarif_rule_has_help(folder):

@@ -11,6 +11,7 @@ from logic_checker.diagnostics import Diagnostic, Place
 from logic_engine.answers.as_json import Json
 from logic_engine.evidence.reports import Report
 from logic_engine.runtime.version import __version__
+from logiclang.cli.reports.github import in_repository
 from logiclang.cli.terminal import printable_json
 
 # In a SARIF message, brackets make links and braces make placeholders.
@@ -66,7 +67,7 @@ def _result(diagnostic: Diagnostic, report: Report) -> Json:
 
 
 def _location(place: Place, report: Report) -> Json:
-    path = Path(report.shown_path(place))
+    path = Path(in_repository(report.shown_path(place)))
     uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
     start, end = place.start, place.end
     region = {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column}
