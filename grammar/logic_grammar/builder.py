@@ -304,11 +304,14 @@ class Builder(Transformer[Token, syntax.Statement]):
 
     aggregate = quantified
 
+    def enclosed_quantifier(self, parts: Parts) -> syntax.Bind:
+        return replace(self.quantified(parts[1:]), span=_extent(parts))
+
     def application(self, parts: Parts) -> syntax.Apply:
         return syntax.Apply(parts[0], tuple(parts[2::2]), span=_extent(parts))
 
     def truth(self, parts: Parts) -> syntax.Truth:
-        return syntax.Truth(parts[0] == "true", span=_extent(parts))
+        return syntax.Truth(_operator(parts[0]) == "true", span=_extent(parts))
 
     def group(self, parts: Parts) -> Expr:
         return replace(cast(Expr, parts[1]), span=_extent(parts))

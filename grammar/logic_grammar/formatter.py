@@ -19,10 +19,10 @@ Spelling = Literal["ascii", "unicode"] | None
 
 # English after longer code is not aligned with its neighbours, which it would push far to the right.
 _MAX_ALIGNED_WIDTH = 64
-_NO_SPACE_AFTER = {"(", "{", "..", "¬", "!", "~", "∀", "∃"}
-_NO_SPACE_BEFORE = {")", "}", ",", ":", ".", ".."}
+_NO_SPACE_AFTER = {"(", "[", "{", "..", "¬", "!", "~", "∀", "∃"}
+_NO_SPACE_BEFORE = {")", "]", "}", ",", ":", ".", ".."}
 _CALLABLE = {"NAME", "QUOTED_NAME", "ABS", "ORD", "COUNT", "SUM", "MIN_OR_MAX", "DISTINCT", "POSSIBLE", "NECESSARY"}
-_ENDS_OPERAND = {"NAME", "QUOTED_NAME", "DIGITS", "DECIMAL", "RPAR", "RBRACE", "TRUE", "FALSE"}
+_ENDS_OPERAND = {"NAME", "QUOTED_NAME", "DIGITS", "DECIMAL", "RPAR", "RSQB", "RBRACE", "TRUE", "FALSE"}
 
 
 @dataclass
@@ -129,7 +129,7 @@ class _Layout:
             indent = self._indent + 2
         else:
             # Deeper than a clause or an option, which the line would otherwise look like.
-            indent = (4 if self._starts else 2) + 2 * (self._depth - (token in (")", "}")))
+            indent = (4 if self._starts else 2) + 2 * (self._depth - (token in (")", "]", "}")))
         self.lines += [_Line()] * (breaks > 1) + [_Line(" " * indent)]
         self._is_tight = True
 
@@ -152,11 +152,11 @@ class _Layout:
         self._is_tight = (
             word in _NO_SPACE_AFTER or is_sign or self._quantity.start < span_of(token).end < self._quantity.end
         )
-        self._depth += (token in ("(", "{")) - (token in (")", "}"))
+        self._depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
 
     def _spelled(self, token: Token) -> str:
         word = str(token)
-        if self._spelling:
+        if self._spelling == "ascii" or (self._spelling and token.type != "TRUTH_SIGN"):
             word = ASCII_SPELLING.get(word, word)
         return UNICODE_SPELLING.get(word, word) if self._spelling == "unicode" else word
 

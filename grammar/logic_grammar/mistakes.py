@@ -14,9 +14,9 @@ from logic_grammar.words import CLAUSE_KEYWORDS, KEYWORDS, QUESTION_WORDS, STATE
 
 _NAMES = ("NAME", "QUOTED_NAME")
 _COMPARISONS = ("EQ", "NE", "LT", "LE", "GT", "GE")
-_CLOSERS = {"(": ")", "{": "}"}
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _EXPECTED = {
-    "RPAR": "`)`", "RBRACE": "`}`", "COLON": "`:`", "COMMA": "`,`", "DOT": "`.`", "DOTS": "`..`",
+    "RPAR": "`)`", "RSQB": "`]`", "RBRACE": "`}`", "COLON": "`:`", "COMMA": "`,`", "DOT": "`.`", "DOTS": "`..`",
     "THEN": "`then`", "ELSE": "`else`", "FOR": "`for`", "LPAR": "`(`", "LBRACE": "`{`", "EQ": "`=`",
     "PATH": "a path in double quotes", "NAME": "a name", "DIGITS": "a number",
     "GIVEN": "`given`", "WITHOUT": "`without`", "EXPECT": "`expect`",
@@ -25,8 +25,8 @@ _EXPECTED = {
 }  # fmt: skip
 # What textbooks and other tools write, by what we write.
 _FOREIGN = {
-    "and": ("/\\", "^", "·", "∙", "⋀", "\\land", "\\wedge", "AND"),
-    "or": ("\\/", "⋁", "\\lor", "\\vee", "OR", "v"),
+    "and": ("^", "·", "∙", "⋀", "\\land", "\\wedge", "AND"),
+    "or": ("⋁", "\\lor", "\\vee", "OR", "v"),
     "not": ("∼", "￢", "\\lnot", "\\neg"),
     "xor": ("⊻", "XOR"),
     "->": ("⊃", "⟶", "\\to", "\\rightarrow", "\\implies", "implies"),
@@ -34,12 +34,11 @@ _FOREIGN = {
     "!=": ("/=", "\\neq"),
     "*": ("×",),
     "/": ("÷",),
-    "true": ("⊤", "\\top"),
-    "false": ("⊥", "\\bot"),
+    "true": ("\\top",),
+    "false": ("\\bot",),
     "forall": ("\\forall",),
     "exists": ("\\exists",),
 }
-_QUANTIFIERS = ("FORALL", "EXISTS", "FORALL_SIGN", "EXISTS_SIGN")
 SUPPOSITION_HINT = "A supposition is written `suppose s1: formula`. It may have `after`, but no `by` or `discharges`."
 CELL_HINT = "A cell holds `-`, terms with commas between them, `a..b`, or comparisons such as `> 2 and <= 9`."
 
@@ -141,11 +140,6 @@ def _foreign_spelling(text: str, before: Sequence[Token], found: Token) -> str:
     if spellings:
         theirs, ours = max(spellings, key=lambda pair: len(pair[0]))
         return f"Write `{ours}` for `{theirs}`."
-    if found == ")" and len(before) > 2 and before[-3] == "(" and before[-2].type in _QUANTIFIERS:
-        word = "forall" if before[-2].type.startswith("FORALL") else "exists"
-        return f"A quantifier has no parentheses around it: write `{word} {before[-1]}. …`."
-    if found in ("[", "]"):
-        return "Group with round brackets."
     return ""
 
 

@@ -1,11 +1,12 @@
 """Parses one statement. It never fails: what does not parse becomes a `Broken` statement."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
+import regex
 from lark import Token, UnexpectedToken
 
 from logic_grammar import syntax
@@ -17,7 +18,7 @@ from logic_grammar.shapes import parse_by_shape
 from logic_grammar.syntax import Broken, English, Statement
 from logic_grammar.tables import lark_parser
 from logic_grammar.text import LINE_END, Span
-from logic_grammar.words import QUESTION_WORDS, SOFT_KEYWORDS
+from logic_grammar.words import GLUED_VARIABLE, QUESTION_WORDS, SOFT_KEYWORDS
 
 if TYPE_CHECKING:
     from lark.parsers.lalr_interactive_parser import InteractiveParser
@@ -31,6 +32,7 @@ _FORMULA_STARTS = (*_TERM_STARTS, "NOT", "NOT_SIGN", "FORALL", "FORALL_SIGN", "E
 _PLAN_HEAD = 4
 # What follows `min` or `max` where it binds a variable, as in `max(b: Bag. …)`.
 _BINDER_OPENINGS = [["LPAR", name, sign] for name in _NAMES for sign in ("COLON", "DOT")]
+_GLUED_VARIABLE = regex.compile(GLUED_VARIABLE)
 G = TypeVar("G", bound=syntax.Glossed)
 
 
@@ -40,7 +42,25 @@ def _start(text: str = "") -> "InteractiveParser":
 
 def tokenize(text: str) -> list[Token]:
     """The tokens of any text, English and comments among them. A character that fits nothing is `STRAY`."""
-    return list(_start(text).lexer_thread.lex(None))
+    tokens = list(_start(text).lexer_thread.lex(None))
+    return list(_with_variables_apart(text, tokens)) if "∀" in text or "∃" in text else tokens
+
+
+def _with_variables_apart(text: str, tokens: Sequence[Token]) -> Iterator[Token]:
+    """Cuts the name `xR` of `∀xR(x)` in two. A name that is used as a variable, as in `∀xR(P(xR))`, stays whole."""
+    cuts = {match.start(): match.end() for match in _GLUED_VARIABLE.finditer(text)}
+    whole = {
+        token.value
+        for token, following in zip(tokens, [*tokens[1:], ""], strict=False)
+        if token.start_pos not in cuts or following in (".", ":", ",")
+    }
+    for token in tokens:
+        start, end = span_of(token)
+        if token.type == "NAME" and start in cuts and token not in whole:
+            pieces = (start, cuts[start]), (cuts[start], end)
+            yield from (Token("NAME", text[first:last], first, end_pos=last) for first, last in pieces)
+        else:
+            yield token
 
 
 def statement_tokens(text: str) -> list[Token]:
@@ -101,7 +121,9 @@ def accepted_after(tokens: Sequence[Token]) -> set[str]:
 
 @lru_cache(maxsize=2048)
 def parse_statement(text: str) -> Statement:
-    return parse_by_shape(text, parse_with_lark)
+    # Where a name may be cut in two, a statement's tree depends on more than its shape.
+    is_glued = not text.isascii() and _GLUED_VARIABLE.search(text)
+    return parse_with_lark(text) if is_glued else parse_by_shape(text, parse_with_lark)
 
 
 def parse_with_lark(text: str) -> Statement:
@@ -245,7 +267,7 @@ def _require_shallow(statement: Statement, code: list[Token]) -> None:
 
     depth = 0
     for token in code:
-        depth += (token.type == "LPAR") - (token.type == "RPAR")
+        depth += (token in ("(", "[")) - (token in (")", "]"))
         if depth > MAX_NESTING:
             fail(span_of(token))
     level = syntax.formulas(statement)

@@ -25,8 +25,8 @@ KEYWORDS = frozenset({
 # Keyed by the ASCII spelling, which is an operator's name in the syntax tree. The Unicode one comes first.
 _SPELLINGS = {
     "not": ("¬", "!", "~"),
-    "and": ("∧", "&&", "&"),
-    "or": ("∨", "||", "|"),
+    "and": ("∧", "&&", "&", "/\\"),
+    "or": ("∨", "||", "|", "\\/"),
     "xor": ("⊕",),
     "->": ("→", "⇒", "⟹", "=>"),
     "<->": ("↔", "⇔", "⟷", "<=>"),
@@ -41,8 +41,12 @@ _SPELLINGS = {
 }
 UNICODE_SPELLING = {name: others[0] for name, others in _SPELLINGS.items()}
 ASCII_SPELLING = {other: name for name, others in _SPELLINGS.items() for other in others}
+# These go one way only, since `expect true` should never be respelled.
+ASCII_SPELLING |= {"⊤": "true", "⊥": "false"}
 
 PLAIN_NAME = r"[\p{L}_][\p{L}\p{M}\p{N}_]*"
+# A textbook leaves no space after a quantifier's variable, as in `∀xR(x)` and `∃yx = y`. This finds the variable.
+GLUED_VARIABLE = r"(?<=[∀∃]\s*)[a-z][0-9₀-₉]*(?=\p{Lu}|[a-z][0-9₀-₉]*\s*[=≠])"
 
 
 def written(name: str) -> str:

@@ -103,13 +103,9 @@ def test_a_fix_never_turns_a_name_into_a_variable():
 @pytest.mark.parametrize(
     ("formula", "ours"),
     [
-        ("P /\\ P", "`and`"),
-        ("P \\/ P", "`or`"),
         ("P ⊃ P", "`->`"),
         ("P ≡ P", "`<->`"),
-        ("P -> ⊥", "`false`"),
         ("P implies P", "`->`"),
-        ("(∀x) P", "`forall x. …`"),
     ],
 )
 def test_other_spellings_get_ours_as_a_hint(formula, ours):
