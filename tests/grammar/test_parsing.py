@@ -46,7 +46,14 @@ def test_precedence(text, bracketed):
 
 @pytest.mark.parametrize(("other", "name"), ASCII_SPELLING.items())
 def test_every_spelling_means_the_same(other, name):
-    shape = {"not": "{} a", "forall": "{} x. a", "exists": "{} x. a", "in": "a {} {{b}}"}.get(name, "a {} b")
+    shape = {
+        "true": "{}",
+        "false": "{}",
+        "not": "{} a",
+        "forall": "{} x. a",
+        "exists": "{} x. a",
+        "in": "a {} {{b}}",
+    }.get(name, "a {} b")
     assert not isinstance(parse_formula(shape.format(other)), syntax.Broken)
     assert parse_formula(shape.format(other)) == parse_formula(shape.format(name))
 
