@@ -1,51 +1,59 @@
 """Puts checked statements together as a theory."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 from typing import TypeVar
 
-from logic_checker.declarations import Namespace
+from logic_checker.declarations import Declared, Namespace
 from logic_checker.diagnostics import Diagnostic, Place
 from logic_checker.expansion import expansion, too_many_cases
-from logic_checker.formulas import Bind, Expr, Op, Symbol, children, unrolled, with_children
+from logic_checker.formulas import AGGREGATES, Bind, Expr, Op, Symbol, children, unrolled, with_children
 from logic_checker.ledger import Entry
 from logic_checker.plans import predecessors
 from logic_checker.premises import Alternative, Premise
 from logic_checker.semantics import Semantics
+from logic_checker.tables import labelled_rows
 from logic_checker.theory import Choice, Option, Plan, Question, Signature, Step, Theory, asked_by
 from logic_grammar import syntax
 
 _Definition = Callable[[Namespace, str], Place | None]
+# The labels of the rows of each table, by its own label.
+_Rows = Mapping[str, Sequence[str]]
 T = TypeVar("T")
 
 
 def assemble(
     semantics: Semantics,
-    signature: Signature,
+    declared: Declared,
     entries: Sequence[Entry],
     is_silenced: Callable[[str, Place], bool],
     definition: _Definition,
 ) -> Theory:
+    signature = declared.signature
     if semantics.closes_everything:
         entries = [_with_counts_written_out(entry, signature) for entry in entries]
     premises, questions, plans, untranslated = [], [], [], []
     labels = {checked.label.text for _, _, checked in entries if checked.label}
     paths = {file.source.path for file, _, _ in entries if file.via}
+    tables = (statement for _, block, _ in entries if isinstance(statement := block.statement, syntax.Table))
+    rows = {table.label.text: tuple(labelled_rows(table)) for table in tables}
     for entry in entries:
         match statement := entry[1].statement:
             case syntax.Premise() if (formula := statement.formula) and formula.span in entry[2].formulas:
                 name = statement.label.text if statement.label else _made_label(entry, paths, labels)
-                premises.append(_premise(entry, name, formula, statement))
+                premises.append(_premise(entry, name, formula, statement, rows))
             case syntax.Premise(formula=None):
                 place = entry[0].place(entry[1], statement.span)
                 if not any(is_silenced("untranslated", each) for each in (place, entry[0].via) if each):
                     untranslated.append(place)
+            case syntax.Table():
+                premises += _table(entry, statement, rows)
             case syntax.Question():
-                questions.append(_question(entry, statement))
+                questions.append(_question(entry, statement, declared, rows))
             case syntax.Plan():
-                plans.append(_plan(entry, statement))
+                plans.append(_plan(entry, statement, rows))
     symbols = signature.symbols.values()
     is_all = semantics.closes_everything
     closed = _placed({each: each for each in symbols if each.is_closed or (is_all and each.kind == "pred")}, definition)
@@ -53,6 +61,7 @@ def assemble(
     sorts = {sort: each for each in reversed(closed) for sort in each.params}
     sorts |= {each.result: each for each in reversed(list(symbols)) if is_all and each.kind == "const"}
     named = _placed({sort: symbol for sort, symbol in sorts.items() if sort.is_open}, definition)
+    named |= {sort: place for sort in signature.extensible_sorts if (place := definition("sort", sort.name))}
     parts = tuple(premises), tuple(questions), tuple(plans), tuple(untranslated)
     return Theory(semantics, signature, *parts, closed, named)
 
@@ -78,9 +87,10 @@ def _with_counts_written_out(entry: Entry, signature: Signature) -> Entry:
 
     def written_out(expr: Expr) -> Expr:
         inner = with_children(expr, [written_out(child) for child in children(expr)])
-        if not (isinstance(expr, Bind) and isinstance(inner, Bind) and expr.op in ("count", "sum", "distinct")):
+        if not (isinstance(expr, Bind) and isinstance(inner, Bind) and expr.op in AGGREGATES):
             return inner
-        if not any(variable.sort.is_open for variable in expr.variables):
+        sorts = [variable.sort for variable in expr.variables]
+        if not any(sort.is_open for sort in sorts) or any(sort.is_extensible for sort in sorts):
             return inner
         whole = unrolled(inner, signature.individuals)
         return replace(whole, source=expr) if isinstance(whole, Op) else whole
@@ -110,14 +120,28 @@ def _typed(entry: Entry, expr: syntax.Expr | None) -> Expr | None:
     return entry[2].formulas.get(expr.span) if expr else None
 
 
-def _premise(entry: Entry, label: str, expr: syntax.Expr, node: syntax.Premise | syntax.Given) -> Premise:
+def _premises_named(labels: Iterable[syntax.Name], rows: _Rows) -> tuple[str, ...]:
+    """Where premises are cited, the label of a table stands for those of all its rows."""
+    return tuple(dict.fromkeys(each for label in labels for each in rows.get(label.text, [label.text])))
+
+
+def _table(entry: Entry, table: syntax.Table, rows: _Rows) -> Iterator[Premise]:
+    file, block, checked = entry
+    overrides = _premises_named(table.overrides, rows)
+    for label, row in labelled_rows(table).items():
+        if formula := checked.formulas.get(row.span):
+            place = file.place(block, row.span)
+            yield Premise(label, formula, row.english_text, place, overrides=overrides, table=table.label.text)
+
+
+def _premise(entry: Entry, label: str, expr: syntax.Expr, node: syntax.Premise | syntax.Given, rows: _Rows) -> Premise:
     file, block, checked = entry
     stated = label, checked.formulas[expr.span], node.english_text, file.place(block, expr.span)
     if isinstance(node, syntax.Given):
         return Premise(*stated, is_labelled=False)
-    overrides = tuple([name.text for name in node.overrides])
+    overrides = _premises_named(node.overrides, rows) if node.overrides else ()
     alternatives = _alternatives(entry, node) if node.alternatives else ()
-    return Premise(*stated, bool(node.label), node.keyword == "assume", alternatives, overrides)
+    return Premise(*stated, bool(node.label), node.keyword == "assume", alternatives, overrides, node.is_default)
 
 
 def _alternatives(entry: Entry, statement: syntax.Premise | syntax.Question) -> tuple[Alternative, ...]:
@@ -129,10 +153,10 @@ def _alternatives(entry: Entry, statement: syntax.Premise | syntax.Question) -> 
     )
 
 
-def _question(entry: Entry, question: syntax.Question) -> Question:
+def _question(entry: Entry, question: syntax.Question, declared: Declared, rows: _Rows) -> Question:
     file, block, checked = entry
     givens = (
-        _premise(entry, f"given {number}" if len(question.givens) > 1 else "given", given.formula, given)
+        _premise(entry, f"given {number}" if len(question.givens) > 1 else "given", given.formula, given, rows)
         for number, given in enumerate(question.givens, 1)
         if given.formula.span in checked.formulas
     )
@@ -146,16 +170,17 @@ def _question(entry: Entry, question: syntax.Question) -> Question:
         question.label.text,
         Choice(tuple(options)) if question.keyword == "choice" else asked_by(_typed(entry, question.formula)),
         tuple(givens),
-        frozenset(label.text for without in question.withouts for label in without.labels),
+        frozenset(_premises_named((label for without in question.withouts for label in without.labels), rows)),
         question.english_text,
         file.place(block, question.label.span),
         checked.expected,
         file.place(block, question.expect.answer.span) if question.expect else None,
         _alternatives(entry, question),
+        tuple(declared.members.get(question.label.text, {}).values()),
     )
 
 
-def _plan(entry: Entry, plan: syntax.Plan) -> Plan:
+def _plan(entry: Entry, plan: syntax.Plan, rows: _Rows) -> Plan:
     file, block, _ = entry
     before = predecessors(plan)
     suppositions = {step.label.text for step in plan.steps if step.is_supposition}
@@ -163,7 +188,7 @@ def _plan(entry: Entry, plan: syntax.Plan) -> Plan:
         Step(
             step.label.text,
             _typed(entry, step.formula),
-            tuple(dict.fromkeys(label.text for label in step.cites)),
+            _premises_named(step.cites, rows),
             tuple(before[step.label.text]),
             step.english_text,
             file.place(block, step.label.span),

@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 from logic_checker.diagnostics import Finding, unknown_name
 from logic_checker.endings import with_s
 from logic_checker.formulas import Apply, Symbol
-from logic_checker.sorts import BOOL, DATE, INT, REAL, THING, IntegerSort, ListedSort, OpenSort, Sort
+from logic_checker.sorts import BOOL, DATE, INT, REAL, THING, ExtensibleSort, IntegerSort, ListedSort, OpenSort, Sort
 from logic_checker.theory import Signature
 from logic_grammar import syntax
+from logic_grammar.limits import MAX_LIST_MEMBERS
 from logic_grammar.syntax import Name
 from logic_grammar.text import Span
 from logic_grammar.words import written
@@ -22,7 +23,8 @@ UNKNOWN: Sort = OpenSort("`unknown`")
 _WORD_BREAK = re.compile(r"(?<!\d)[_ ]|[_ ](?!\d)")
 
 Namespace = Literal["sort", "symbol", "label", "local", "variable", "built-in"]
-Declaration = syntax.SortDecl | syntax.SymbolDecl | syntax.Broken
+# A question declares the members that it adds to a closed sort.
+Declaration = syntax.SortDecl | syntax.SymbolDecl | syntax.Question | syntax.Broken
 
 
 class Origin(NamedTuple):
@@ -48,6 +50,12 @@ class Declared:
     broken: set[str] = field(default_factory=set)
     used_sorts: set[str] = field(default_factory=set)
     remarks: list[Remark] = field(default_factory=list)
+    # The constants that only one question has, by its label and their names.
+    members: dict[str, dict[str, Symbol]] = field(default_factory=dict)
+
+    def within(self, question: str) -> "Declared":
+        """The declarations as they are seen from the question with this label, and from its plans."""
+        return replace(self, symbols=self.symbols | self.members[question]) if question in self.members else self
 
     @property
     def signature(self) -> Signature:
@@ -110,6 +118,9 @@ class _Declarer:
                 self._add_members(index, statement)
             elif isinstance(statement, syntax.SymbolDecl):
                 self._add_symbols(index, statement)
+        for index, statement in enumerate(statements):
+            if isinstance(statement, syntax.Question):
+                self._add_given_members(index, statement)
         self.declared.remarks += _similar_names(self.declared)
 
     def _report(self, index: int, finding: Finding, other: Origin | None = None) -> None:
@@ -154,7 +165,7 @@ class _Declarer:
 
         name, listing = statement.name.text, statement.members
         if listing is None:
-            return OpenSort(name)
+            return ExtensibleSort(name) if statement.is_closed else OpenSort(name)
         sort: Sort
         if isinstance(listing, syntax.Range):
             if listing.low > listing.high:
@@ -237,6 +248,33 @@ class _Declarer:
                 self.declared.symbols[name.text] = Symbol(
                     statement.keyword, name.text, params, result, gloss, statement.is_closed
                 )
+
+    def _add_given_members(self, index: int, question: syntax.Question) -> None:
+        members = self.declared.members[question.label.text] = {}
+        origins: dict[str, Origin] = {}
+        for given in question.members:
+            sort = self._extensible_sort(index, given.result) if given.result else UNKNOWN
+            gloss = "" if given.names[1:] else given.english_text
+            for name in given.names:
+                if first := self.declared.origins.get(("symbol", name.text)) or origins.get(name.text):
+                    message = f"`{name.text}` is already declared."
+                    self._report(index, Finding("duplicate-name", message, name.span, "Use another name."), first)
+                else:
+                    origins[name.text] = Origin(index, name.span)
+                    members[name.text] = Symbol("const", name.text, (), sort, gloss)
+        if len(members) > MAX_LIST_MEMBERS:
+            message = f"This question adds {len(members):,} members; the limit is {MAX_LIST_MEMBERS:,}."
+            self._report(index, Finding("limit", message, question.label.span))
+
+    def _extensible_sort(self, index: int, name: Name) -> Sort:
+        sort = self._sort(index, name)
+        if sort.is_extensible or sort is UNKNOWN:
+            return sort
+        message = f"A question can add members only to a `closed sort`, and `{name.text}` is not declared as one."
+        is_own = ("sort", name.text) in self.declared.origins
+        hint = f"Declare it as `closed sort {written(name.text)}`." if is_own else "Declare these with `const`."
+        self._report(index, Finding("sort-mismatch", message, name.span, hint))
+        return UNKNOWN
 
 
 def _similar_names(declared: Declared) -> Iterator[Remark]:

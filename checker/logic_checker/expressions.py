@@ -47,15 +47,14 @@ class ExpressionChecker:
         self._inferred: dict[Span, Sort] = {}
         self._modals_allowed = False
 
-    def formula(self, expr: syntax.Expr, *, modals_allowed: bool = False) -> Expr:
+    def formula(self, expr: syntax.Expr, *, modals_allowed: bool = False, scope: Scope | None = None) -> Expr:
         self._modals_allowed = modals_allowed
-        self._inferred = {}
-        result = self._expect(BOOL, expr, {})
+        result = self._expect(BOOL, expr, scope or {})
         self.findings += too_many_cases(expansion(result), expr.span)
         return result
 
-    def term_or_formula(self, expr: syntax.Expr) -> Expr:
-        return self._check(expr, {}, UNKNOWN)
+    def term_or_formula(self, expr: syntax.Expr, scope: Scope | None = None) -> Expr:
+        return self._check(expr, scope or {}, UNKNOWN)
 
     def _mismatch(self, node: syntax.Node, message: str, hint: str = "") -> Expr:
         self.findings.append(Finding("sort-mismatch", message, node.span, hint))
@@ -257,7 +256,7 @@ class ExpressionChecker:
         sort = sort_of(term).root
         if sort == UNKNOWN:
             return FAULTY
-        if sort.members is None:
+        if not sort.is_finite:
             return self._mismatch(expr.args[0], f"Expected a term of a closed sort, found {described(term)}.")
         if not sort.is_integer:
             return typed.Op("ord", (term,))
@@ -275,14 +274,15 @@ class ExpressionChecker:
             hint = "A query already tells what must, cannot and may be true."
             return self._mismatch(expr, f"`{expr.op}` can only stand in an option of a choice.", hint)
         for variable in typed.free_variables(result):
-            if not variable.sort.is_closed and variable.sort != UNKNOWN:
+            if not variable.sort.is_finite and variable.sort != UNKNOWN:
                 message = (
                     f"`{expr.op}` needs `{variable.name}` to range over a closed sort, not `{variable.sort.name}`."
                 )
                 return self._mismatch(expr, message)
         return result
 
-    def _binding(self, expr: syntax.Bind, scope: Scope) -> Expr:
+    def bound_by(self, expr: syntax.Bind, scope: Scope) -> Scope:
+        """The variables that `expr` binds, each with the sort that it is given or that its uses show."""
         if not scope:
             self._inferred = infer_sorts(expr, self.declared)
         bound: dict[str, tuple[Var, Span]] = {}
@@ -295,11 +295,21 @@ class ExpressionChecker:
             variable = Var(name.text, self._binder_sort(binder, expr.op))
             bound[name.text] = variable, name.span
             self.mentions.append(Mention("variable", name.text, name.span, name.span, variable.sort))
+        return bound
+
+    def _binding(self, expr: syntax.Bind, scope: Scope) -> Expr:
+        bound = self.bound_by(expr, scope)
         inner = {**scope, **bound}
         if expr.op == "distinct":
             body = self._term(expr.body, inner)
         elif expr.op == "sum":
             body = self._expect(REAL, expr.body, inner, likely=INT)
+        elif expr.op in ("min", "max"):
+            body = self._check(expr.body, inner, INT)
+            if sort_of(body) is UNKNOWN:
+                return FAULTY
+            if not is_quantity(body):
+                return self._mismatch(expr.body, f"Expected a number or a date, found {described(body)}.")
         else:
             body = self._expect(BOOL, expr.body, inner)
         return typed.Bind(expr.op, tuple(variable for variable, _ in bound.values()), body)
@@ -313,15 +323,16 @@ class ExpressionChecker:
             self.findings.append(sort)
         elif sort is None:
             self._mismatch(binder, f"The uses of `{name}` do not decide its sort.", f"Give it one: `{name}: Thing`.")
-        elif op in ("count", "sum", "distinct") and not self._is_finite(sort):
+        elif op in typed.AGGREGATES and not self._is_finite(sort):
             message = f"Expected a closed sort for `{op}`, found `{sort.name}`."
-            self._mismatch(binder, message, "Use a sort that lists its members, such as `sort Day = {mon, tue}`.")
+            hint = "Use a sort that lists its members, such as `sort Day = {mon, tue}`, or a `closed sort`."
+            self._mismatch(binder, message, hint)
         else:
             return sort
         return UNKNOWN
 
     def _is_finite(self, sort: Sort) -> bool:
-        return sort.is_closed or sort == UNKNOWN or (sort.is_open and self._are_open_sorts_finite)
+        return sort.is_finite or sort == UNKNOWN or (sort.is_open and self._are_open_sorts_finite)
 
 
 def _fits(expr: Expr, wanted: Sort) -> bool:

@@ -11,7 +11,7 @@ from logic_grammar.document import Block, Document
 from logic_grammar.limits import MAX_INCLUDE_DEPTH
 from logic_grammar.text import Span
 
-_PASSED_ON = (syntax.Premise, syntax.SymbolDecl, syntax.SortDecl)
+_PASSED_ON = (syntax.Premise, syntax.Table, syntax.SymbolDecl, syntax.SortDecl)
 
 
 class File(NamedTuple):

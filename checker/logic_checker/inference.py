@@ -68,6 +68,8 @@ class _Inference:
                 inner = self.visit(body, {**scope, **{binder.name.text: self._bind(binder) for binder in binders}})
                 if op == "sum" and isinstance(inner, _Variable):
                     inner.is_arithmetic = True
+                if op in ("min", "max"):
+                    return self._built_in(op, [inner])
                 return REAL if op == "sum" and inner == REAL else INT if op in ("count", "sum") else None
         return None
 

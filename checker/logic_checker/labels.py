@@ -7,12 +7,15 @@ from itertools import count
 from logic_checker.diagnostics import Diagnostic, Finding, Place, Related, unknown_name
 from logic_checker.ledger import Entry, Ledger
 from logic_checker.statements import LabelUse
+from logic_checker.tables import labelled_rows, table_and_row
 from logic_grammar import syntax
 
 _KINDS = {
     "fact": "premise",
     "rule": "premise",
     "assume": "premise",
+    "default": "premise",
+    "table": "premise",
     "query": "query",
     "choice": "choice",
     "plan": "plan",
@@ -26,6 +29,10 @@ def label_faults(ledger: Ledger, users: Sequence[Entry]) -> Iterator[Diagnostic]
             message = f"The label `{label.text}` is already taken."
             related = (Related(label_place(first), "first used here"),)
             yield Diagnostic("duplicate-name", message, label_place(entry), "Rename one.", related=related)
+    tables = [block.statement for _, block in ledger.besides_premises if isinstance(block.statement, syntax.Table)]
+    for label in (label for table in tables for label in labelled_rows(table) if label in ledger.labelled):
+        message = f"The label `{label}` is already taken by a row of that table."
+        yield Diagnostic("duplicate-name", message, label_place(ledger.labelled[label]), "Rename it.")
     broken = {
         name.text for _, block, _ in (ledger.notable() if users else ()) for name in _broken_labels(block.statement)
     }
@@ -47,17 +54,29 @@ def label_place(entry: Entry) -> Place:
     return file.place(block, (checked.label or block.statement).span)
 
 
+def row_named(label: str, labels: Mapping[str, Entry]) -> tuple[Entry, syntax.TableRow] | None:
+    """The table and the row that a label such as `postage row 2` names, if there is such a row."""
+    table, _ = table_and_row(label) or ("", 0)
+    if (entry := labels.get(table)) and isinstance(statement := entry[1].statement, syntax.Table):
+        return (entry, row) if (row := labelled_rows(statement).get(label)) else None
+    return None
+
+
 def _broken_labels(statement: syntax.Statement) -> tuple[syntax.Name, ...]:
     return statement.names if isinstance(statement, syntax.Broken) and statement.keyword in _KINDS else ()
 
 
 def _kind(entry: Entry) -> str:
     statement = entry[1].statement
+    if isinstance(statement, syntax.Table):
+        return "premise"
     return _KINDS[statement.keyword] if isinstance(statement, syntax.Premise | syntax.Question) else "plan"
 
 
 def _faults(use: LabelUse, user: syntax.Statement, labels: Mapping[str, Entry]) -> Iterator[Finding]:
     name, wanted = use.name, ("query", "choice") if use.wanted == "query" else (use.wanted,)
+    if use.wanted == "premise" and row_named(name.text, labels):
+        return
     if name.text not in labels:
         candidates = [label for label, entry in labels.items() if _kind(entry) in wanted]
         hint = f"Declared are: {', '.join(candidates)}." if 0 < len(candidates) <= 12 else ""

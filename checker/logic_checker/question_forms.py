@@ -61,7 +61,7 @@ def offering_value(findings: Iterable[Finding], query: syntax.Expr, declared: Co
 def _uncountable(symbols: Iterable[Symbol]) -> tuple[Symbol, Sort] | None:
     """A symbol that has endlessly many tables, and the sort that is to blame."""
     pairs = ((symbol, sort) for symbol in symbols for sort in (*symbol.params, symbol.result))
-    return next(((symbol, sort) for symbol, sort in pairs if not sort.is_closed and sort != BOOL), None)
+    return next(((symbol, sort) for symbol, sort in pairs if not sort.is_finite and sort != BOOL), None)
 
 
 def counting_faults(theory: Theory) -> Iterator[Diagnostic]:

@@ -24,6 +24,15 @@ class _AnySort:
         return isinstance(self, OpenSort)
 
     @property
+    def is_extensible(self) -> bool:
+        return isinstance(self, ExtensibleSort)
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether its members are listed, or will be by the time that a question is answered."""
+        return self.is_closed or self.is_extensible
+
+    @property
     def is_integer(self) -> bool:
         return isinstance(self, IntegerSort)
 
@@ -46,6 +55,10 @@ class _AnySort:
 
 class OpenSort(_AnySort):
     """At least one individual, and any number of them."""
+
+
+class ExtensibleSort(OpenSort):
+    """A `closed sort`: its constants, and those that one question or case adds. `lists.py` makes a `ListedSort` of it."""
 
 
 class ListedSort(_AnySort):

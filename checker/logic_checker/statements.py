@@ -24,6 +24,7 @@ from logic_checker.suspicions import (
     thousands_commas,
     unconcluded_demands,
 )
+from logic_checker.tables import check_table
 from logic_checker.theory import Answer, ValueOf, asked_by
 from logic_grammar import syntax
 from logic_grammar.syntax import Name
@@ -65,8 +66,11 @@ def _plain_fact(statement: syntax.Statement, declared: Declared) -> CheckedState
 
 
 def check_in_full(statement: syntax.Statement, declared: Declared, semantics: Semantics) -> CheckedStatement:
-    checker = _StatementChecker(declared, semantics)
+    question = _question_of(statement)
+    checker = _StatementChecker(declared.within(question.text) if question else declared, semantics)
     checker.check(statement)
+    if question:
+        checker.note_members(statement, question.text)
     return CheckedStatement(
         checker.formulas,
         tuple(checker.findings),
@@ -76,6 +80,13 @@ def check_in_full(statement: syntax.Statement, declared: Declared, semantics: Se
         tuple(checker.label_uses),
         checker.expected,
     )
+
+
+def _question_of(statement: syntax.Statement) -> Name | None:
+    """The label of the question whose own members the statement can name."""
+    if isinstance(statement, syntax.Question):
+        return statement.label
+    return statement.query if isinstance(statement, syntax.Plan) else None
 
 
 class _StatementChecker:
@@ -114,16 +125,31 @@ class _StatementChecker:
                     self.findings.append(Finding("override-mismatch", message, statement.overrides[0].span, hint))
                 for reading in syntax.holders(statement):
                     self._formula(reading, "premise")
+            case syntax.Table():
+                self._table(statement)
             case syntax.Question():
                 self._question(statement)
             case syntax.Plan():
                 self._plan(statement)
-        if isinstance(statement, syntax.Premise | syntax.Question | syntax.Plan):
+        if isinstance(statement, syntax.Premise | syntax.Table | syntax.Question | syntax.Plan):
             self.label = statement.label
             self.uses = {(m.namespace, m.name) for m in self.mentions if m.namespace in ("sort", "symbol")}
             # A declaration of that name would take the place of a built-in one.
             self.uses |= {("symbol", m.name) for m in self.mentions if m.namespace == "built-in"}
             self._mention("label", self.label, *(use.name for use in self.label_uses))
+
+    def note_members(self, statement: syntax.Statement, question: str) -> None:
+        """A question's own members are mentioned as variables are, since no other question can name them."""
+        self.uses.add(("label", question))
+        if members := self.declared.members.get(question):
+            givens = statement.members if isinstance(statement, syntax.Question) else ()
+            binders = {name.text: name.span for given in givens for name in given.names}
+            self.mentions[:] = [
+                Mention("variable", each.name, each.span, binders.get(each.name), members[each.name].result)
+                if each.namespace == "symbol" and each.name in members
+                else each
+                for each in self.mentions
+            ]
 
     def _mention(self, namespace: Namespace, *names: Name | None) -> None:
         self.mentions += [Mention(namespace, name.text, name.span) for name in names if name]
@@ -151,15 +177,10 @@ class _StatementChecker:
         mentions = self.mentions[first_mention:]
         found = with_bare_dates(self.findings[first_finding:], expr, "date" in self.declared.symbols)
         self.findings[first_finding:] = offering_value(found, expr, self.declared.symbols) if role == "query" else found
-        is_sound = not any(CODES[finding.code].is_static_error for finding in self.findings[first_finding:])
-        if not is_sound or not all(map(self._is_resolved, mentions)):
+        if not self._is_sound(self.findings[first_finding:], mentions):
             return
         self.formulas[expr.span] = formula
-        try:
-            self.semantics.require_allowed(formula, is_premise=role == "premise")
-        except NotARuleError as error:
-            hint = "Rewrite it, or use `semantics classical`."
-            self.findings.append(Finding("not-a-rule", str(error), expr.span, hint))
+        if not self._is_allowed(formula, expr.span, is_premise=role == "premise"):
             return
         if any(mention.namespace == "variable" for mention in mentions):
             self.findings += suspicious_bindings(expr, mentions)
@@ -180,6 +201,29 @@ class _StatementChecker:
 
     def _names_a_closed_predicate(self, mentions: Iterable[Mention]) -> bool:
         return any(each.namespace == "symbol" and self.declared.symbols[each.name].is_closed for each in mentions)
+
+    def _table(self, table: syntax.Table) -> None:
+        self.label_uses += [LabelUse(label, "premise") for label in table.overrides]
+        rules = check_table(table, self.expressions)
+        if self._is_sound(self.findings, self.mentions):
+            self.formulas |= rules
+            for span, rule in rules.items():
+                if not self._is_allowed(rule, span, is_premise=True):
+                    return
+                self.findings += fractions_for_integers(rule, span)
+
+    def _is_sound(self, findings: Iterable[Finding], mentions: Iterable[Mention]) -> bool:
+        has_error = any(CODES[finding.code].is_static_error for finding in findings)
+        return not has_error and all(map(self._is_resolved, mentions))
+
+    def _is_allowed(self, formula: Expr, span: Span, *, is_premise: bool) -> bool:
+        """Reports a formula that the file's semantics has no meaning for."""
+        try:
+            self.semantics.require_allowed(formula, is_premise=is_premise)
+        except NotARuleError as error:
+            self.findings.append(Finding("not-a-rule", str(error), span, "Rewrite it, or use `semantics classical`."))
+            return False
+        return True
 
     def _is_resolved(self, mention: Mention) -> bool:
         """False for a name whose fault was reported elsewhere: earlier in the statement, or at its declaration."""
@@ -205,6 +249,9 @@ class _StatementChecker:
         self.mentions.append(Mention("local", name.text, name.span, labels.get(name.text)))
 
     def _question(self, question: syntax.Question) -> None:
+        for given in question.members:
+            self._mention("symbol", *given.names)
+            self._mention("sort", given.result)
         if question.keyword == "query" or not question.options:
             self._formula(question, "query")
         for alternative in question.alternatives:

@@ -1,0 +1,167 @@
+"""Lists: a `closed sort` has the constants that the file declares, and those that one question or case adds.
+
+In a checked file's theory such a sort is an `ExtensibleSort`, whose members are not yet known, so no prover can be given
+that theory. `posed` and `with_members` fix the members, and give an ordinary theory in which the sort is a `ListedSort`.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+from logic_checker import formulas
+from logic_checker.formulas import FALSE, Apply, Bind, Expr, Op, Symbol, Var, fresh_name
+from logic_checker.premises import Alternative, Premise
+from logic_checker.sorts import ListedSort, Sort
+from logic_checker.theory import Choice, Plan, Question, Signature, Theory, asked_by
+
+# The names of further members, by their sort in the checked file's theory.
+Members = Mapping[Sort, Sequence[str]]
+# What is said of a whole file, and not of one question, is tried with up to this many members added to each list.
+MAX_TRIED_MEMBERS = 3
+
+
+def posed(theory: Theory, question: Question, added: Members | None = None) -> tuple[Theory, Question]:
+    """A question and the ordinary theory that answers it, in which it is the only question.
+
+    Each closed sort lists the file's constants, then the question's own members, then those in `added`. A `given` may
+    speak of an added member as `Symbol("const", name, (), sort)`. Without a closed sort, both come back as they are.
+    """
+    if not theory.signature.extensible_sorts:
+        return theory, question
+    members = {
+        sort: [*(each.name for each in question.members if each.result == sort), *(added or {}).get(sort, ())]
+        for sort in theory.signature.extensible_sorts
+    }
+    listed = with_members(replace(theory, questions=(replace(question, members=()),)), members)
+    return listed, listed.questions[0]
+
+
+def with_members(theory: Theory, added: Members | None = None) -> Theory:
+    """The ordinary theory in which each closed sort lists the file's constants and then those in `added`.
+
+    The questions that have members of their own are left out, with their plans: `posed` gives the theory of each.
+    """
+    return _Listing(theory, added or {}).theory() if theory.signature.extensible_sorts else theory
+
+
+def short_lists(*signatures: Signature) -> Iterator[dict[Sort, list[str]]]:
+    """Each way to add up to `MAX_TRIED_MEMBERS` members to each closed sort, the fewest first.
+
+    The members are named `bag1`, `bag2` and so on. Where there is no closed sort, the one way is to add nothing.
+    """
+    sorts = list(dict.fromkeys(sort for signature in signatures for sort in signature.extensible_sorts))
+    taken = {name for signature in signatures for name in signature.symbols}
+    numbers = range(1, MAX_TRIED_MEMBERS + 1)
+    names = {sort: [fresh_name(f"{sort.name.lower()}{number}", taken) for number in numbers] for sort in sorts}
+    for sizes in sorted(product(range(MAX_TRIED_MEMBERS + 1), repeat=len(sorts)), key=sum):
+        yield {sort: names[sort][:size] for sort, size in zip(sorts, sizes, strict=True)}
+
+
+class _Listing:
+    """Rewrites a theory over the listed sorts.
+
+    No prover takes an empty sort. So what ranges over one is replaced by its value (a `forall` by `true`, a `sum` by 0),
+    and the sort is dropped, with the symbols that take it as an argument.
+    """
+
+    def __init__(self, theory: Theory, added: Members) -> None:
+        self._theory = theory
+        signature = theory.signature
+        names = {
+            sort: (*(each.name for each in signature.constants(sort)), *added.get(sort, ()))
+            for sort in signature.extensible_sorts
+        }
+        empty = {sort for sort, members in names.items() if not members}
+        # A function that has arguments to take but no value to give makes the theory contradictory.
+        self._valueless = [s for s in signature.symbols.values() if s.result in empty and empty.isdisjoint(s.params)]
+        if self._valueless:
+            names |= {sort: (f"no {sort.name}",) for sort in empty}
+        self._sorts: dict[Sort, Sort] = {sort: ListedSort(sort.name, each) for sort, each in names.items()}
+        self._empty = {sort for sort, members in names.items() if not members}
+        self._symbol = cache(self._listed_symbol)
+
+    def theory(self) -> Theory:
+        old = self._theory
+        sorts = {name: self._sort(sort) for name, sort in old.signature.sorts.items() if sort not in self._empty}
+        symbols = {name: self._symbol(each) for name, each in old.signature.symbols.items() if self._is_kept(each)}
+        for sort in self._sorts.values():
+            symbols |= {each.name: each for each in _member_symbols(sort) if each.name not in symbols}
+        questions = tuple(self._question(question) for question in old.questions if not question.members)
+        labels = {question.label for question in questions}
+        return replace(
+            old,
+            signature=Signature(sorts, symbols),
+            premises=(*map(self._premise, old.premises), *map(self._impossibility, self._valueless)),
+            questions=questions,
+            plans=tuple(self._plan(plan) for plan in old.plans if plan.query in labels),
+            closed={self._symbol(symbol): place for symbol, place in old.closed.items() if self._is_kept(symbol)},
+        )
+
+    def _impossibility(self, function: Symbol) -> Premise:
+        sort = function.result
+        english = f"There is no {sort.name} for {function.name} to be."
+        place = self._theory.list_places[sort]
+        return Premise(f"value of {function.name}", FALSE, english, place, is_labelled=False, is_implied=True)
+
+    def _is_kept(self, symbol: Symbol) -> bool:
+        return self._empty.isdisjoint(symbol.params)
+
+    def _sort(self, sort: Sort) -> Sort:
+        return self._sorts.get(sort, sort)
+
+    def _listed_symbol(self, symbol: Symbol) -> Symbol:
+        kind = "member" if symbol.kind == "const" and symbol.result in self._sorts else symbol.kind
+        return replace(symbol, kind=kind, params=tuple(map(self._sort, symbol.params)), result=self._sort(symbol.result))
+
+    def _expr(self, expr: Expr) -> Expr:
+        match expr:
+            case Var(name, sort):
+                return Var(name, self._sort(sort))
+            case Apply(symbol, args):
+                return Apply(self._symbol(symbol), tuple(map(self._expr, args)))
+            case Bind():
+                return self._binding(expr)
+            case Op("solutions", names):
+                # A symbol with no arguments to take has one table. So has a member, which is therefore not counted.
+                kept = (each if self._is_kept(each) else replace(each, kind="member") for each in formulas.symbols_in(names))
+                return Op("solutions", tuple(Apply(self._symbol(symbol)) for symbol in kept))
+            case Op(op, args, source):
+                return Op(op, tuple(map(self._expr, args)), source)
+        return expr
+
+    def _binding(self, old: Bind) -> Expr:
+        bind = Bind(old.op, tuple(Var(each.name, self._sort(each.sort)) for each in old.variables), self._expr(old.body))
+        sorts = [variable.sort for variable in old.variables]
+        if old.op == "which":
+            return replace(bind, body=FALSE) if sorts[0] in self._empty else bind
+        # Under `semantics closed` a count may also range over an open sort, and is then always written out.
+        is_mixed = old.op not in ("forall", "exists") and any(variable.sort.is_open for variable in bind.variables)
+        if is_mixed or self._empty.intersection(sorts):
+            return formulas.unrolled(bind, self._theory.signature.individuals)
+        return bind
+
+    def _alternatives(self, readings: Sequence[Alternative]) -> tuple[Alternative, ...]:
+        return tuple(replace(each, formula=self._expr(each.formula)) for each in readings)
+
+    def _premise(self, premise: Premise) -> Premise:
+        formula, alternatives = self._expr(premise.formula), self._alternatives(premise.alternatives)
+        return replace(premise, formula=formula, alternatives=alternatives)
+
+    def _question(self, question: Question) -> Question:
+        options = (replace(each, formula=each.formula and self._expr(each.formula)) for each in question.options)
+        formula = question.formula and self._expr(question.formula)
+        return replace(
+            question,
+            asks=Choice(tuple(options)) if isinstance(question.asks, Choice) else asked_by(formula),
+            givens=tuple(map(self._premise, question.givens)),
+            alternatives=self._alternatives(question.alternatives),
+        )
+
+    def _plan(self, plan: Plan) -> Plan:
+        steps = (replace(step, formula=step.formula and self._expr(step.formula)) for step in plan.steps)
+        return replace(plan, steps=tuple(steps))
+
+
+def _member_symbols(sort: Sort) -> list[Symbol]:
+    return formulas.symbols_in(formulas.members_of(sort))
