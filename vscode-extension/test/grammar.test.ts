@@ -49,6 +49,10 @@ const CASES: [text: string, scope: string, expected: string[]][] = [
   ["closed pred P\nfact closed", "storage", ["closed", "pred", "fact"]],
   ["rule a overrides b, c: overrides(x)", "entity.name.tag", ["a", "b", "c"]],
   ["rule a overrides b: overrides(x)", "keyword", ["overrides"]],
+  ["table t overrides a, b for x: Bag\n  | f(x) || g |", "entity.name.tag", ["t", "a", "b"]],
+  ["table t\n  | a || b |\n  |---|\n  | > 1 and < 3 || 2 |\nfact P | Q", "keyword.other", ["and", "|"]],
+  ["closed sort Bag\ndefault d: table = default", "storage", ["closed", "sort", "default"]],
+  ["assume default not P\nassume default: P", "storage", ["assume default", "assume"]],
   ["semantics closed", "constant.language", ["closed"]],
   [
     "plan p for q\n  suppose s1: A\n  s2: B after s1 discharges s1",

@@ -65,7 +65,7 @@ def _introduced(statement: syntax.Statement) -> set[Span]:
             return {name.span, *(item.span for item in items)}
         case syntax.SymbolDecl(names=names):
             return {name.span for name in names}
-        case syntax.SortDecl(name) | syntax.Plan(name) | syntax.Question(label=name):
+        case syntax.SortDecl(name) | syntax.Plan(name) | syntax.Table(name) | syntax.Question(label=name):
             return {name.span}
         case syntax.Premise(label=syntax.Name() as label):
             return {label.span}

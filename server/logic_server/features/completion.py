@@ -9,8 +9,10 @@ from typing import NamedTuple, assert_never
 from logic_checker.arithmetic import FUNCTIONS
 from logic_checker.checker import Checked
 from logic_checker.declarations import declaration_of
+from logic_checker.diagnostics import counted
 from logic_checker.formulas import Apply, Expr, Symbol, Var, fits, sort_of
 from logic_checker.semantics import SEMANTICS
+from logic_checker.sorts import BOOL
 from logic_checker.statements import check_statement
 from logic_checker.theory import Asked, Choice, Claim, Extreme, Solutions, UntranslatedQuery, ValueOf, Which, asked_by
 from logic_engine.runtime.drives import leads_to_another_share
@@ -111,7 +113,7 @@ def _files(including: Path, folder: str) -> list[Completion]:
 
 
 def _names(checked: Checked, context: Context, statement: str) -> Iterator[Completion]:
-    symbols = checked.declared.symbols.values()
+    symbols = context.declared.symbols.values()
     match context.role:
         case "semantics":
             yield from (Completion(word, "keyword") for word in tuple(SEMANTICS))
@@ -128,21 +130,25 @@ def _names(checked: Checked, context: Context, statement: str) -> Iterator[Compl
         case "premise":
             # A rule overrides neither itself nor another twice.
             named = context.tokens if "overrides" in context.tokens[2:3] else ()
-            yield from (each for each in _labels(checked, ("fact", "rule", "assume")) if each.text not in named)
+            yield from (each for each in _labels(checked, ("fact", "rule", "assume", "default", "table")) if each.text not in named)
         case "step":
             yield from (Completion(written(label), "step") for label in list(context.locals)[:-1])
         case "supposition":
             yield from (Completion(written(label), "step") for label in context.suppositions)
         case "answer":
             yield from _answers(checked, context, statement)
+        case "term" if context.heading == BOOL:
+            yield from (Completion(word, "keyword") for word in ("true", "false"))
         case "term":
-            yield from _terms(checked, context)
+            yield from _terms(context)
 
 
 def _labels(checked: Checked, kinds: tuple[Kind, ...]) -> Iterator[Completion]:
     for label, (_, block, _) in checked.labels.items():
         statement = block.statement
-        if isinstance(statement, syntax.Premise | syntax.Question) and (kind := kind_of(statement)) in kinds:
+        if isinstance(statement, syntax.Table) and "table" in kinds:
+            yield Completion(written(label), "table", counted(len(statement.rows), "row"), statement.english_text)
+        elif isinstance(statement, syntax.Premise | syntax.Question) and (kind := kind_of(statement)) in kinds:
             formula = " ".join(statement.formula.span.of(block.text).split()) if statement.formula else ""
             yield Completion(written(label), kind, formula, statement.english.text if statement.english else "")
 
@@ -180,7 +186,7 @@ def _asked(checked: Checked, context: Context, statement: str) -> Asked:
     return asked_by(check_statement(query, checked.declared, checked.semantics).formulas.get(query.formula.span))
 
 
-def _terms(checked: Checked, context: Context) -> Iterator[Completion]:
+def _terms(context: Context) -> Iterator[Completion]:
     wanted, variables = context.wanted, context.variables
     if context.brackets[-1].built_in == "date":
         return
@@ -188,7 +194,7 @@ def _terms(checked: Checked, context: Context) -> Iterator[Completion]:
     def would_do(term: Expr) -> bool:
         return not wanted or any(fits(term, sort) for sort in wanted)
 
-    symbols = [symbol for symbol in checked.declared.symbols.values() if symbol.name not in variables]
+    symbols = [symbol for symbol in context.declared.symbols.values() if symbol.name not in variables]
     if not wanted:
         yield from (_of_symbol(symbol) for symbol in symbols if symbol.kind == "pred")
     for name, variable in reversed(variables.items()):
@@ -222,10 +228,12 @@ def _keywords(context: Context, starts_line: bool) -> Iterator[Completion]:
         words = set(_TERM_KEYWORDS)
     if context.role == "counted":
         words &= set(CLAUSE_KEYWORDS)
-    elif context.role not in ("term", "operator") or context.brackets[-1].built_in == "date":
+    elif context.role not in ("term", "operator") or context.heading == BOOL or context.brackets[-1].built_in == "date":
         words = set()
     elif context.role == "term" and context.wanted:
         words &= set(_TERM_KEYWORDS if any(sort.is_number for sort in context.wanted) else ("if",))
+    if context.keyword == "table" and any(token.type == "ROW" for token in context.tokens):
+        words -= {"or", "xor", "in"}
     if context.keyword != "choice":
         words -= set(_OPTION_KEYWORDS)
     words.discard("discharges" if starts_line else "suppose")

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Literal
 
 from lark import Token
@@ -11,9 +12,9 @@ from logic_checker.arithmetic import FUNCTIONS
 from logic_checker.declarations import Declared, Namespace
 from logic_checker.expressions import Mention
 from logic_checker.formulas import Symbol
-from logic_checker.sorts import DATE, INT, REAL, Sort
+from logic_checker.sorts import BOOL, DATE, INT, REAL, Sort
 from logic_grammar.builder import span_of
-from logic_grammar.parser import ASIDES, statement_tokens
+from logic_grammar.parser import ASIDES, statement_tokens, tokenize
 from logic_grammar.text import Span
 from logic_grammar.words import QUESTION_WORDS
 
@@ -24,6 +25,7 @@ Role = Literal[
 
 NAMES = ("NAME", "QUOTED_NAME")
 _QUANTIFIERS = ("FORALL", "FORALL_SIGN", "EXISTS", "EXISTS_SIGN", "WHICH")
+_COMPARISONS = ("EQ", "NE", "LT", "LE", "GT", "GE", "IN", "IN_SIGN")
 _NUMBERS = (INT, REAL)
 _QUANTITIES = (INT, REAL, DATE)
 _WANTED_AFTER = {"TIMES": _NUMBERS, "SLASH": _NUMBERS} | dict.fromkeys(
@@ -38,7 +40,7 @@ _ROLE_AFTER: dict[str, Role] = {
     "SEMANTICS": "semantics", "INCLUDE": "path", "SORT": "new sort",
     "CONST": "new symbol", "PRED": "new symbol", "FUNC": "new symbol",
     "QUERY": "new label", "CHOICE": "new label", "PLAN": "new label",
-    "FACT": "term", "RULE": "term", "ASSUME": "term", "ALTERNATIVE": "term",
+    "FACT": "term", "RULE": "term", "ASSUME": "term", "DEFAULT": "term", "ALTERNATIVE": "term", "TABLE": "new label",
     "FOR": "query", "BY": "premise", "WITHOUT": "premise", "OVERRIDES": "premise",
     "AFTER": "step", "DISCHARGES": "supposition", "SUPPOSE": "new local",
     "MATRIX": "step", "EXPECT": "answer", "GIVEN": "term",
@@ -88,12 +90,21 @@ class Context:
         self.tokens: list[Token] = []
         self.locals: dict[str, Span] = {}
         self.suppositions: list[str] = []
-        self._declared = declared
+        self.declared = declared
         # The role of the names in the list or clause that is being read.
         self._clause: Role = "statement"
         self._is_binding = False
         # The sort of the term that has just ended.
         self._left: Sort | None = None
+        # In a table: the sort of each heading, where it is known, and the line and the column that are being read.
+        self._headings: list[Sort | None] = []
+        self._row = self._column = 0
+
+    @property
+    def heading(self) -> Sort | None:
+        """The sort of the heading above the cell that is being read, outside any bracket in that cell."""
+        is_in_cell = self._row > 1 and not self.brackets[1:] and self._column < len(self._headings)
+        return self._headings[self._column] if is_in_cell else None
 
     @property
     def keyword(self) -> str:
@@ -132,16 +143,16 @@ class Context:
 
     def is_built_in(self, name: str) -> bool:
         """Whether a call of this name here would be one of a built-in function. A declared name wins."""
-        is_taken = name in self._declared.symbols or name in self._declared.broken or name in self.variables
+        is_taken = name in self.declared.symbols or name in self.declared.broken or name in self.variables
         return self._clause == "term" and name in FUNCTIONS and not is_taken
 
     def _is_question_word(self, token: Token) -> bool:
-        is_free = token.type == "NAME" and token in QUESTION_WORDS and token not in self._declared.symbols
+        is_free = token.type == "NAME" and token in QUESTION_WORDS and token not in self.declared.symbols
         return token.type == "QUESTION_WORD" or (is_free and self.starts_question)
 
     def _ask(self, word: str) -> None:
         self._start_clause("counted" if word == "solutions" else "term")
-        self.wanted = tuple(self._declared.sorts.values()) if word == "value" else _QUANTITIES
+        self.wanted = tuple(self.declared.sorts.values()) if word == "value" else _QUANTITIES
 
     def _name(self, token: Token, has_colon: bool, starts_line: bool) -> Mention | None:
         name, span = name_of(token), span_of(token)
@@ -149,7 +160,7 @@ class Context:
         if starts_line and self.keyword in ("choice", "plan"):
             is_new = role == "operator" or (has_colon and role == "term")
             role = "new local" if is_new else role
-        elif len(self.tokens) == 1 and role == "term" and has_colon:
+        elif role == "term" and has_colon and self.tokens[-1].type in ("FACT", "RULE", "ASSUME", "DEFAULT"):
             role = "new label"
         if role == "operator" and self._clause == "term":
             # The body of a quantifier that has no dot.
@@ -162,11 +173,11 @@ class Context:
         elif role == "new variable":
             self.brackets[-1].variables[name] = Variable(span)
         elif role == "sort" and self._is_binding and self.brackets[-1].variables:
-            next(reversed(self.brackets[-1].variables.values())).sort = self._declared.sorts.get(name)
+            next(reversed(self.brackets[-1].variables.values())).sort = self.declared.sorts.get(name)
         if role in ("term", "new variable") and (variable := self.variables.get(name)):
             self._left = variable.sort = variable.sort or next(iter(self.wanted), None)
             return Mention("variable", name, span, variable.binder, variable.sort)
-        self._left = symbol.result if (symbol := self._declared.symbols.get(name)) else None
+        self._left = symbol.result if (symbol := self.declared.symbols.get(name)) else None
         if role == "answer" and self.keyword == "query":
             # A verdict is no name, and only `value` can answer with one.
             return Mention("symbol", name, span) if symbol and "value" in self.tokens[3:4] else None
@@ -180,10 +191,21 @@ class Context:
 
     def _sign(self, token: Token) -> None:
         kind = token.type
-        if kind in _ROLE_AFTER:
+        if kind in ("ROW", "BAR", "RULER"):
+            self._bar(kind)
+        elif kind == "FOR" and self.keyword == "table":
+            self._start_clause("term")
+            self.role, self._is_binding = "new variable", True
+        elif kind in _ROLE_AFTER:
             self._start_clause(_ROLE_AFTER[kind])
+        elif kind == "COLON" and self._lists_members():
+            self._start_clause("sort")
         elif self._clause == "term":
             self._sign_in_formula(token)
+            if kind in ("COMMA", "DOTS", *_COMPARISONS) and self.heading:
+                self.wanted = _comparable_with(self.heading)
+            elif self._row == 1 and kind in ("NOT", "AND", "OR", *_COMPARISONS) and not self.brackets[1:]:
+                self._headings[self._column] = BOOL
         elif kind == "COLON" and self._clause in ("new label", "premise"):
             self._start_clause("term")
         elif kind in ("COLON", "LPAR") and self._clause in ("new sort", "new symbol", "sort"):
@@ -192,6 +214,25 @@ class Context:
             self._start_clause("member")
         else:
             self.role = self._clause if kind == "COMMA" else "operator"
+
+    def _bar(self, kind: str) -> None:
+        """Ends a cell of a table and starts the next, in which the table's own variables are still bound."""
+        if self._row == 1 and self.role == "operator":
+            self._headings[-1] = self._headings[-1] or self._left
+        if kind == "RULER":
+            return
+        self._row, self._column = (self._row + 1, 0) if kind == "ROW" else (self._row, self._column + 1)
+        self._headings += [None] * (self._row == 1)
+        variables = self.brackets[0].variables
+        self._start_clause("term")
+        self.brackets[0].variables = variables
+        self.wanted = _comparable_with(self.heading) if self.heading else ()
+
+    def _lists_members(self) -> bool:
+        """Whether the tokens end in `given a, b`, so that a colon makes new members of those names."""
+        before = dropwhile(lambda token: token.type in (*NAMES, "COMMA"), reversed(self.tokens))
+        ends_in_name = self.role == "operator" and self.tokens[-2:-1] in (["given"], [","])
+        return ends_in_name and next(before, "") == "given"
 
     def _sign_in_formula(self, token: Token) -> None:
         kind, before = token.type, self.tokens[-1]
@@ -209,7 +250,7 @@ class Context:
             self.role, self._is_binding = "sort", True
         elif kind == "LPAR":
             self.brackets.append(self._opened_by(before))
-            if before.type in ("COUNT", "SUM"):
+            if before.type in ("COUNT", "SUM", "MIN_OR_MAX"):
                 self.role, self._is_binding = "new variable", True
         elif kind == "LBRACE":
             self.brackets.append(Bracket(items=(self._left,) if self._left else ()))
@@ -231,7 +272,7 @@ class Context:
         name = name_of(before)
         if before.type == "ABS" or (before.type in NAMES and self.is_built_in(name)):
             return Bracket(built_in=name, items=BUILT_INS[name][0])
-        return Bracket(self._declared.symbols.get(name) if before.type in NAMES else None)
+        return Bracket(self.declared.symbols.get(name) if before.type in NAMES else None)
 
     def _result_of(self, closed: Bracket) -> Sort | None:
         if closed.built_in:
@@ -245,7 +286,11 @@ class Context:
         # It may be only the end of a sum, which can turn days into a date and dates into days.
         if (left.is_number or left == DATE) and any(token.type in ("PLUS", "MINUS") for token in self.tokens):
             return left, *_QUANTITIES
-        return (left, REAL) if left.is_number else (left.root,)
+        return _comparable_with(left)
+
+
+def _comparable_with(sort: Sort) -> tuple[Sort, ...]:
+    return (sort, REAL) if sort.is_number else (sort.root,)
 
 
 def name_of(token: Token) -> str:
@@ -253,6 +298,9 @@ def name_of(token: Token) -> str:
 
 
 def context_after(text: str, declared: Declared) -> Context:
+    match tokenize(text)[:4]:
+        case ["query" | "choice", question, *_] | ["plan", _, "for", question]:
+            declared = declared.within(name_of(question))
     context = Context(declared)
     for _ in context.read(text):
         pass

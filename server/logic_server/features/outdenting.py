@@ -7,7 +7,12 @@ from logic_grammar.text import Edit, Lines, Span
 from logic_grammar.words import KEYWORDS, STATEMENT_KEYWORDS
 
 # The words that are not reserved count once what follows them could not follow a name.
-_STARTS = (*(word for word in STATEMENT_KEYWORDS if word in KEYWORDS), r"closed\s+pred", r"assume\s+\w+\s*:")
+_NOT_RESERVED = (
+    r"closed\s+(?:pred|sort)",
+    r"(?:assume|default)\s+\w+\s*:",
+    r"(?:assume\s+default|table|default)\s+(?!(?:and|or|xor|in|by|after|then|else|discharges|alternative)\b)\w+",
+)
+_STARTS = (*(word for word in STATEMENT_KEYWORDS if word in KEYWORDS), *_NOT_RESERVED)
 _INDENTED_STATEMENT = re.compile(rf"\s+(?=(?:{'|'.join(_STARTS)})\s)")
 
 

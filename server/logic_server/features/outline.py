@@ -11,10 +11,12 @@ from logic_grammar.text import Span
 
 Kind = Literal[
     "sort", "const", "member", "pred", "func", "variable", "fact", "rule", "assume", "alternative", "query", "choice",
-    "option", "plan", "step", "keyword", "template", "file", "folder",
+    "default", "table", "option", "plan", "step", "keyword", "template", "file", "folder",
 ]  # fmt: skip
 
-_DECLARING: tuple[Kind, ...] = ("sort", "const", "pred", "func", "fact", "rule", "assume", "query", "choice", "plan")
+_DECLARING: tuple[Kind, ...] = (
+    "sort", "const", "pred", "func", "fact", "rule", "assume", "default", "table", "query", "choice", "plan",
+)  # fmt: skip
 _MAX_DETAIL = 80
 
 
@@ -41,6 +43,10 @@ def kind_of(statement: syntax.Statement) -> Kind:
             return "sort"
         case syntax.Plan():
             return "plan"
+        case syntax.Table():
+            return "table"
+        case syntax.Premise(keyword="rule", is_default=True):
+            return "default"
         case syntax.SymbolDecl() | syntax.Premise() | syntax.Question() | syntax.Broken():
             return next((kind for kind in _DECLARING if kind == statement.keyword), "keyword")
     return "keyword"
@@ -73,8 +79,12 @@ def _items(block: Block) -> Iterator[Item]:
             yield from (item(name, kind, statement, whole) for name in statement.names)
         case syntax.Premise(_, syntax.Name() as label):
             yield item(label, kind, statement, whole, *map(part, statement.alternatives))
+        case syntax.Table(label):
+            rows = ((syntax.Name(f"row {number}", span=row.span), row) for number, row in enumerate(statement.rows, 1))
+            yield item(label, kind, statement, whole, *(item(name, "rule", row, row.span) for name, row in rows))
         case syntax.Question(_, label, _, options):
-            yield item(label, kind, statement, whole, *map(part, statement.alternatives), *map(part, options))
+            members = (item(name, "const", each, each.span) for each in statement.members for name in each.names)
+            yield item(label, kind, statement, whole, *map(part, statement.alternatives), *members, *map(part, options))
         case syntax.Plan(label, _, steps):
             yield item(label, kind, statement, whole, *(item(each.label, "step", each, each.span) for each in steps))
         case syntax.Broken() if kind != "keyword":
@@ -82,11 +92,11 @@ def _items(block: Block) -> Iterator[Item]:
 
 
 def _qualifier(node: syntax.Node) -> str:
-    if isinstance(node, syntax.Premise) and node.overrides:
+    if isinstance(node, syntax.Premise | syntax.Table) and node.overrides:
         return f"overrides {', '.join(label.text for label in node.overrides)}:"
     if isinstance(node, syntax.Step) and node.is_supposition:
         return "suppose"
-    return "closed" if isinstance(node, syntax.SymbolDecl) and node.is_closed else ""
+    return "closed" if isinstance(node, syntax.SymbolDecl | syntax.SortDecl) and node.is_closed else ""
 
 
 def _detail(node: syntax.Node, text: str) -> str:
@@ -97,6 +107,10 @@ def _detail(node: syntax.Node, text: str) -> str:
             node.formula
         ):
             return node.formula.span.of(text)
+        case syntax.TableRow():
+            return node.span.of(text)
+        case syntax.Table():
+            return ", ".join(heading.span.of(text) for heading in node.headings[node.conditions :])
         case syntax.SymbolDecl(names=[*_, name]) | syntax.SortDecl(name) | syntax.Plan(name):
             return text[name.span.end : node.query.span.end if isinstance(node, syntax.Plan) else node.span.end]
     return ""

@@ -15,8 +15,9 @@ class Template(NamedTuple):
 
 def templates(labels: Container[str]) -> Iterator[Template]:
     """A place for a formula or a sort is empty, so that completion in it is not filtered by a placeholder."""
-    fact, rule, assumption, query, choice, plan = (free_label(letter, labels) for letter in "fraqcp")
+    fact, rule, assumption, table, query, choice, plan = (free_label(letter, labels) for letter in "fratqcp")
     yield Template("sort … = {…}", "A sort with exactly these members", "sort ${1:Day} = {$2}")
+    yield Template("closed sort …", "A list, to which each question or case adds members", "closed sort ${1:Bag}")
     yield Template("const …: …", "A named individual", "const ${1:ada}: $0")
     yield Template("pred …(…)  ::: …", "A predicate with its English", "pred ${1:Wise}($2)  ::: {1} ${3:is wise}")
     yield Template(
@@ -28,6 +29,7 @@ def templates(labels: Container[str]) -> Iterator[Template]:
     yield Template(f"fact {fact}: …", "A premise without variables", f"fact {fact}: $0")
     yield Template(f"rule {rule}: forall x. …", "A premise about everything of a kind", f"rule {rule}: forall x. $0")
     yield Template(f"rule {rule} overrides …: …", "An exception to another rule", f"rule {rule} overrides $1: $0")
+    yield Template(f"table {table} …", "A rule in each row", f"table {table}\n\t| $1 || $2 |\n\t| $3 || $0 |")
     yield Template(f"assume {assumption}: …", "What the text takes for granted", f"assume {assumption}: $0")
     yield Template(f"query {query}: …", "A question", f"query {query}: $0")
     yield Template(f"query {query}: which x. …", "A question that asks for individuals", f"query {query}: which x. $0")

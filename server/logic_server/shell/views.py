@@ -27,6 +27,7 @@ KINDS: Mapping[Kind, str] = {
     "variable": "Variable", "fact": "Field", "rule": "Property", "query": "Event", "choice": "Enum",
     "option": "EnumMember", "plan": "Module", "step": "Operator", "keyword": "Keyword", "file": "File",
     "folder": "Folder", "assume": "Field", "alternative": "EnumMember", "template": "Snippet",
+    "default": "Field", "table": "Struct",
 }  # fmt: skip
 
 
