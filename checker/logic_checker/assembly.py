@@ -1,5 +1,6 @@
 """Puts checked statements together as a theory."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -61,7 +62,7 @@ def assemble(
     sorts = {sort: each for each in reversed(closed) for sort in each.params}
     sorts |= {each.result: each for each in reversed(list(symbols)) if is_all and each.kind == "const"}
     named = _placed({sort: symbol for sort, symbol in sorts.items() if sort.is_open}, definition)
-    named |= {sort: place for sort in signature.extensible_sorts if (place := definition("sort", sort.name))}
+    named |= {sort: at for sort in signature.extensible_sorts if (at := definition("sort", sort.name))}
     parts = tuple(premises), tuple(questions), tuple(plans), tuple(untranslated)
     return Theory(semantics, signature, *parts, closed, named)
 
@@ -76,6 +77,18 @@ def counts_too_large(entry: Entry, signature: Signature) -> Iterator[Diagnostic]
     for span, formula in checked.formulas.items():
         cases = expansion(formula, size=lambda sort: sort.size or len(signature.constants(sort)))
         yield from (finding.placed(file.source, block.start) for finding in too_many_cases(cases, span))
+
+
+def lists_too_long(entries: Sequence[Entry], declared: Declared) -> Iterator[Diagnostic]:
+    """The formulas that have too many cases to write out for the question that adds the most members."""
+    longest = max(declared.members, key=lambda label: len(declared.members[label]))
+    sizes = Counter(symbol.result for symbol in declared.within(longest).symbols.values() if symbol.kind == "const")
+    for file, block, checked in filter(has_variables, entries):
+        is_another = isinstance(block.statement, syntax.Question) and block.statement.label.text != longest
+        for span, formula in () if is_another else checked.formulas.items():
+            cases = expansion(formula, size=lambda sort: sizes[sort] if sort.is_extensible else sort.size)
+            for finding in too_many_cases(cases, span) if cases > expansion(formula) else ():
+                yield replace(finding, hint=f"Give `{longest}` fewer members.").placed(file.source, block.start)
 
 
 def has_variables(entry: Entry) -> bool:

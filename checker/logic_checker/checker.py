@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from logic_checker.assembly import assemble, counts_too_large, has_variables
+from logic_checker.assembly import assemble, counts_too_large, has_variables, lists_too_long
 from logic_checker.codes import CODES
 from logic_checker.declarations import Declaration, Declared, Namespace, Origin, declare
 from logic_checker.diagnostics import Diagnostic, Place, Related, Source, counted
@@ -61,7 +61,7 @@ class Checked:
     @cached_property
     def theory(self) -> Theory:
         """With a static error this lacks the faulty formulas, so no answer may be drawn from it."""
-        return assemble(self.semantics, self.signature, self.entries, self.is_silenced, self.definition)
+        return assemble(self.semantics, self.declared, self.entries, self.is_silenced, self.definition)
 
     def definition(self, namespace: Namespace, name: str) -> Place | None:
         if namespace == "label":
@@ -138,7 +138,7 @@ def _repeated_semantics(statements: Sequence[tuple[File, Block]]) -> Iterator[Di
 def _is_declaration(statement: syntax.Statement) -> bool:
     if isinstance(statement, syntax.Broken):
         return statement.keyword in ("sort", "const", "pred", "func")
-    return isinstance(statement, Declaration)
+    return bool(statement.members) if isinstance(statement, syntax.Question) else isinstance(statement, Declaration)
 
 
 def _declared(declarations: Sequence[tuple[File, Block]], previous: Checked | None) -> Declared:
@@ -153,6 +153,7 @@ def _changed(old: Declared, new: Declared) -> set[Use]:
         return set()
     changed: set[Use] = {("sort", name) for name in old.sorts | new.sorts if old.sorts.get(name) != new.sorts.get(name)}
     changed |= {("symbol", name) for name in old.symbols | new.symbols if not _is_same(old, new, name)}
+    changed |= {("label", name) for name in old.members | new.members if old.members.get(name) != new.members.get(name)}
     for name in old.broken ^ new.broken:
         changed |= {("sort", name), ("symbol", name)}
     return changed
@@ -178,15 +179,19 @@ def _declaration_faults(checked: Checked) -> Iterator[Diagnostic]:
 def _faults_of_the_whole(checked: Checked, citing: Sequence[Entry]) -> Iterator[Diagnostic]:
     """Those that only the theory shows. Most files can have none, and need not wait for it on each keystroke."""
     has_closed = checked.semantics.closes_everything or any(s.is_closed for s in checked.declared.symbols.values())
-    has_exceptions = any(isinstance(block.statement, syntax.Premise) for _, block, _ in citing)
+    has_exceptions = any(isinstance(block.statement, syntax.Premise | syntax.Table) for _, block, _ in citing)
     for entry in checked.entries if checked.semantics.closes_everything else ():
         if has_variables(entry) and all(finding.code != "limit" for finding in entry[2].findings):
             yield from counts_too_large(entry, checked.signature)
+    if checked.declared.members:
+        yield from lists_too_long(checked.entries, checked.declared)
     if any("solutions" in block.text for _, block in checked.ledger.besides_premises):
         yield from counting_faults(checked.theory)
     if (has_closed or has_exceptions) and not checked.semantics.fires_forwards:
         theory = checked.theory
-        yield from override_faults(theory.premises)
+        yield from (faults := list(override_faults(theory.premises)))
+        if not has_closed or any(fault.code == "limit" for fault in faults):
+            return
         readings = [premise.read_as(other) for premise in theory.premises for other in premise.alternatives]
         givens = [given for question in theory.questions for given in question.givens]
         yield from Program(theory, [*theory.premises, *readings, *givens]).faults()

@@ -85,6 +85,8 @@ TRUE, FALSE = Truth(True), Truth(False)
 ARITHMETIC = ("+", "*", "/", "neg", "abs")
 ORDERINGS = ("<", "<=", ">", ">=")
 CONNECTIVES = ("not", "and", "or", "xor", "->", "<->")
+# They bind variables that range over a finite sort, and can always be written out.
+AGGREGATES = ("count", "sum", "min", "max", "distinct")
 MODALS = ("possible", "necessary")
 
 
@@ -152,6 +154,8 @@ def _sort_of_binding(bind: Bind) -> Sort:
             return INT
         case "sum":
             return REAL if sort_of(bind.body) == REAL else INT
+        case "min" | "max":
+            return widest([sort_of(bind.body)])
         case _:
             assert_never(op)
 
@@ -308,8 +312,17 @@ def unrolled(bind: Bind, domain: Callable[[Sort], Sequence[Expr]] = members_of) 
             return _chain("+", tuple(Op("if", (part, Number(1), Number(0))) for part in parts), Number(0))
         case "sum":
             return _chain("+", parts, Number(0))
+        case "min" | "max":
+            return _chain(op, parts, _no_extreme(bind))
         case _:
             assert_never(op)
+
+
+def _no_extreme(bind: Bind) -> Expr:
+    """The least or the greatest of no values at all: an unknown that no premise can name."""
+    free = tuple(sorted(free_variables(bind), key=lambda variable: variable.name))
+    params = tuple(variable.sort for variable in free)
+    return Apply(Symbol("func" if free else "const", show(bind), params, sort_of(bind), is_hidden=True), free)
 
 
 def to_syntax(expr: Expr) -> syntax.Expr:

@@ -30,9 +30,9 @@ def label_faults(ledger: Ledger, users: Sequence[Entry]) -> Iterator[Diagnostic]
             related = (Related(label_place(first), "first used here"),)
             yield Diagnostic("duplicate-name", message, label_place(entry), "Rename one.", related=related)
     tables = [block.statement for _, block in ledger.besides_premises if isinstance(block.statement, syntax.Table)]
-    for label in (label for table in tables for label in labelled_rows(table) if label in ledger.labelled):
-        message = f"The label `{label}` is already taken by a row of that table."
-        yield Diagnostic("duplicate-name", message, label_place(ledger.labelled[label]), "Rename it.")
+    for row in (row for table in tables for row in labelled_rows(table) if row in ledger.labelled):
+        message = f"The label `{row}` is already taken by a row of that table."
+        yield Diagnostic("duplicate-name", message, label_place(ledger.labelled[row]), "Rename it.")
     broken = {
         name.text for _, block, _ in (ledger.notable() if users else ()) for name in _broken_labels(block.statement)
     }

@@ -22,8 +22,8 @@ _UNCHECKED = CheckedStatement({}, (), (), frozenset(), None, (), None)
 class Ledger:
     """Lists with an item for each statement, in reading order. Slicing these is far quicker than any loop.
 
-    Nearly all of a large file is premises that have no finding and cite no label. The other statements are *notable*,
-    and so is each one until it is checked.
+    Nearly all of a large file is premises that have no finding, cite no label and are no defaults. The other
+    statements are *notable*, and so is each one until it is checked.
     """
 
     def __init__(self, gathered: Gathered, previous: "Ledger | None") -> None:
@@ -77,7 +77,7 @@ class Ledger:
             _, text, statement = self._blocks[index]
             known = self._displaced.get(text)
             result = results[index] = known if known and holds(known) else check(statement)
-            is_premise = type(statement) is syntax.Premise
+            is_premise = type(statement) is syntax.Premise and not statement.is_default
             self._is_notable[index] = not is_premise or bool(result.findings or result.label_uses)
         self._count_names([results[index] for index in due], 1)
         self._displaced.clear()

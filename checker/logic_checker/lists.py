@@ -1,7 +1,7 @@
 """Lists: a `closed sort` has the constants that the file declares, and those that one question or case adds.
 
-In a checked file's theory such a sort is an `ExtensibleSort`, whose members are not yet known, so no prover can be given
-that theory. `posed` and `with_members` fix the members, and give an ordinary theory in which the sort is a `ListedSort`.
+In a checked file's theory such a sort is an `ExtensibleSort`, whose members are not yet known, so no prover can take
+that theory. `posed` and `with_members` fix the members, and give an ordinary theory in which it is a `ListedSort`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -61,8 +61,8 @@ def short_lists(*signatures: Signature) -> Iterator[dict[Sort, list[str]]]:
 class _Listing:
     """Rewrites a theory over the listed sorts.
 
-    No prover takes an empty sort. So what ranges over one is replaced by its value (a `forall` by `true`, a `sum` by 0),
-    and the sort is dropped, with the symbols that take it as an argument.
+    No prover takes an empty sort. So what ranges over one is replaced by its value (a `forall` by `true`, a `sum` by
+    0), and the sort is dropped, with the symbols that take it as an argument.
     """
 
     def __init__(self, theory: Theory, added: Members) -> None:
@@ -96,12 +96,13 @@ class _Listing:
             questions=questions,
             plans=tuple(self._plan(plan) for plan in old.plans if plan.query in labels),
             closed={self._symbol(symbol): place for symbol, place in old.closed.items() if self._is_kept(symbol)},
+            named_sorts={sort: place for sort, place in old.named_sorts.items() if not sort.is_extensible},
         )
 
     def _impossibility(self, function: Symbol) -> Premise:
         sort = function.result
         english = f"There is no {sort.name} for {function.name} to be."
-        place = self._theory.list_places[sort]
+        place = self._theory.named_sorts[sort]
         return Premise(f"value of {function.name}", FALSE, english, place, is_labelled=False, is_implied=True)
 
     def _is_kept(self, symbol: Symbol) -> bool:
@@ -112,7 +113,9 @@ class _Listing:
 
     def _listed_symbol(self, symbol: Symbol) -> Symbol:
         kind = "member" if symbol.kind == "const" and symbol.result in self._sorts else symbol.kind
-        return replace(symbol, kind=kind, params=tuple(map(self._sort, symbol.params)), result=self._sort(symbol.result))
+        return replace(
+            symbol, kind=kind, params=tuple(map(self._sort, symbol.params)), result=self._sort(symbol.result)
+        )
 
     def _expr(self, expr: Expr) -> Expr:
         match expr:
@@ -124,14 +127,18 @@ class _Listing:
                 return self._binding(expr)
             case Op("solutions", names):
                 # A symbol with no arguments to take has one table. So has a member, which is therefore not counted.
-                kept = (each if self._is_kept(each) else replace(each, kind="member") for each in formulas.symbols_in(names))
+                kept = (
+                    each if self._is_kept(each) else replace(each, kind="member") for each in formulas.symbols_in(names)
+                )
                 return Op("solutions", tuple(Apply(self._symbol(symbol)) for symbol in kept))
             case Op(op, args, source):
                 return Op(op, tuple(map(self._expr, args)), source)
         return expr
 
     def _binding(self, old: Bind) -> Expr:
-        bind = Bind(old.op, tuple(Var(each.name, self._sort(each.sort)) for each in old.variables), self._expr(old.body))
+        bind = Bind(
+            old.op, tuple(Var(each.name, self._sort(each.sort)) for each in old.variables), self._expr(old.body)
+        )
         sorts = [variable.sort for variable in old.variables]
         if old.op == "which":
             return replace(bind, body=FALSE) if sorts[0] in self._empty else bind

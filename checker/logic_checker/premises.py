@@ -34,6 +34,10 @@ class Premise:
     alternatives: tuple[Alternative, ...] = ()
     # The labels after `overrides`.
     overrides: tuple[str, ...] = ()
+    # Every premise that is not a default overrides it, wherever that concludes about the same thing.
+    is_default: bool = False
+    # For a row of a table, the label of that table.
+    table: str = ""
     # The rest are set only by the passes of a `Program`. These rules override it, and its formula has their guards.
     exceptions: tuple["Premise", ...] = ()
     # Where a pass has changed it: the rules that it now stands for, and the formula that its author wrote.
@@ -50,13 +54,16 @@ class Premise:
     @property
     def text(self) -> str:
         """Its formula as the author wrote it, and never the one that was made for a prover."""
-        unless = self.exceptions and f", unless {listed((each.label for each in self.exceptions), 'or')} applies"
+        if self.is_default:
+            return f"{show(self.written or self.formula)}, by default"
+        labels = dict.fromkeys(each.table or each.label for each in self.exceptions)
+        unless = labels and f", unless {listed(labels, 'or')} applies"
         return "" if self.is_implied else f"{show(self.written or self.formula)}{unless or ''}"
 
     @property
     def is_defeasible(self) -> bool:
         """Whether it says what is closed or is among rules with exceptions, which a further premise could change."""
-        return bool(self.closes or self.exceptions or self.overrides)
+        return bool(self.closes or self.exceptions or self.overrides or self.is_default)
 
     @property
     def rules(self) -> Sequence[Rule]:

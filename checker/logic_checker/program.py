@@ -148,7 +148,7 @@ class Program:
         names_everyone = self.theory.semantics.names_everyone
         for premise, rule in rules:
             symbol = formulas.symbols_in([rule.head])[0]
-            endless = [sort for sort in symbol.params if not (sort.is_closed or (sort.is_open and names_everyone))]
+            endless = [sort for sort in symbol.params if not (sort.is_finite or (sort.is_open and names_everyone))]
             if endless and any(helps and atom.symbol in self.loops[symbol] for atom, helps in self.uses(rule)):
                 yield _unbounded_recursion(premise, symbol, endless[0])
 

@@ -58,7 +58,7 @@ class OpenSort(_AnySort):
 
 
 class ExtensibleSort(OpenSort):
-    """A `closed sort`: its constants, and those that one question or case adds. `lists.py` makes a `ListedSort` of it."""
+    """A `closed sort`: its constants, and those that a question or a case adds. `lists.py` lists them."""
 
 
 class ListedSort(_AnySort):

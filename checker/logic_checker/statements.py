@@ -11,6 +11,7 @@ from logic_checker.expectations import Written, expected_answer
 from logic_checker.expressions import ExpressionChecker, Mention
 from logic_checker.facts import plain_literal
 from logic_checker.formulas import TRUE, Bind, Expr, sort_of
+from logic_checker.overriding import default_faults
 from logic_checker.plans import shape_faults, supposition_faults
 from logic_checker.question_forms import offering_value, question_form, value_query
 from logic_checker.rules import NotARuleError
@@ -55,6 +56,8 @@ def check_statement(statement: syntax.Statement, declared: Declared, semantics: 
 
 def _plain_fact(statement: syntax.Statement, declared: Declared) -> CheckedStatement | None:
     if not isinstance(statement, syntax.Premise) or statement.alternatives or statement.overrides:
+        return None
+    if statement.is_default:
         return None
     if not (statement.formula and (literal := plain_literal(statement.formula, declared))):
         return None
@@ -118,13 +121,11 @@ class _StatementChecker:
                     message = "Under `rules`, `not P` holds only where it is derived, so no predicate is closed."
                     self.findings.append(Finding("not-a-rule", message, statement.span, "Use `semantics closed`."))
             case syntax.Premise():
-                self.label_uses += [LabelUse(label, "premise") for label in statement.overrides]
-                if statement.overrides and self.semantics.fires_forwards:
-                    message = "Under `rules`, every rule fires as it is written, and none has exceptions."
-                    hint = "Use `semantics closed` or `semantics classical`."
-                    self.findings.append(Finding("override-mismatch", message, statement.overrides[0].span, hint))
+                self._overrides(statement)
                 for reading in syntax.holders(statement):
                     self._formula(reading, "premise")
+                if statement.is_default:
+                    self.findings += default_faults(self.formulas)
             case syntax.Table():
                 self._table(statement)
             case syntax.Question():
@@ -202,8 +203,16 @@ class _StatementChecker:
     def _names_a_closed_predicate(self, mentions: Iterable[Mention]) -> bool:
         return any(each.namespace == "symbol" and self.declared.symbols[each.name].is_closed for each in mentions)
 
+    def _overrides(self, statement: syntax.Premise | syntax.Table) -> None:
+        self.label_uses += [LabelUse(label, "premise") for label in statement.overrides]
+        is_default = isinstance(statement, syntax.Premise) and statement.is_default
+        if (statement.overrides or is_default) and self.semantics.fires_forwards:
+            message = "Under `rules`, every rule fires as it is written, and none has exceptions."
+            hint = "Use `semantics closed` or `semantics classical`."
+            self.findings.append(Finding("override-mismatch", message, (*statement.overrides, statement)[0].span, hint))
+
     def _table(self, table: syntax.Table) -> None:
-        self.label_uses += [LabelUse(label, "premise") for label in table.overrides]
+        self._overrides(table)
         rules = check_table(table, self.expressions)
         if self._is_sound(self.findings, self.mentions):
             self.formulas |= rules
@@ -249,9 +258,9 @@ class _StatementChecker:
         self.mentions.append(Mention("local", name.text, name.span, labels.get(name.text)))
 
     def _question(self, question: syntax.Question) -> None:
-        for given in question.members:
-            self._mention("symbol", *given.names)
-            self._mention("sort", given.result)
+        for members in question.members:
+            self._mention("symbol", *members.names)
+            self._mention("sort", members.result)
         if question.keyword == "query" or not question.options:
             self._formula(question, "query")
         for alternative in question.alternatives:

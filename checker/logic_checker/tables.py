@@ -127,7 +127,9 @@ def _mistaken_ranges(cell: Cell) -> Iterator[Finding]:
         match term:
             case Op("+", (low, Op("neg", (high,)))) if _is_numeral(low) and _is_numeral(high):
                 meant = f"{print_expr(low)}..{print_expr(high)}"
-                yield Finding("suspicious-formula", "This is a subtraction.", term.span, f"A range is `{meant}`.", meant)
+                yield Finding(
+                    "suspicious-formula", "This is a subtraction.", term.span, f"A range is `{meant}`.", meant
+                )
     match cell.tests:
         case (Op(">=", (low,)), Op("<=", (high,))) if _is_numeral(low) and _is_numeral(high) and low.value > high.value:
             yield Finding("suspicious-formula", "This range is empty.", cell.span, "Put the lower bound first.")

@@ -30,6 +30,11 @@ class Signature:
     sorts: Mapping[str, Sort]
     symbols: Mapping[str, Symbol]
 
+    @cached_property
+    def extensible_sorts(self) -> list[Sort]:
+        """Those declared with `closed sort`. While there are any, the theory must go through `lists.py` first."""
+        return [sort for sort in self.sorts.values() if sort.is_extensible]
+
     def constants(self, sort: Sort) -> list[Symbol]:
         return [symbol for symbol in self.symbols.values() if symbol.kind == "const" and symbol.result == sort]
 
@@ -130,6 +135,8 @@ class Question:
     # That of the answer after `expect`.
     expected_place: Place | None = None
     alternatives: tuple[Alternative, ...] = ()
+    # The constants that it adds to closed sorts, with `given a, b: Bag`. The signature does not have them.
+    members: tuple[Symbol, ...] = ()
 
     @property
     def formula(self) -> Expr | None:
@@ -225,7 +232,12 @@ class Theory:
     @property
     def is_monotonic(self) -> bool:
         """Whether a further premise can only add to what follows."""
-        return not (self.closed or self.overriders)
+        return not (self.closed or self.has_exceptions)
+
+    @cached_property
+    def has_exceptions(self) -> bool:
+        """Whether some premise can be overridden."""
+        return any(premise.overrides or premise.is_default for premise in self.premises)
 
     @cached_property
     def overriders(self) -> dict[str, set[str]]:

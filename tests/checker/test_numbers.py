@@ -42,7 +42,7 @@ def only_fault(text):
         ("fact x = 1e3", "in full", None),
         ("fact x = n^2", "no powers", None),
         ("fact n = 9:30", "minutes", None),
-        ("fact x = max(s: S. ord(s))", "list of terms", None),
+        ("fact x = max(s: S. s)", "a number or a date", None),
         ('fact d = "2027-03-20"', "date(", "fact d = date(2027, 3, 20)"),
         ("fact d < 2027-03-20", "date(2027, 3, 20)", "fact d < date(2027, 3, 20)"),
         ("fact d = date(2027-03-20)", "date(2027, 3, 20)", "fact d = date(2027, 3, 20)"),

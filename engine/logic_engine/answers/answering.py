@@ -7,6 +7,7 @@ from typing import Literal, assert_never
 
 from logic_checker import formulas
 from logic_checker.formulas import FALSE, MODALS, Apply, Bind, Expr, Op, Truth, has_modal, negation, show, walk
+from logic_checker.lists import posed
 from logic_checker.premises import Premise
 from logic_checker.theory import (
     Answer,
@@ -37,18 +38,21 @@ class Answerer:
     def __init__(self, theory: Theory, engine: str = "auto", *, minimize: bool = True) -> None:
         self.theory = theory
         self.engine = engine
-        self._new_prover = partial(prover_of, theory, engine=engine, minimize=minimize)
+        self._new_prover = partial(prover_of, engine=engine, minimize=minimize)
 
     @cached_property
     def prover(self) -> Prover:
-        prover = self._new_prover()
+        prover = self._new_prover(self.theory)
         _foresee(prover, (each.claim for each in self.theory.questions if each.claim and _shares_the_prover(each)))
         return prover
 
     def prover_of(self, question: Question) -> Prover:
-        return self.prover if _shares_the_prover(question) else self._new_prover(question)
+        return self.prover if _shares_the_prover(question) else self._new_prover(self.theory, question)
 
     def answer(self, question: Question, deadline: float) -> Result:
+        if self.theory.signature.extensible_sorts:
+            theory, question = posed(self.theory, question)
+            return answer(theory, question, self._new_prover(theory, question), deadline)
         return answer(self.theory, question, self.prover_of(question), deadline)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Place
 from logic_checker.formulas import FALSE
+from logic_checker.lists import MAX_TRIED_MEMBERS, Members, posed, short_lists, with_members
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Solutions, Theory
 from logic_engine.answers import remarks
@@ -20,7 +21,10 @@ from logic_engine.runtime.settings import Settings
 
 def question_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
     theory = checked.theory
-    asker = _Asker(checked, settings)
+    if theory.signature.extensible_sorts:
+        yield from _tasks_with_lists(checked, settings)
+        return
+    asker = _Asker(checked, theory, settings)
     for question in theory.questions:
         yield from asker.tasks(question)
     if theory.semantics.names_everyone:
@@ -31,14 +35,40 @@ def question_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
 
 def tasks_of(checked: Checked, settings: Settings, question: Question) -> Iterator[Task]:
     """Those of one question alone. The last result that they give is the fullest."""
-    return _Asker(checked, settings).tasks(question)
+    theory, question = posed(checked.theory, question)
+    return _Asker(checked, theory, settings).tasks(question)
+
+
+def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
+    """Each question has a theory of its own. The file conflicts only if it does so with every short list."""
+    theory = checked.theory
+    for question in theory.questions:
+        yield from tasks_of(checked, settings, question)
+    lists = list(short_lists(theory.signature))
+
+    def asker(members: Members) -> _Asker:
+        return _Asker(checked, with_members(replace(theory, questions=()), members), settings)
+
+    def look_for_conflict(deadline: float) -> Outcome:
+        for members in lists:
+            outcome = asker(members).look_for_conflict(deadline)
+            if [each.code for each in outcome.diagnostics] != ["inconsistent"]:
+                return outcome
+        note = f"Each closed sort was tried with up to {MAX_TRIED_MEMBERS} further members."
+        return Outcome(tuple(replace(each, notes=(*each.notes, note)) for each in outcome.diagnostics))
+
+    longest = asker(lists[-1])
+    if theory.semantics.names_everyone:
+        yield Task(settings.timeout, longest.look_for_traps, lambda _: Outcome())
+    if theory.premises and not theory.semantics.has_local_conflicts:
+        yield Task(settings.timeout, look_for_conflict, longest.give_up_on_conflict)
 
 
 class _Asker:
-    def __init__(self, checked: Checked, settings: Settings) -> None:
+    def __init__(self, checked: Checked, theory: Theory, settings: Settings) -> None:
         self._settings = settings
         self._checked = checked
-        self._theory = checked.theory
+        self._theory = theory
         self._answerer = Answerer(self._theory, settings.engine)
         self._doubts = Doubts(self._theory, settings.engine)
         # Once a question has shown whether the file's premises conflict, or has said that it could not.
@@ -71,7 +101,7 @@ class _Asker:
         if (conflict := solved.conflict) and isinstance(question.asks, Solutions):
             pass  # That there are no solutions is an answer like any other.
         elif conflict:
-            if _is_its_own(conflict, question, self._theory):
+            if self._checked.signature.extensible_sorts or _is_its_own(conflict, question, self._theory):
                 diagnostics.append(remarks.inconsistent(conflict, question.place))
             elif not (self._conflict and self._conflict.is_minimal):
                 self._conflict = conflict

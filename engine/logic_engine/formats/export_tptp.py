@@ -113,6 +113,8 @@ class _Writer:
                 return self._quantified(bind, scope)
             case "count" | "sum":
                 raise _BeyondError("counting")
+            case "min" | "max":
+                return self.formula(formulas.unrolled(bind), scope)
             case "distinct":
                 for variable in bind.variables:
                     _require_sayable(variable)

@@ -236,8 +236,8 @@ def _can_divide(a: Range, b: Range) -> bool:
 
 _EVERYTHING = (-math.inf, math.inf)
 # A `count` is a sum, since true is 1.
-_SPELLED: dict[str, Literal["and", "or", "+", "distinct"]] = {
-    "forall": "and", "exists": "or", "count": "+", "sum": "+", "distinct": "distinct",
+_SPELLED: dict[str, Literal["and", "or", "+", "min", "max", "distinct"]] = {
+    "forall": "and", "exists": "or", "count": "+", "sum": "+", "min": "min", "max": "max", "distinct": "distinct",
 }  # fmt: skip
 _UNARY: dict[str, Callable[[Range], Range]] = {
     "not": _not,

@@ -141,6 +141,9 @@ def _combined(op: Binding, values: Iterator[Any]) -> Exact:
         case "count" | "sum":
             total: int | Fraction = sum(values)
             return total
+        case "min" | "max":
+            extreme: int | Fraction = min(values) if op == "min" else max(values)
+            return extreme
         case "distinct":
             listed = list(values)
             return len(set(listed)) == len(listed)

@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from logic_checker.formulas import FALSE, Expr, conjuncts
+from logic_checker.lists import posed
 from logic_checker.normal import outermost
 from logic_checker.premises import Alternative, Premise
-from logic_checker.theory import Question, Step, Theory
+from logic_checker.theory import Plan, Question, Step, Theory
 from logic_engine.answers.answering import answer
 from logic_engine.answers.doubts import Doubts
 from logic_engine.evidence.results import OUT_OF_TIME, Attempt, Prover, Result, Ruling
@@ -75,8 +76,9 @@ class Reasoner:
     """A search gets `timeout`, and at most half of the time that is left, so that a hard one starves no easy one."""
 
     def __init__(self, theory: Theory, query: str, timeout: float, deadline: float, engine: str = "auto") -> None:
+        self._as_written = theory, next(question for question in theory.questions if question.label == query)
+        theory, self.question = posed(*self._as_written)
         self.theory = theory
-        self.question = next(question for question in theory.questions if question.label == query)
         self.premises = theory.premises_for(self.question)
         self.citable = {premise.label: premise for premise in self.premises if premise.is_labelled}
         # What is closed needs no citing.
@@ -85,6 +87,11 @@ class Reasoner:
         self._deadline = deadline
         self._engine = engine
         self._aim: Aim | None = None
+
+    def posed(self, plan: Plan) -> Plan:
+        """The plan over the members that the query's closed sorts have."""
+        theory, question = self._as_written
+        return posed(replace(theory, plans=(plan,)), question)[0].plans[0] if theory is not self.theory else plan
 
     def rereading(self, label: str, alternative: Alternative) -> "Reasoner":
         """With the guards and the closed predicates that the other reading gives."""

@@ -27,7 +27,7 @@ class Run:
 
     def __init__(self, reasoner: Reasoner, plan: Plan) -> None:
         self.reasoner = reasoner
-        self.plan = plan
+        self.plan = plan = reasoner.posed(plan)
         self.graph = graph = Graph(plan.steps)
         self.steps = [self._claim(index, step) for index, step in enumerate(plan.steps)]
         # Only steps that are under no supposition can settle the query.

@@ -13,6 +13,7 @@ def prover_of(
     theory: Theory, question: Question | None = None, *, minimize: bool = True, engine: str = "auto"
 ) -> Prover:
     """A prover for all the premises of a question, or of the file."""
+    assert not theory.signature.extensible_sorts, "the members of a closed sort must be fixed first, by `lists.posed`"
     solver = partial(prover_for, theory, minimize=minimize, engine=engine)
     if not theory.closed or engine != "auto" or theory.semantics.fires_forwards:
         return solver(theory.premises_for(question))

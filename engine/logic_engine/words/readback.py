@@ -162,7 +162,7 @@ def _compound(formula: Op) -> _Clause:
 
 
 def _quantified(bind: Bind) -> _Clause:
-    if bind.op in ("count", "sum"):
+    if bind.op in ("count", "sum", "min", "max"):
         return _Clause(_term(bind))
     if bind.op == "distinct":
         return _Clause(f"{_side(bind.body)} is different for {_each('each', bind.variables)}", _Reach.OPEN)
@@ -264,6 +264,8 @@ def _term(term: Expr) -> str:
             return f"the number of ways to pick {_each('one', variables)} so that {_clause(body).text}"
         case Bind("sum", variables, body):
             return f"the sum of {_operand(body)} over {_each('every', variables)}"
+        case Bind("min" | "max" as op, variables, body):
+            return f"the {'least' if op == 'min' else 'greatest'} of {_operand(body)} over {_each('every', variables)}"
     return _clause(term).text
 
 

@@ -130,7 +130,11 @@ def _names(checked: Checked, context: Context, statement: str) -> Iterator[Compl
         case "premise":
             # A rule overrides neither itself nor another twice.
             named = context.tokens if "overrides" in context.tokens[2:3] else ()
-            yield from (each for each in _labels(checked, ("fact", "rule", "assume", "default", "table")) if each.text not in named)
+            yield from (
+                each
+                for each in _labels(checked, ("fact", "rule", "assume", "default", "table"))
+                if each.text not in named
+            )
         case "step":
             yield from (Completion(written(label), "step") for label in list(context.locals)[:-1])
         case "supposition":

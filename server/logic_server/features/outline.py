@@ -83,8 +83,8 @@ def _items(block: Block) -> Iterator[Item]:
             rows = ((syntax.Name(f"row {number}", span=row.span), row) for number, row in enumerate(statement.rows, 1))
             yield item(label, kind, statement, whole, *(item(name, "rule", row, row.span) for name, row in rows))
         case syntax.Question(_, label, _, options):
-            members = (item(name, "const", each, each.span) for each in statement.members for name in each.names)
-            yield item(label, kind, statement, whole, *map(part, statement.alternatives), *members, *map(part, options))
+            added = (item(name, "const", each, each.span) for each in statement.members for name in each.names)
+            yield item(label, kind, statement, whole, *map(part, statement.alternatives), *added, *map(part, options))
         case syntax.Plan(label, _, steps):
             yield item(label, kind, statement, whole, *(item(each.label, "step", each, each.span) for each in steps))
         case syntax.Broken() if kind != "keyword":

@@ -194,6 +194,8 @@ class Reducer:
             cases.append(self.reduced(bind.body, {**bound, **dict(zip(names, row, strict=True))}))
         if bind.op == "distinct":
             return self._operation(Op("distinct", (bind.body,) * len(cases)), cases) if cases[1:] else True
+        if bind.op in ("min", "max"):
+            return self._operation(Op(bind.op, (bind.body,) * len(cases)), cases) if cases[1:] else cases[0]
         known: Exact = sum(filter(is_value, cases))
         rest = [case for case in cases if not is_value(case)]
         if bind.op == "count":

@@ -25,6 +25,7 @@ from logic_checker.formulas import (
     Truth,
     Var,
     sort_of,
+    unrolled,
     walk,
 )
 from logic_checker.sorts import REAL, DateSort, FormulaSort, IntegerSort, ListedSort, OpenSort, RealSort, Sort
@@ -247,6 +248,8 @@ class Encoder:
                 if op == "distinct":
                     return _call("distinct", cases) if len(cases) > 1 else "true"
                 return _chain("+", cases)
+            case "min" | "max":
+                return self.expression(unrolled(bind), copies)
             case _:
                 assert_never(op)
 
