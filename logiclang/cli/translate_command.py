@@ -5,11 +5,12 @@ import difflib
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 
-from logic_checker.diagnostics import counted
+from logic_checker.diagnostics import Source, counted
 from logic_engine.operations.translating import Tally, Translation, translate_file
-from logic_engine.runtime.discovery import find_files
+from logic_engine.runtime.discovery import STDIN, find_files
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import write_text
 from logiclang.cli import inputs, model_flags
@@ -43,15 +44,13 @@ def run(arguments: argparse.Namespace) -> int:
     files = find_files(arguments.paths)
     own, workspace = inputs.settings_by_file(files, arguments), inputs.workspace_for(files)
     tally, has_failed = Tally(), False
-    with terminal_session(settings.jobs, endpoint) as session:
+    with _saving(is_dry_run=arguments.diff) as saver, terminal_session(settings.jobs, endpoint) as session:
 
         def do(file: str) -> Translation | str:
             try:
-                done = translate_file(
-                    file, workspace, replace(options, settings=own[file]), session, tells_stages=len(files) == 1
-                )
-                if not arguments.diff:
-                    _write(done)
+                chosen = replace(options, settings=own[file])
+                done = translate_file(file, workspace, chosen, session, tells_stages=len(files) == 1, keep=saver.keep)
+                saver.finish(done)
             except LogicError as error:
                 return str(error) if str(error).startswith(file) else f"{file}: {error}"
             return done
@@ -74,11 +73,42 @@ def run(arguments: argparse.Namespace) -> int:
     return int(has_failed or tally.has_doubts)
 
 
-def _write(done: Translation) -> None:
-    if done.is_prose:
-        write_text(done.path, done.result.text)
-    else:
-        inputs.put_back(done.path, done.source, done.result.text)
+@dataclass
+class _Saver:
+    """Writes each file after every reply of the model, so that a run which is stopped has lost nothing."""
+
+    is_dry_run: bool
+    # The text of each file that is written in part.
+    unfinished: dict[str, str] = field(default_factory=dict)
+
+    def keep(self, so_far: Translation) -> None:
+        if not self.is_dry_run and so_far.path != STDIN:
+            self._write(so_far)
+            self.unfinished[so_far.path] = so_far.result.text
+
+    def finish(self, done: Translation) -> None:
+        if not self.is_dry_run:
+            self._write(done)
+            self.unfinished.pop(done.path, None)
+
+    def _write(self, done: Translation) -> None:
+        if (kept := self.unfinished.get(done.path)) is not None:
+            inputs.put_back(done.path, Source(done.source.path, kept), done.result.text)
+        elif done.is_prose:
+            write_text(done.path, done.result.text)
+        else:
+            inputs.put_back(done.path, done.source, done.result.text)
+
+
+@contextmanager
+def _saving(is_dry_run: bool) -> Iterator[_Saver]:
+    saver = _Saver(is_dry_run)
+    try:
+        yield saver
+    except KeyboardInterrupt:
+        for path in list(saver.unfinished):
+            say(f"{path} has what was translated so far. Translate that file to go on.")
+        raise
 
 
 def _show(done: Translation, is_dry_run: bool) -> None:

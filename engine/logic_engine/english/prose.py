@@ -12,7 +12,7 @@ is one premise with a line for each row, and so is a list together with the word
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, pairwise, takewhile
+from itertools import count, takewhile
 from typing import Literal, NamedTuple
 
 from logic_engine.english.questions import claim_in, concludes, goes_on
@@ -83,7 +83,8 @@ def _lines(prose: str) -> Iterator[_Line]:
 
     parser = MarkdownIt("js-default").disable(["code", "reference", "inline", "text_join"])
     source, depth, marker, has_stops = prose.split("\n"), 0, "", bool(re.search(r"\.\s*$", prose, re.MULTILINE))
-    for above, token in pairwise([None, *parser.parse(prose)]):
+    tokens = parser.parse(prose)
+    for above, token in zip([None, *tokens], tokens, strict=False):
         if token.type in ("list_item_open", "list_item_close"):
             if token.nesting < 0 and marker:
                 yield _Line("text", marker.strip(), depth)

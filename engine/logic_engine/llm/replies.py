@@ -35,11 +35,11 @@ def plain_lines(reply: str) -> Iterator[str]:
     for line in reply.splitlines():
         line = "".join(each if each.isprintable() or each in _JOINERS else " " for each in line)
         line = line.replace("**", "").strip()
-        if not line.startswith("```") and (plain := _unquoted(_BULLET.sub("", line))):
+        if not line.startswith("```") and (plain := unquoted(_BULLET.sub("", line))):
             yield plain
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     return text[1:-1].strip() if text.count("`") == 2 and text[0] == text[-1] == "`" else text
 
 
@@ -48,5 +48,5 @@ def tagged(reply: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for line in plain_lines(reply):
         if (match := _TAGGED.fullmatch(line)) and match[2]:
-            found.setdefault(match[1].upper(), []).append(_unquoted(match[2]))
+            found.setdefault(match[1].upper(), []).append(unquoted(match[2]))
     return found

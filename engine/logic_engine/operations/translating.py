@@ -21,6 +21,8 @@ from logic_grammar.document import parse
 from logic_grammar.syntax import Broken
 from logic_grammar.text import LINE_END, Span
 
+_Prose = Literal["none", "pasted", "all"]
+
 
 class Translation(NamedTuple):
     """`path` is where the text belongs: for prose, a new `.logic` file beside it."""
@@ -88,18 +90,25 @@ def is_prose(path: str, workspace: Workspace) -> bool:
     """Standard input has no name to tell by. English starts with a capital, and a statement with a slip does not."""
     if path == STDIN:
         text = workspace.named_source(path).text
-        return text.lstrip()[:1].isupper() and _has_no_statement(text)
-    return path.lower().endswith(".txt")
+        return text.lstrip("#*-1. \t\r\n")[:1].isupper() and _has_no_statement(text)
+    return path.lower().endswith((".txt", ".md", ".markdown"))
 
 
 def _has_no_statement(text: str) -> bool:
-    return ":::" not in text and all(isinstance(each.statement, Broken) for each in parse(text).blocks)
+    blocks = parse(text).blocks
+    return bool(blocks) and ":::" not in text and all(isinstance(each.statement, Broken) for each in blocks)
 
 
 def translate_file(
-    path: str, workspace: Workspace, options: Options, session: Session, *, tells_stages: bool = True
+    path: str,
+    workspace: Workspace,
+    options: Options,
+    session: Session,
+    *,
+    tells_stages: bool = True,
+    keep: Callable[[Translation], None] = lambda _: None,
 ) -> Translation:
-    """Writes nothing."""
+    """Writes nothing. `keep` is given what a model has translated so far, after each of its replies."""
     source = workspace.named_source(path)
     is_all = is_prose(path, workspace)
     target = str(Path(path).with_suffix(".logic")) if is_all and path != STDIN else path
@@ -108,8 +117,11 @@ def translate_file(
             raise LogicError(f"{target} is there already. Translate that, or remove it.")
         source = Source(identity(target), source.text)
     progress = _telling(session, target) if tells_stages else lambda _: None
-    result = _translated(source, workspace, options, session, "all" if is_all else "none", progress)
-    return Translation(target, source, target != path, result)
+    placed = partial(Translation, target, source, target != path)
+    prose: _Prose = "all" if is_all else "none"
+    return placed(
+        _translated(source, workspace, options, session, prose, progress, keep=lambda done: keep(placed(done)))
+    )
 
 
 def translate_text(path: str, workspace: Workspace, options: Options, session: Session) -> Translation:
@@ -131,11 +143,16 @@ def read_puzzle(path: str, workspace: Workspace, options: Options, session: Sess
 
 
 def translate_part(
-    source: Source, workspace: Workspace, within: Span | None, options: Options, session: Session
+    source: Source,
+    workspace: Workspace,
+    within: Span | None,
+    options: Options,
+    session: Session,
+    keep: Callable[[Translated], None] = lambda _: None,
 ) -> Translated:
     """For a text that is being edited, where pasted prose counts as English too."""
     if session.chat:
-        return _translated(source, workspace, options, session, "pasted", session.tell, within)
+        return _translated(source, workspace, options, session, "pasted", session.tell, within, keep)
     # All of it runs in the worker, so that the caller stays quick to respond.
     work = partial(translate, prose="pasted", within=within)
     return session.workers.call(None, work, source, workspace.include, options)
@@ -146,9 +163,10 @@ def _translated(
     workspace: Workspace,
     options: Options,
     session: Session,
-    prose: Literal["none", "pasted", "all"],
+    prose: _Prose,
     progress: Callable[[str], None],
     within: Span | None = None,
+    keep: Callable[[Translated], None] = lambda _: None,
 ) -> Translated:
     return translate(
         source,
@@ -159,6 +177,7 @@ def _translated(
         within=within,
         progress=progress,
         workers=session.workers,
+        keep=keep,
     )
 
 

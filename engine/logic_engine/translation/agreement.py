@@ -1,6 +1,7 @@
 """Compares several translations of the same sentences by what they mean, and keeps each meaning."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -27,7 +28,7 @@ from logic_engine.mismatch.sameness import UnsettledError, follows
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.options import GRACE_SECONDS
-from logic_engine.translation.proposals import Proposal, ask_alike, by_name
+from logic_engine.translation.proposals import Proposal, ask_alike
 from logic_engine.translation.slots import Reading, Slot
 from logic_engine.translation.versions import Version
 from logic_grammar.printer import print_expr
@@ -53,7 +54,7 @@ def voted(versions: Sequence[Version], asked: int, seconds: float, workers: Work
             else:
                 camps.append([version])
         camps.sort(key=len, reverse=True)
-        tally = "; ".join(f"{len(camp)} of {asked} read it as `{_shown(camp[0].readings[slot])}`" for camp in camps)
+        tally = "; ".join(f"{len(camp)} of {asked} read it as `{_shown(camp[0], slot)}`" for camp in camps)
         first = camps[0][0].readings[slot]
         kept = [camps[0], *(camp for camp in camps[1:] if _can_stand_beside(slot, first, camp[0].readings[slot]))]
         if 2 * sum(map(len, kept)) <= asked:
@@ -64,13 +65,12 @@ def voted(versions: Sequence[Version], asked: int, seconds: float, workers: Work
         winners += [camp[0] for camp in kept]
         if len(camps[0]) < asked:
             doubts[slot] = f"The samples disagree: {tally}."
-    declarations = by_name(each for version in winners for each in version.declarations)
-    assumptions = versions[0].proposal.assumptions
-    closing = sum(version.checked.semantics.closes_everything for version in versions)
-    if 0 < closing < len(versions):
-        doubt = f"The samples disagree: {closing} of {asked} take all that is not concluded to be false."
+    declarations = {key: each for version in winners for key, each in version.proposal.declarations.items()}
+    semantics, count = Counter(version.proposal.semantics for version in versions).most_common(1)[0]
+    if count < len(versions):
+        doubt = f"The samples disagree: {count} of {asked} choose `semantics {semantics or 'classical'}`."
         doubts |= {slot: f"{doubts.get(slot, '')} {doubt}".strip() for slot in readings if slot.kind != "premise"}
-    proposal = Proposal(declarations, readings, assumptions=assumptions, closes_everything=2 * closing > asked)
+    proposal = Proposal(declarations, readings, versions[0].proposal.additions, semantics if 2 * count > asked else "")
     return Vote(proposal, doubts, undecided)
 
 
@@ -78,25 +78,34 @@ def _can_stand_beside(slot: Slot, first: Reading, other: Reading) -> bool:
     """As an `alternative`, which changes a premise's or a query's formula and nothing else."""
     return (
         slot.kind in ("premise", "query")
+        and first.is_one_formula
+        and other.is_one_formula
         and (first.givens, first.withouts, first.overrides) == (other.givens, other.withouts, other.overrides)
         and ask_alike(first.formula, other.formula)
     )
 
 
-def _shown(reading: Reading) -> str:
-    parts = [print_expr(reading.formula)] if reading.formula else []
+def _shown(version: Version, slot: Slot) -> str:
+    def labels(names: Sequence[str]) -> list[str]:
+        return [label for name in names for label in version.writer.labels.get(name, [name])]
+
+    reading = version.readings[slot]
+    parts = [print_expr(each.formula) if each.formula else "a table" for each in reading.statements]
+    parts += [f"{stronger} overrides {weaker}" for stronger, weaker in reading.rankings]
     parts += [f"given {print_expr(given)}" for given in reading.givens]
-    parts += [f"overrides {label}" for label in reading.overrides]
-    return ", ".join([*parts, *(f"without {label}" for label in reading.withouts)]) or "nothing given"
+    parts += [f"overrides {label}" for label in labels(reading.overrides)]
+    return ", ".join([*parts, *(f"without {label}" for label in labels(reading.withouts))]) or "nothing"
 
 
 def _agree(slot: Slot, one: Version, other: Version, seconds: float, workers: WorkerPool) -> bool:
     ours, theirs = one.readings[slot], other.readings[slot]
-    if (set(ours.withouts), set(ours.overrides)) != (set(theirs.withouts), set(theirs.overrides)):
+    if _links(ours) != _links(theirs):
         return False
     first, second = one.typed_formulas(slot), other.typed_formulas(slot)
     if first == second:
         return True
+    if slot.kind == "premise":
+        first, second = [conjunction(first)], [conjunction(second)]
     own = int(slot.kind != "question")
     pairs = [*zip(first[:own], second[:own], strict=True), (conjunction(first[own:]), conjunction(second[own:]))]
     is_directed = slot.kind == "premise" and one.checked.semantics.fires_forwards
@@ -106,6 +115,13 @@ def _agree(slot: Slot, one: Version, other: Version, seconds: float, workers: Wo
         return workers.call(seconds + GRACE_SECONDS, _all_equivalent, pairs, is_directed, seconds)
     except WorkerLostError:
         return False
+
+
+def _links(reading: Reading) -> object:
+    """What a reading says beyond its formulas: of other sentences, and whether it gives way to them."""
+    parts = (reading, *reading.more)
+    overrides, cites = {name for each in parts for name in each.overrides}, {n for each in parts for n in each.cites}
+    return set(reading.withouts), set(reading.rankings), overrides, cites, {each.is_default for each in parts}
 
 
 def _defined(version: Version, premise: Expr) -> set[tuple[bool, Symbol]]:

@@ -1,118 +1,173 @@
-"""The model translator: ask, check, tell the model what is wrong, and keep the best version."""
+"""The model translator: ask, check, tell the model what is wrong, and keep the best version.
 
+It is one conversation, so the model always has the whole text and all its own replies before it. A short text is asked
+for at once. Of a long one the vocabulary is asked for first, and then each section, along with the errors of the last.
+"""
+
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-from logic_checker.checker import Checked
 from logic_checker.diagnostics import Source, counted
-from logic_checker.semantics import Semantics
 from logic_engine.editing.layout import blocks_in
 from logic_engine.english.translation import Remark, Translation
 from logic_engine.llm.chat import Chat, DiscardableChat, Message, ModelError
-from logic_engine.llm.prompts import Prompts
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.translation.agreement import Vote, voted
-from logic_engine.translation.closing import within_its_rights
 from logic_engine.translation.draft import Draft
-from logic_engine.translation.feedback import Feedback, with_warnings
+from logic_engine.translation.feedback import Feedback, findings_of, with_warnings
 from logic_engine.translation.guesses import with_harmless_guesses
 from logic_engine.translation.options import Options
-from logic_engine.translation.proposals import Proposal, by_name, read_proposal
-from logic_engine.translation.slots import Declaration, Slot, open_slots, untranslated
+from logic_engine.translation.proposals import Proposal, by_name, read_proposal, within_its_rights
+from logic_engine.translation.requests import Brief
+from logic_engine.translation.slots import Declaration, Reading, Slot, open_slots
 from logic_engine.translation.versions import Version, salvaged
 from logic_grammar import syntax
 from logic_grammar.document import Block
-from logic_grammar.printer import print_statement
 from logic_grammar.text import Span
 
-# For one request. A longer file goes in several, each with the vocabulary of those before it.
-_MAX_SENTENCES = 60
-_MAX_CONTEXT_STATEMENTS = 40
 _MAX_FAULTS = 40
 
 
-@dataclass(frozen=True)
 class ModelTranslator:
-    draft: Draft
-    chat: Chat
-    workers: WorkerPool
-    options: Options
-    progress: Callable[[str], None]
+    """`keep` is given what is translated so far, between requests. Raises `LogicError` for a text that is too long."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        chat: Chat,
+        workers: WorkerPool,
+        options: Options,
+        progress: Callable[[str], None],
+        keep: Callable[[Draft], None],
+    ) -> None:
+        self._draft, self._chat, self._workers, self._options = draft, DiscardableChat(chat), workers, options
+        self._progress, self._keep = progress, keep
+        self._slots = _slots_of(draft)
+        self.brief = Brief(draft.checked, self._slots, options.prompts)
 
     def translate(self) -> None:
         """The model's failure, if any, is left in the draft."""
-        draft = self.draft
-        blocks = list(blocks_in(draft.checked.document, draft.within or Span(0, len(draft.source.text))))
-        draft.remark("declined", _without_options(draft.source, blocks))
-        batches = [[block.start for block in batch] for batch in _batches(blocks)]
-        while batches:
-            slots = open_slots(draft.checked, filter(None, map(draft.checked.document.block_at, batches.pop(0))))
-            is_unreachable = draft.error and draft.error.kind == "endpoint"
-            moved = draft.apply(_unasked(draft.source, slots) if is_unreachable else self._batch(slots))
-            batches = [list(map(moved, batch)) for batch in batches]
-
-    def _batch(self, slots: Sequence[Slot]) -> Translation:
-        attempt = DiscardableChat(self.chat)
-        version, error = self._refined(attempt, slots, sample=0)
+        draft, options = self._draft, self._options
+        draft.remark("declined", _without_options(draft.source, _blocks_of(draft)))
+        if not self._slots:
+            return
+        version, error = self._refined(sample=0)
         vote = Vote()
-        if version and version.readings and self.options.samples > 1 and not error:
+        if version and version.readings and options.samples > 1 and not error:
             others = []
-            for sample in range(1, self.options.samples):
+            for sample in range(1, options.samples):
                 # Formulas can be compared only if they are in one vocabulary.
-                other, failure = self._refined(attempt, slots, sample, version.declarations)
+                other, failure = self._refined(sample, list(version.proposal.declarations.values()))
                 others += [other] if other else []
                 if failure and failure.kind == "endpoint":
                     error = failure
                     break
-            vote = voted([version, *others], self.options.samples, self.options.settings.timeout, self.workers)
-            chosen = self._checked(vote.proposal, slots)
+            vote = voted([version, *others], options.samples, options.settings.timeout, self._workers)
+            chosen = self._analyzed(vote.proposal)
             version = replace(chosen, left={**chosen.left, **version.left, **vote.undecided})
         if error and error.kind == "reply":
-            attempt.discard()
-        self.draft.error = error or self.draft.error
+            self._chat.discard()
+        draft.error = error
         if not version:
-            return _unasked(self.draft.source, slots)
+            places = (draft.source.place(slot.english_span) for slot in self._slots)
+            draft.remark("declined", (Remark(place, "The model gave no translation.") for place in places))
+            return
         notes: dict[Slot, str] = {}
-        if self.options.rounds and not error:
-            version, notes = with_harmless_guesses(version, partial(self._checked, slots=slots))
-        return _translation(version, [*vote.doubts.items(), *notes.items()])
+        if options.rounds and not error:
+            version, notes = with_harmless_guesses(version, self._analyzed)
+        _apply(draft, version, [*vote.doubts.items(), *notes.items()])
 
-    def _refined(
-        self, chat: Chat, slots: Sequence[Slot], sample: int, agreed: Sequence[Declaration] = ()
-    ) -> tuple[Version | None, ModelError | None]:
+    def _refined(self, sample: int, agreed: Sequence[Declaration] = ()) -> tuple[Version | None, ModelError | None]:
         """The best version, and how the model failed, if it did."""
-        options, prompts = self.options, self.options.prompts
-        system = prompts.teaching("language", with_assumptions=options.assumptions)
-        messages = [Message("system", system), _request(prompts, self.draft.checked, slots, agreed)]
-        fixed, feedback = by_name(agreed), Feedback()
-        proposal, best, reply = Proposal(), None, ""
+        draft, options, prompts, sections = self._draft, self._options, self._options.prompts, self.brief.sections
+        messages = self.brief.opening(agreed, options.assumptions)
+        # The sections that are still to be asked for.
+        waiting = list(sections) if self.brief.is_long else []
+        proposal, feedback, best, revisions = Proposal(), Feedback(), None, 0
         of_sample = f", sample {sample + 1} of {options.samples}" if options.samples > 1 else ""
-        self.progress(f"Asking the model for {counted(len(slots), 'sentence')}{of_sample}")
-        for round_ in range(options.rounds + 1):
+        subject = f"{'the vocabulary of ' * self.brief.is_long}{counted(len(self._slots), 'sentence')}"
+        self._progress(f"Asking the model for {subject}{of_sample}")
+        while True:
             try:
-                reply = chat.complete(messages, sample)
+                reply = self._chat.complete(messages, sample)
             except ModelError as error:
                 return best, error
-            revised = proposal.revised(within_its_rights(read_proposal(reply, slots), self.draft.checked))
-            assumptions = revised.assumptions if options.assumptions else {}
-            revised = replace(revised, declarations={**revised.declarations, **fixed}, assumptions=assumptions)
-            if best and revised == proposal:
+            revised = self._allowed(read_proposal(reply, self._slots, proposal), agreed)
+            if best and revisions and revised == proposal:
                 break
-            proposal, version = revised, self._checked(revised, slots)
-            if not best or not best.readings or version.may_replace(best):
+            proposal = revised
+            pending = [slot for section in waiting for slot in section.slots]
+            version = self._checked(proposal, pending) if waiting else self._analyzed(proposal)
+            # Versions that have not been analysed cannot be compared by their warnings.
+            if not best or (version.may_replace(best) if revisions else len(version.readings) >= len(best.readings)):
                 best = version
             faults = feedback.on(version)
-            if not faults or round_ == options.rounds:
+            if not waiting and (not faults or revisions == options.rounds):
                 break
-            self.progress(f"Revision {round_ + 1}{of_sample}: {counted(len(faults), 'doubt')} to look at")
-            told = "\n".join(f"- {fault}" for fault in faults[:_MAX_FAULTS])
-            messages += [Message("assistant", reply), prompts.message("refine", faults=told)]
+            if best.readings and not sample:
+                _apply(so_far := draft.copy(), best)
+                self._keep(so_far)
+            listed = "\n".join(f"- {fault}" for fault in faults[:_MAX_FAULTS])
+            request = prompts.render("refine", faults=listed)
+            if waiting:
+                section = waiting.pop(0)
+                doing = f"Section {len(sections) - len(waiting)} of {len(sections)}{of_sample}"
+                self._progress(f"{doing}: {section.title or counted(len(section.slots), 'sentence')}")
+                errors = prompts.render("mend", faults=listed) if faults and options.rounds else ""
+                request = prompts.render("section", sentences=section.names, errors=errors)
+            else:
+                revisions += 1
+                self._progress(f"Revision {revisions}{of_sample}: {counted(len(faults), 'doubt')} to look at")
+            messages += [Message("assistant", reply), Message("user", request)]
         return best, _failure(proposal, best, reply)
 
-    def _checked(self, proposal: Proposal, slots: Sequence[Slot]) -> Version:
-        version = salvaged(proposal, slots, self.draft.checked, self.draft.loader)
-        return with_warnings(version, self.options.settings, self.workers) if self.options.heeds_warnings else version
+    def _allowed(self, proposal: Proposal, agreed: Sequence[Declaration]) -> Proposal:
+        may_add = {syntax.Premise: self._options.assumptions, syntax.Question: self.brief.may_be_policy}
+        return replace(
+            proposal := within_its_rights(proposal, self._draft.checked),
+            declarations={**proposal.declarations, **by_name(agreed)},
+            additions={name: each for name, each in proposal.additions.items() if may_add[type(each)]},
+        )
+
+    def _checked(self, proposal: Proposal, pending: Sequence[Slot] = ()) -> Version:
+        return salvaged(proposal, self._slots, self._draft.checked, self._draft.loader, set(pending))
+
+    def _analyzed(self, proposal: Proposal) -> Version:
+        version = self._checked(proposal)
+        if not self._options.heeds_warnings:
+            return version
+        if self.brief.is_long:
+            self._progress("Checking the whole translation")
+        return with_warnings(version, self._options.settings, self._workers)
+
+
+def apply_again(draft: Draft, proposal: Proposal) -> None:
+    """Writes a proposal into a later state of its text, for the sentences that are still the same there."""
+    known: dict[tuple[str, str], list[Slot]] = defaultdict(list)
+    for slot in proposal.readings:
+        known[slot.kind, slot.english].append(slot)
+    slots: list[Slot] = []
+    readings: dict[Slot, Reading] = {}
+    for slot in _slots_of(draft):
+        same = known[slot.kind, slot.english]
+        old = same.pop(0) if same else None
+        slots.append(slot := replace(slot, name=old.name if old else f"new {slot.name}"))
+        readings |= {slot: proposal.readings[old]} if old else {}
+    names = {slot.name for slot in slots}
+    readings = {slot: new for slot, new in readings.items() if all(names >= set(each.cites) for each in new.statements)}
+    reason = "The model has not translated it as it now stands."
+    again = replace(proposal, readings=readings, unread={slot: reason for slot in slots if slot not in readings})
+    version = salvaged(within_its_rights(again, draft.checked), slots, draft.checked, draft.loader)
+    _apply(draft, version)
+
+
+def _blocks_of(draft: Draft) -> Iterator[Block]:
+    return blocks_in(draft.checked.document, draft.within or Span(0, len(draft.source.text)))
+
+
+def _slots_of(draft: Draft) -> list[Slot]:
+    return open_slots(draft.checked, _blocks_of(draft))
 
 
 def _failure(proposal: Proposal, best: Version | None, reply: str) -> ModelError | None:
@@ -126,20 +181,6 @@ def _failure(proposal: Proposal, best: Version | None, reply: str) -> ModelError
     return None
 
 
-def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
-    batch: list[Block] = []
-    size = 0
-    for block in blocks:
-        if more := len(list(untranslated(block.statement))):
-            if batch and size + more > _MAX_SENTENCES:
-                yield batch
-                batch, size = [], 0
-            batch.append(block)
-            size += more
-    if batch:
-        yield batch
-
-
 def _without_options(source: Source, blocks: Iterable[Block]) -> Iterator[Remark]:
     for start, _, choice in blocks:
         if isinstance(choice, syntax.Question) and choice.keyword == "choice" and not choice.options:
@@ -147,53 +188,23 @@ def _without_options(source: Source, blocks: Iterable[Block]) -> Iterator[Remark
             yield Remark(place, "This choice has no options. Write each on an indented line: `A ::: text`.")
 
 
-def _request(prompts: Prompts, checked: Checked, slots: Sequence[Slot], agreed: Sequence[Declaration]) -> Message:
-    """It is printed from the syntax trees, so it holds no comment and no `expect`."""
-    statements = [block.statement for _, block, _ in checked.entries]
-    vocabulary = [*(each for each in statements if isinstance(each, Declaration)), *agreed]
-    context: list[syntax.Statement] = [each for each in statements if isinstance(each, syntax.Premise) and each.formula]
-    # A choice's question, and what it supposes, bear on its options even where they need no translating.
-    asked = {slot.block.start for slot in slots if slot.kind == "question"}
-    heads = {
-        slot.block.start: replace(choice, expect=None, options=tuple(o for o in choice.options if o.formula))
-        for slot in slots
-        if slot.kind == "option" and slot.block.start not in asked
-        if isinstance(choice := slot.block.statement, syntax.Question)
-    }
-    context = [*context[-_MAX_CONTEXT_STATEMENTS:], *heads.values()]
-    return prompts.message(
-        "translate",
-        semantics=_semantics(prompts, checked.semantics),
-        vocabulary="\n".join(map(print_statement, vocabulary)) or "(none)",
-        context="\n".join(map(print_statement, context)) or "(nothing)",
-        sentences="\n".join(f"{slot.name} ({slot.kind}): {' '.join(slot.english.split())}" for slot in slots),
-    )
-
-
-def _semantics(prompts: Prompts, semantics: Semantics) -> str:
-    if semantics.fires_forwards:
-        return prompts.render("rules")
-    return prompts.render("closed") if semantics.closes_everything else ""
-
-
-def _translation(version: Version, doubts: Iterable[tuple[Slot, str]]) -> Translation:
-    source = version.layer.before
+def _apply(draft: Draft, version: Version, doubts: Iterable[tuple[Slot, str]] = ()) -> None:
+    """Writes the version into the draft. What the audit still finds is in the source itself, and is written down."""
 
     def remarks(messages: Iterable[tuple[Slot, str]]) -> tuple[Remark, ...]:
-        return tuple(Remark(source.place(slot.english_span), message) for slot, message in messages)
+        return tuple(Remark(draft.source.place(slot.english_span), message) for slot, message in messages)
 
-    notes = [item for item in doubts if item[0] in version.readings]
+    notes, findings = [item for item in doubts if item[0] in version.readings], findings_of(version)
     for warning in version.warnings:
         slot = next(part for part in (*version.culprits(warning), *version.readings) if isinstance(part, Slot))
-        notes.append((slot, f"{warning.message} [{warning.code}]"))
-    return Translation(
-        tuple(version.layer.edits),
-        sum(slot.kind != "question" for slot in version.readings),
-        remarks(item for item in version.left.items() if item[0] not in version.readings),
-        remarks(notes),
-    )
-
-
-def _unasked(source: Source, slots: Iterable[Slot]) -> Translation:
-    places = (source.place(slot.english_span) for slot in slots)
-    return Translation(declined=tuple(Remark(place, "The model gave no translation.") for place in places))
+        notes.append((slot, f"{' '.join(findings.get(warning, [warning.message]))} [{warning.code}]"))
+    draft.proposal, layer = version.proposal, version.layer
+    if findings:
+        comments = tuple(
+            f"{'Finding:' if not at else '-'} {line}" for each in findings.values() for at, line in enumerate(each)
+        )
+        draft.proposal = replace(draft.proposal, comments=comments)
+        layer = salvaged(draft.proposal, [*version.readings, *version.left], draft.checked, draft.loader).layer
+    translated = sum(slot.kind != "question" for slot in version.readings)
+    declined = remarks(item for item in version.left.items() if item[0] not in version.readings)
+    draft.apply(Translation(tuple(layer.edits), translated, declined, remarks(notes)))

@@ -1,7 +1,7 @@
 """A text on its way through the stages of translation, and the plain data that it ends as."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from textwrap import shorten
 from typing import Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from logic_engine.editing.layout import changed_lines
 from logic_engine.english.translation import Remark, Translation
 from logic_engine.llm.chat import ModelError
 from logic_engine.translation.layers import Layer
+from logic_engine.translation.proposals import Proposal
 from logic_grammar.text import LINE_END, Edit, Span
 
 # The last three are of a review: the model disputes a formula, answers a question otherwise, or gives no verdict.
@@ -47,6 +48,10 @@ class Translated:
     # In a review, the formulas that the model finds faithful, and the questions that it answers as the solver does.
     agreed_formulas: int
     agreed_answers: int
+    # What the model proposed, if it did, so that it can be applied to a text that has changed meanwhile.
+    proposal: Proposal | None = None
+    # The text before the grammar stood in for the model, if it did.
+    before_fallback: str | None = None
 
     def of_kind(self, *kinds: Kind) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind in kinds]
@@ -89,6 +94,8 @@ class Draft:
     agreed_formulas: int = 0
     agreed_answers: int = 0
     error: ModelError | None = None
+    proposal: Proposal | None = None
+    before_fallback: str | None = None
     _layers: list[Layer] = field(default_factory=list)
     _said: list[_Said] = field(default_factory=list)
     _checked: Checked | None = None
@@ -98,6 +105,9 @@ class Draft:
         if not self._checked or self._checked.source is not self.source:
             self._checked = check(self.source, self.loader, self._checked)
         return self._checked
+
+    def copy(self) -> "Draft":
+        return replace(self, _layers=list(self._layers), _said=list(self._said))
 
     def remark(self, kind: Kind, remarks: Iterable[Remark]) -> None:
         for place, message in remarks:
@@ -110,8 +120,7 @@ class Draft:
         self._said = [each for each in self._said if each.kind != "declined"]
         return reasons
 
-    def apply(self, translation: Translation) -> Callable[[int], int]:
-        """Returns what gives an offset's place in the new text."""
+    def apply(self, translation: Translation) -> None:
         self.remark("declined", translation.declined)
         self.remark("note", translation.notes)
         self.translated += translation.translated
@@ -124,7 +133,6 @@ class Draft:
                 # The last character is what moves: text inserted at the very end belongs to the next statement.
                 start, last = self.within.start, max(self.within.start, self.within.end - 1)
                 self.within = Span(layer.forward(start), layer.forward(last) + 1)
-        return layer.forward
 
     def finished(self) -> Translated:
         given = self._layers[0].before if self._layers else self.source
@@ -137,4 +145,7 @@ class Draft:
         text = self.source.text
         edits = tuple(self._layers[0].edits) if len(self._layers) == 1 else changed_lines(given.text, text)
         counts = self.translated, self.by_fallback
-        return Translated(text, edits, *counts, tuple(findings), self.error, self.agreed_formulas, self.agreed_answers)
+        agreed = self.agreed_formulas, self.agreed_answers
+        return Translated(
+            text, edits, *counts, tuple(findings), self.error, *agreed, self.proposal, self.before_fallback
+        )

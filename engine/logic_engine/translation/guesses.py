@@ -46,5 +46,5 @@ def _guesses(version: Version) -> Iterator[tuple[Slot, syntax.Expr]]:
         if warning.code == "english-mismatch" and warning.fixes and slot and slot.kind in ("premise", "query"):
             ((span, text), *more), reading = warning.fixes[0].edits, version.readings[slot]
             is_whole = not more and parse_formula(span.of(version.checked.source.text)) == reading.formula
-            if is_whole and isinstance(guess := parse_formula(text), syntax.Expr):
+            if is_whole and reading.is_one_formula and isinstance(guess := parse_formula(text), syntax.Expr):
                 yield slot, guess

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
@@ -21,8 +22,10 @@ from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.draft import Draft
 from logic_engine.translation.opinion import in_english
 from logic_engine.translation.options import GRACE_SECONDS, Options
-from logic_engine.translation.slots import assuming_edits, assumptions_of
+from logic_engine.translation.slots import free_labels
+from logic_engine.translation.writing import assuming_edits
 from logic_engine.words.readback import read_back
+from logic_grammar import syntax
 
 _MAX_QUERIES = 10
 _YES = re.compile(r"(?i:yes)\b")
@@ -45,8 +48,12 @@ def assume_what_is_granted(draft: Draft, chat: Chat, workers: WorkerPool, option
     listed = "\n".join(f"{name}: {read_back(fact)}" for name, fact in items.items())
     said = tagged(chat.complete([options.prompts.message("granted", text=text, items=listed)]))
     granted = {fact for name, fact in items.items() if _YES.match(said.get(name, [""])[-1])}
-    assumed = [to_syntax(fact) for each in offers for fact in _taken(each, granted)]
-    draft.apply(Translation(tuple(assuming_edits(checked.document, assumptions_of(checked, assumed)))))
+    taken = dict.fromkeys(to_syntax(fact) for each in offers for fact in _taken(each, granted))
+    labelled = zip(free_labels(checked.labels, "a"), taken, strict=False)
+    assumed = {f"granted {label}": syntax.Premise("assume", syntax.Name(label), fact) for label, fact in labelled}
+    draft.apply(Translation(tuple(assuming_edits(checked.document, list(assumed.values())))))
+    if draft.proposal:
+        draft.proposal = replace(draft.proposal, additions={**draft.proposal.additions, **assumed})
 
 
 def _taken(offers: Sequence[Offer], granted: set[Expr]) -> Sequence[Expr]:

@@ -22,6 +22,8 @@ class Options:
     assumptions: bool = True
     # Whether the model then judges each formula, and answers each question from the English.
     review: bool = False
+    # Whether the model is asked again for replies that are in the cache, which the new ones then replace.
+    afresh: bool = False
     # Two stages that the published methods lack: warnings go back to the model, and it is asked of what is missing.
     heeds_warnings: bool = True
     offers_missing: bool = True

@@ -1,118 +1,195 @@
-"""Reads a model's reply as declarations and a reading for each sentence. It is parsed, and never run."""
+"""Reads a model's replies as declarations and a reading for each sentence. They are parsed, and never run."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from logic_checker.checker import Checked
 from logic_checker.question_forms import question_form
 from logic_checker.semantics import SEMANTICS
-from logic_engine.llm.replies import plain_lines, tagged
-from logic_engine.translation.slots import Declaration, Reading, Slot
+from logic_engine.llm.replies import plain_lines, unquoted
+from logic_engine.translation.slots import BACKGROUND, Declaration, Reading, Slot
+from logic_engine.translation.writing import Addition
 from logic_grammar import syntax
 from logic_grammar.parser import parse_formula, parse_statement
 from logic_grammar.words import QUESTION_WORDS
 
-_DECLARATION = re.compile(r"(sort|const|pred|func|closed\s+pred)\s")
+_DECLARATION = re.compile(r"(sort|const|pred|func|closed\s+(?:pred|sort))\s")
 _SKIP = re.compile(r"(?i:skip)(?:\s*[:,.–—-]\s*|\s+|$)(.*)")
+# `S3:`, `S3b:`, `S3, S4:` or `S3-S6:`, perhaps with the slot's kind or an exception before the colon.
+_TAGGED = re.compile(
+    r"(?P<tags>[Ss]\d{1,6}[a-z]?(?:\s*(?:[,+–-]|and)\s*S\d{1,6}[a-z]?)*)"
+    r"\s*(?:\([^()]*\))?\s*(?::(?!:)|(?=overrides ))\s*(.*)"
+)
 _CLAUSE = re.compile(r"(given|without|alternative|overrides)[:\s]\s*(.*)")
 _CLAUSES_OF = {
     "premise": ("alternative", "overrides"),
     "query": ("alternative", "given", "without"),
     "question": ("given", "without"),
 }
-_ASSUMPTION = re.compile(r"(?i:assume)[:\s]\s*(?:(\w+)\s*:(?!:))?\s*(.+)")
-# A model may answer with the statement that it saw in the file's own translated part.
-_STATEMENT_HEAD = re.compile(r"^(?:fact|rule|query)\s+(?:\w+\s*:(?!:))?")
-# An exception as it stands in a file: `S3 overrides S2: F`.
-_EXCEPTION = re.compile(r"(?:(S\d+):? )?(?:(?:fact|rule) (\w+) )?overrides ([\w, ]+):(?!:)\s*(.+)")
+_ASSUMPTION = re.compile(r"(?i:assume)[:\s]\s*(.+)|(A\d+)\s*:(?!:)\s*(?:assume )?(.+)")
+# What may stand before a formula. A model may also answer with a statement as it saw one in the file.
+_HEAD = re.compile(
+    r"(?:(?P<default>default)\s+(?![=!<>+*/-]|(?:and|or|in) )|(?:fact|rule|query)\s+)?"
+    r"(?:(?!overrides )(?P<label>\w+)\s*(?=:(?!:)|overrides [\w, ]+:))?(?:overrides (?P<weaker>[\w, ]+))?(?::(?!:))?\s*"
+)
+_TABLE = re.compile(r"table(?: (?!for |overrides )\w+)?(?: overrides ([\w, ]+?))?:?( for .+?)?:?")
+_RANKING = re.compile(r"(\w+) overrides ([\w, ]+)")
 _NOTHING = ("nothing given", "nothing", "none")
+
+
+class _Said(NamedTuple):
+    """The lines of one statement, without their tag, and the other slots that the tag names."""
+
+    lines: list[str]
+    cites: list[str]
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """All that a model has proposed in one conversation."""
+
     # By namespace and name.
     declarations: Mapping[tuple[str, str], Declaration] = field(default_factory=dict)
     readings: Mapping[Slot, Reading] = field(default_factory=dict)
+    # By the name that the model gave each, or else by its text.
+    additions: Mapping[str, Addition] = field(default_factory=dict)
+    # The name of the semantics that it asks for, if any.
+    semantics: str = ""
     # Why the model would not translate a sentence.
     skipped: Mapping[Slot, str] = field(default_factory=dict)
-    # Why a sentence's line could not be read.
+    # Why a sentence's lines could not be read.
     unread: Mapping[Slot, str] = field(default_factory=dict)
-    # By the name that the model gave each, or else by its text. A revision withdraws one with `None`.
-    assumptions: Mapping[str, syntax.Expr | None] = field(default_factory=dict)
-    # What is wrong with each declaration or assumption that does not parse.
+    # What else is wrong with the last reply.
     broken: tuple[str, ...] = ()
-    # Whether it asks for `semantics closed`, if it names a semantics at all.
-    closes_everything: bool | None = None
-
-    def revised(self, revision: "Proposal") -> "Proposal":
-        """What the revision leaves out, skips or garbles keeps its earlier reading."""
-        return Proposal(
-            {**self.declarations, **revision.declarations},
-            {**self.readings, **revision.readings},
-            {**self.skipped, **revision.skipped},
-            {**self.unread, **revision.unread},
-            {**self.assumptions, **revision.assumptions},
-            revision.broken,
-            self.closes_everything if revision.closes_everything is None else revision.closes_everything,
-        )
+    # Lines about the audit's findings, for the end of the file.
+    comments: tuple[str, ...] = ()
+    # The model's words by slot and letter, so that a revision can replace one of a sentence's statements.
+    said: Mapping[Slot, Mapping[str, _Said]] = field(default_factory=dict, compare=False)
 
 
-def read_proposal(reply: str, slots: Sequence[Slot]) -> Proposal:
-    declarations, broken = [], []
-    for line in filter(_DECLARATION.match, plain_lines(reply)):
-        if isinstance(statement := parse_statement(line), Declaration):
-            declarations.append(statement)
-        elif isinstance(statement, syntax.Broken):
-            broken.append(f"`{line}`: {statement.message} {statement.hint}".strip())
-    assumptions: dict[str, syntax.Expr | None] = {}
-    for name, text in _assumed(reply):
+def read_proposal(reply: str, slots: Sequence[Slot], earlier: Proposal | None = None) -> Proposal:
+    """The `earlier` proposal as the reply revises it. What the reply leaves out, skips or garbles keeps its reading."""
+    earlier, lines = earlier or Proposal(), list(plain_lines(reply))
+    declarations, additions, semantics, broken = [], dict(earlier.additions), earlier.semantics, []
+    for line in lines:
         try:
-            assumptions[name] = None if text.lower() in _NOTHING else _formula(text)
+            if _DECLARATION.match(line) and isinstance(statement := _statement(line), Declaration):
+                declarations.append(statement)
+            elif line.startswith("semantics ") and isinstance(statement := _statement(line), syntax.Semantics):
+                semantics = statement.name.text
+            else:
+                _revise_additions(additions, line)
         except ValueError as error:
-            broken.append(f"An assumption: {error}")
-    readings, skipped, unread = {}, {}, {}
-    said, labels = tagged("\n".join(_with_tagged_clauses(reply))), {slot.name: slot.label for slot in slots}
-    for slot in slots:
-        if not (lines := said.get(slot.name)):
+            broken.append(str(error))
+    said, readings = dict(earlier.said), dict(earlier.readings)
+    skipped, unread, named = dict(earlier.skipped), dict(earlier.unread), {slot.name: slot for slot in slots}
+    for name, statements in _by_tag(lines, len(slots)).items():
+        if not (slot := named.get(name)):
             continue
-        if skip := _SKIP.fullmatch(lines[0]):
+        if skip := _SKIP.fullmatch(next(iter(statements.values())).lines[0]):
             skipped[slot] = skip[1].strip() or "it gave no reason"
             continue
+        said[slot] = _merged(said.get(slot, {}), statements)
         try:
-            readings[slot] = _reading(slot, lines, labels)
+            readings[slot] = _reading(slot, said[slot], named)
         except ValueError as error:
             unread[slot] = str(error)
-    named = [each.name.text for line in plain_lines(reply) if (each := _semantics(line))]
-    closes = SEMANTICS[named[-1]].closes_everything if named else None
-    return Proposal(by_name(declarations), readings, skipped, unread, assumptions, tuple(broken), closes)
+            broken += [f"{name}: {error}"] * (slot in readings)
+    declared = {**earlier.declarations, **by_name(declarations)}
+    return Proposal(declared, readings, additions, semantics, skipped, unread, tuple(broken), said=said)
 
 
-def _semantics(line: str) -> syntax.Semantics | None:
-    statement = parse_statement(line) if line.startswith("semantics ") else None
-    return statement if isinstance(statement, syntax.Semantics) else None
+def _statement(text: str) -> syntax.Statement:
+    if isinstance(statement := parse_statement(text), syntax.Broken):
+        start = text.rfind("\n", 0, statement.span.start) + 1
+        line = text[start:].partition("\n")[0].strip()
+        raise ValueError(f"`{line[:300]}`: {statement.message} {statement.hint}".strip())
+    return statement
 
 
-def _assumed(reply: str) -> Iterator[tuple[str, str]]:
-    """The name and the text of each `assume A1: F`, where either of the first two words may be left out."""
-    for line in plain_lines(reply):
-        if match := _ASSUMPTION.fullmatch(line):
-            yield match[1] or match[2], _code(match[2])
-    for tag, lines in tagged(reply).items():
-        if re.fullmatch(r"A\d+", tag):
-            yield tag, _code(lines[-1].removeprefix("assume "))
-
-
-def _with_tagged_clauses(reply: str) -> Iterator[str]:
-    """A model may write a clause below its sentence's line with no tag, as it stands in a file."""
-    tag = ""
-    for line in plain_lines(reply):
-        if (exception := _EXCEPTION.fullmatch(line)) and (tag := exception[1] or exception[2] or tag):
-            yield from (f"{tag}: {exception[4]}", f"{tag}: overrides {exception[3]}")
-        elif tag and _CLAUSE.fullmatch(line):
-            yield f"{tag}: {line}"
+def _revise_additions(additions: dict[str, Addition], line: str) -> None:
+    """Takes in a line such as `assume A1: F` or `query total: value total`. With `none` it withdraws one."""
+    if assumed := _ASSUMPTION.fullmatch(line):
+        text = _code(unquoted(assumed[1] or assumed[3]))
+        head = _head(text)
+        name, rest = assumed[2] or head["label"] or text, text[head.end() :]
+        # The model may write `assume A1: default F` too.
+        inner = _head(rest)
+        if rest.lower() in _NOTHING:
+            additions.pop(name, None)
+        elif (
+            (clause := _CLAUSE.fullmatch(text))
+            and isinstance(known := additions.get(name), syntax.Premise)
+            and not rest
+        ):
+            additions[name] = replace(known, overrides=tuple(map(syntax.Name, _names(clause[2]))))
         else:
-            tag = next(iter(tagged(line)), "")
-            yield line
+            weaker = tuple(map(syntax.Name, _names(head["weaker"] or "")))
+            try:
+                formula = _formula(rest[inner.end() :])
+            except ValueError as error:
+                raise ValueError(f"An assumption: {error}") from None
+            is_default = bool(head["default"] or inner["default"])
+            additions[name] = syntax.Premise("assume", None, formula, (), weaker, is_default)
+    elif withdrawn := re.fullmatch(r"query (\w+): none", line):
+        additions.pop(f"query {withdrawn[1]}", None)
+    elif re.match(r"query \w+ ?:(?!:)", line) and isinstance(query := _statement(line), syntax.Question):
+        additions[f"query {query.label.text}"] = replace(query, expect=None, withouts=())
+
+
+def _head(text: str) -> re.Match[str]:
+    head = _HEAD.match(text)
+    assert head
+    return head
+
+
+def _names(text: str) -> list[str]:
+    return [name for name in re.findall(r"\w+", text) if name != "and"]
+
+
+def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Said]]:
+    """By slot and letter. A clause or a row of a table may stand below its sentence's line, with no tag."""
+    found: dict[str, dict[str, _Said]] = {}
+    last: _Said | None = None
+    for line in lines:
+        if last and (line.startswith("|") or _CLAUSE.fullmatch(line)):
+            last.lines.append(line)
+            continue
+        last = None
+        if (tagged := _TAGGED.fullmatch(line)) and (text := unquoted(tagged[2])):
+            names = []
+            for low, high in re.findall(r"(\d+)[a-z]?(?:\s*[–-]\s*S(\d+))?", tagged["tags"]):
+                names += [f"S{number}" for number in range(int(low), max(int(low), min(int(high or low), most)) + 1)]
+            letter = re.split(r"\W", tagged["tags"])[0].lstrip("Ss0123456789")
+            is_of_each = _code(text).lower() == "background" or _SKIP.fullmatch(text)
+            for name in names if is_of_each else names[:1]:
+                last = found.setdefault(name, {}).setdefault(letter, _Said([], []))
+                last.lines.append(text)
+                last.cites.extend([] if is_of_each else names[1:])
+    return found
+
+
+def _merged(old: Mapping[str, _Said], new: Mapping[str, _Said]) -> dict[str, _Said]:
+    """`S3b` replaces that statement, `S3` all of the sentence's, and `overrides` alone only the exceptions."""
+
+    def is_exception(line: str) -> bool:
+        return line.startswith("overrides") and ":" not in _code(line).removeprefix("overrides:")
+
+    merged = dict(old)
+    for letter, each in sorted(new.items()):
+        if old and all(map(is_exception, each.lines)):
+            for key in [letter] if letter in merged else list(merged) * (not letter):
+                kept = [line for line in merged[key].lines if not is_exception(line)]
+                merged[key] = _Said([*kept, *each.lines], merged[key].cites)
+            continue
+        if not letter:
+            merged = {}
+        elif letter == "a" and "" not in new:
+            merged.pop("", None)
+        merged[letter] = each
+    return {letter: each for letter, each in sorted(merged.items()) if not (letter and each.lines[0] in _NOTHING)}
 
 
 def by_name(declarations: Iterable[Declaration]) -> dict[tuple[str, str], Declaration]:
@@ -126,35 +203,104 @@ def by_name(declarations: Iterable[Declaration]) -> dict[tuple[str, str], Declar
     return named
 
 
-def _reading(slot: Slot, lines: Iterable[str], labels: Mapping[str, str]) -> Reading:
-    formulas: list[syntax.Expr] = []
-    givens, alternatives = [], []
-    cited: dict[str, list[str]] = {"without": [], "overrides": []}
-    for line in map(_code, lines):
-        if (clause := _CLAUSE.fullmatch(line)) and clause[1] in _CLAUSES_OF.get(slot.kind, ()):
+def _reading(slot: Slot, said: Mapping[str, _Said], slots: Mapping[str, Slot]) -> Reading:
+    """Raises `ValueError`."""
+    if slot.kind != "premise":
+        if list(said) != [""] or said[""].cites:
+            raise ValueError(f"It takes lines that start with `{slot.name}:` alone.")
+        return _one_reading(slot, said[""].lines)
+    statements, rankings = [], []
+    for letter, (lines, cites) in said.items():
+        ranks = {line: found for line in lines if (found := _RANKING.fullmatch(_code(line))) and found[1] != "table"}
+        rankings += [(each[1], weaker) for each in ranks.values() for weaker in _names(each[2])]
+        if strangers := [name for name in cites if name not in slots or slots[name].kind != "premise"]:
+            raise ValueError(f"A premise cannot share a statement with {strangers[0]}, which is no premise.")
+        if rest := [line for line in lines if line not in ranks]:
+            others = tuple(name for name in dict.fromkeys(cites) if name != slot.name)
+            statements.append(_one_reading(slot, rest)._replace(letter=letter, cites=others))
+    if not (statements or rankings):
+        raise ValueError("Expected one formula, found 0.")
+    first, *more = [each for each in statements if each.formula != BACKGROUND.formula] or statements[:1] or [Reading()]
+    return first._replace(more=tuple(more), rankings=tuple(rankings))
+
+
+def _one_reading(slot: Slot, lines: Sequence[str]) -> Reading:
+    formulas: list[syntax.Expr | syntax.Table] = []
+    givens, alternatives, is_default, is_query = [], [], False, slot.kind == "query"
+    named: dict[str, list[str]] = {"without": [], "overrides": []}
+    for line in (_code(line) for line in lines if not line.startswith("|")):
+        head, clause = _head(line), _CLAUSE.fullmatch(line)
+        if clause and clause[1] in _CLAUSES_OF.get(slot.kind, ()) and not (head["weaker"] and line[head.end() :]):
             if clause[1] == "given":
                 givens.append(_formula(clause[2]))
-            elif clause[1] in cited:
-                cited[clause[1]] += [labels.get(name, name) for name in re.findall(r"\w+", clause[2]) if name != "and"]
+            elif clause[1] in named:
+                named[clause[1]] += [name for name in _names(clause[2]) if name not in _NOTHING]
             else:
-                alternatives.append(_formula(clause[2], is_query=slot.kind == "query"))
+                alternatives.append(_formula(clause[2], is_query))
         elif line.lower() in _NOTHING and slot.kind in ("query", "question"):
             continue
         elif line.lower() == "background" and slot.kind == "premise":
             formulas.append(syntax.Truth(True))
+        elif (table := _TABLE.fullmatch(line)) and slot.kind == "premise":
+            named["overrides"] += _names(table[1] or "")
+            formulas.append(_table(f"table t{table[2] or ''}", [row for row in lines if row.startswith("|")]))
         elif line.startswith("alternative "):
             raise ValueError("Only a premise or a query takes an `alternative`.")
         elif slot.kind == "question":
             raise ValueError("A question takes `given` and a formula, `without` and a premise, or `nothing given`.")
         else:
-            formulas.append(_formula(_STATEMENT_HEAD.sub("", line), is_query=slot.kind == "query"))
+            named["overrides"] += _names(head["weaker"] or "")
+            is_default |= bool(head["default"])
+            formulas.append(_formula(line[head.end() :], is_query))
     if slot.kind != "question" and len(set(formulas)) != 1:
-        raise ValueError(f"Expected one formula, found {len(set(formulas))}.")
-    others = tuple(each for each in dict.fromkeys(alternatives) if each not in formulas)
-    if not all(ask_alike(each, formulas[0]) for each in others):
+        letters = f" Several statements are `{slot.name}a:`, `{slot.name}b:` and so on." * bool(formulas)
+        raise ValueError(f"Expected one formula, found {len(set(formulas))}.{letters * (slot.kind == 'premise')}")
+    withouts, overrides = (tuple(dict.fromkeys(each)) for each in named.values())
+    formula = next(iter(formulas), None)
+    if isinstance(formula, syntax.Table):
+        if alternatives:
+            raise ValueError("A table takes no `alternative`.")
+        return Reading(table=formula, overrides=overrides)
+    others = tuple(each for each in dict.fromkeys(alternatives) if each != formula)
+    if not all(ask_alike(each, formula) for each in others):
         raise ValueError("Either all the readings of a query ask `which`, or all ask for a value, or none does.")
-    withouts, overrides = (tuple(dict.fromkeys(each)) for each in cited.values())
-    return Reading(next(iter(formulas), None), tuple(givens), withouts, others, overrides)
+    return Reading(formula, tuple(givens), withouts, others, overrides, is_default)
+
+
+def _table(head: str, rows: Sequence[str]) -> syntax.Table:
+    if not isinstance(table := _statement("\n  ".join([head, *rows])), syntax.Table):
+        raise ValueError("A table needs a line of headings, and a line for each row.")
+    return table
+
+
+def within_its_rights(proposal: Proposal, before: Checked) -> Proposal:
+    """A model may close only what it introduces, and choose the semantics only of a file that has no meaning yet.
+
+    Where that is refused, so is each `background`, since one of them stood for it.
+    """
+    semantics = "" if before.semantics is SEMANTICS.get(proposal.semantics) else proposal.semantics
+    is_fixed = any(done.formulas or isinstance(block.statement, syntax.Semantics) for _, block, done in before.entries)
+    refused = [
+        key
+        for key, declaration in proposal.declarations.items()
+        if isinstance(declaration, syntax.SymbolDecl) and declaration.is_closed
+        if (known := before.declared.symbols.get(key[1]))
+        and not (known.is_closed or before.semantics.closes_everything)
+    ]
+    refusals = [f"`{name}` exists already, and cannot be closed." for _, name in refused]
+    refusals += ["The semantics of this file cannot be changed."] if semantics and is_fixed else []
+    if not refusals:
+        return replace(proposal, semantics=semantics)
+    background = [slot for slot, reading in proposal.readings.items() if reading == BACKGROUND]
+    reason = "It is not `background` if it says that there is no more. Say that with a formula, or skip it."
+    return replace(
+        proposal,
+        declarations={key: each for key, each in proposal.declarations.items() if key not in refused},
+        readings={slot: reading for slot, reading in proposal.readings.items() if slot not in background},
+        unread={**proposal.unread, **dict.fromkeys(background, reason)},
+        broken=(*proposal.broken, *refusals),
+        semantics="" if is_fixed else semantics,
+    )
 
 
 def ask_alike(one: syntax.Expr | None, other: syntax.Expr | None) -> bool:

@@ -1,29 +1,28 @@
-"""The places in a file that wait for a formula, and the edits that fill them.
+"""The places in a file that wait for a formula, and what a model may propose for one."""
 
-Every edit is an insertion of text printed from a syntax tree, so nothing that a model says can alter the user's words.
-"""
-
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import Literal, NamedTuple
 
 from logic_checker.checker import Checked
-from logic_engine.editing.doubts import premise_keyword
-from logic_engine.editing.layout import line_end, lines_above, lines_after
+from logic_engine.english.sentences import label_of
 from logic_grammar import syntax
-from logic_grammar.document import Block, Document
-from logic_grammar.printer import print_expr, print_statement
-from logic_grammar.text import Edit, Span
-from logic_grammar.words import written
+from logic_grammar.document import Block
+from logic_grammar.text import Span
 
 Declaration = syntax.SortDecl | syntax.SymbolDecl
 Kind = Literal["premise", "query", "question", "option", "step"]
+_ENGLISH_LINE = re.compile(r"(?:\A|(?:\r\n?|\n)[^#\r\n]*?):::([^\r\n]*)")
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A `question` is the head of a choice: it has no formula, but may suppose things or suspend premises."""
+    """A piece of untranslated English: a sentence, a list with its lead-in, or a table.
+
+    A `question` is the head of a choice: it has no formula, but may suppose things or suspend premises.
+    """
 
     # What the model calls it, such as `S3`.
     name: str
@@ -43,27 +42,66 @@ class Slot:
         """Shared by slots that are filled together or not at all: options without their supposition would mislead."""
         return self.block.start if self.kind in ("question", "option") else self.span.start
 
+    @property
+    def lines(self) -> dict[Span, str]:
+        """Each line of its English, such as a row of a table, by a span that takes in the line end before it."""
+        start = self.english_span.start
+        found = _ENGLISH_LINE.finditer(self.english_span.shifted(-self.block.start).of(self.block.text))
+        return {Span(*line.span()).shifted(start): " ".join(line[1].split()) for line in found}
+
 
 class Reading(NamedTuple):
+    """What a model makes of a slot. It names other statements as it knows them: `S3`, `S3b`, `A1` or a file's label.
+
+    A premise may give several statements, of which this is the first. One that gives none is either cited by the
+    statement of another slot, or only ranks rules.
+    """
+
     formula: syntax.Expr | None = None
     givens: tuple[syntax.Expr, ...] = ()
-    # Labels of premises.
     withouts: tuple[str, ...] = ()
     alternatives: tuple[syntax.Expr, ...] = ()
-    # Labels of the rules to which this one is an exception.
+    # The rules to which this one is an exception.
     overrides: tuple[str, ...] = ()
+    is_default: bool = False
+    # In place of a formula. The English of a row names the line that it is from, as `S9.2` does.
+    table: syntax.Table | None = None
+    # The other slots that this statement translates too.
+    cites: tuple[str, ...] = ()
+    # The `b` of `S3b`.
+    letter: str = ""
+    more: tuple["Reading", ...] = ()
+    # Pairs of a rule and one that it overrides, for a sentence that says which wins.
+    rankings: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def statements(self) -> tuple["Reading", ...]:
+        return tuple(each for each in (self, *self.more) if each.formula or each.table)
 
     @property
     def formulas(self) -> tuple[syntax.Expr, ...]:
-        return (self.formula, *self.alternatives, *self.givens) if self.formula else self.givens
+        """All that it holds, in any of its statements."""
+        own = [self.formula] if self.formula else syntax.formulas(self.table) if self.table else []
+        if self.table and self.table.binders:
+            own = [syntax.Bind("forall", self.table.binders, each) for each in own]
+        return (*own, *self.alternatives, *self.givens, *(formula for each in self.more for formula in each.formulas))
+
+    @property
+    def is_one_formula(self) -> bool:
+        return bool(self.formula) and not (self.more or self.cites or self.rankings or self.is_default)
 
 
-def _free_labels(checked: Checked, letter: str) -> Iterator[str]:
-    return (label for number in count(1) if (label := f"{letter}{number}") not in checked.labels)
+BACKGROUND = Reading(syntax.Truth(True))
+
+
+def free_labels(taken: Collection[str], letter: str) -> Iterator[str]:
+    return (label for number in count(1) if (label := f"{letter}{number}") not in taken)
 
 
 def open_slots(checked: Checked, blocks: Iterable[Block]) -> list[Slot]:
-    labels = _free_labels(checked, "p")
+    """A premise is labelled as its English numbers it, such as `clue4`, or else `p1`, `p2` and so on."""
+    taken = set(checked.labels)
+    labels = free_labels(taken, "p")
     slots: list[Slot] = []
     for block in blocks:
         for kind, holder in untranslated(block.statement):
@@ -72,7 +110,9 @@ def open_slots(checked: Checked, blocks: Iterable[Block]) -> list[Slot]:
             if holder.label:
                 label, (start, at) = holder.label.text, holder.label.span.shifted(block.start)
             else:
-                label, start, at = next(labels), english.start, english.start
+                own, numbered = label_of(holder.english.text), next(labels)
+                label, start, at = own if own and own not in taken else numbered, english.start, english.start
+                taken.add(label)
             span = Span(start, english.end)
             slots.append(Slot(f"S{len(slots) + 1}", kind, holder.english.text, span, english, at, label, block))
     return slots
@@ -92,47 +132,3 @@ def untranslated(
             yield from (("option", option) for option in options)
         case syntax.Plan():
             yield from (("step", step) for step in statement.steps if not step.formula)
-
-
-def filling_edits(
-    document: Document, heading: Sequence[syntax.Semantics | Declaration], readings: Mapping[Slot, Reading]
-) -> list[Edit]:
-    edits = [_declaring(document, heading)] if heading else []
-    insertions = []
-    for slot, reading in readings.items():
-        if reading.formula and slot.kind == "premise":
-            keyword = premise_keyword(reading.formula)
-            overrides = f" overrides {', '.join(map(written, reading.overrides))}" if reading.overrides else ""
-            insertions.append((slot.at, f"{keyword} {slot.label}{overrides}: {print_expr(reading.formula)}  "))
-        elif reading.formula:
-            insertions.append((slot.at, f": {print_expr(reading.formula)}"))
-        clauses = [f"alternative {print_expr(other)}" for other in reading.alternatives]
-        clauses += [f"given {print_expr(given)}" for given in reading.givens]
-        clauses += [f"without {', '.join(map(written, reading.withouts))}"] if reading.withouts else []
-        if clauses:
-            insertions.append((line_end(document.text, slot.span.end), "".join(f"\n  {each}" for each in clauses)))
-    return edits + [Edit(Span(at, at), text) for at, text in insertions]
-
-
-def assumptions_of(checked: Checked, formulas: Iterable[syntax.Expr]) -> list[syntax.Premise]:
-    labelled = zip(_free_labels(checked, "a"), dict.fromkeys(formulas), strict=False)
-    return [syntax.Premise("assume", syntax.Name(label), formula) for label, formula in labelled]
-
-
-def assuming_edits(document: Document, assumptions: Sequence[syntax.Premise]) -> list[Edit]:
-    """Below the last premise, or else at the end."""
-    if not assumptions:
-        return []
-    premises = (block for block in reversed(document.blocks) if isinstance(block.statement, syntax.Premise))
-    end = next(premises, document.blocks[-1]).span.end
-    return [lines_after(end, map(print_statement, assumptions))]
-
-
-def _declaring(document: Document, declarations: Sequence[syntax.Semantics | Declaration]) -> Edit:
-    """Below the file's opening declarations, or else above its first statement and the comment on that."""
-    lines = map(print_statement, declarations)
-    heading = (syntax.Semantics, syntax.Include, syntax.SortDecl, syntax.SymbolDecl)
-    index = next(index for index, block in enumerate(document.blocks) if not isinstance(block.statement, heading))
-    if index and isinstance((last := document.blocks[index - 1]).statement, Declaration):
-        return lines_after(last.span.end, lines)
-    return lines_above(document, document.blocks[index], lines)

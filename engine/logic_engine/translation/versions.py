@@ -1,7 +1,7 @@
 """Checks a model's proposal in its file, and keeps the part of it that can stand there."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from logic_checker.checker import Checked, check
@@ -9,20 +9,20 @@ from logic_checker.codes import CODES
 from logic_checker.diagnostics import Diagnostic, Place
 from logic_checker.formulas import Expr
 from logic_checker.includes import Loader
-from logic_checker.semantics import CLOSED
 from logic_checker.sorts import DATE, REAL
 from logic_checker.undeclared import looks_like_variable
 from logic_engine.editing.layout import line_end
 from logic_engine.evidence.results import Result
 from logic_engine.translation.layers import Layer
 from logic_engine.translation.proposals import Proposal, by_name, needed_declarations
-from logic_engine.translation.slots import Declaration, Reading, Slot, assuming_edits, assumptions_of, filling_edits
+from logic_engine.translation.slots import BACKGROUND, Declaration, Reading, Slot
+from logic_engine.translation.writing import Addition, Writer
 from logic_grammar import syntax
 from logic_grammar.printer import print_expr
 
 NO_LINE = "The reply has no line for it."
-# What a model wrote: a sentence's reading, a declaration or an assumption.
-Part = Slot | Declaration | syntax.Premise
+# What a model wrote: a sentence's reading, a declaration, an assumption or a question of its own.
+Part = Slot | Declaration | Addition
 
 
 @dataclass(frozen=True)
@@ -31,29 +31,26 @@ class Version:
 
     layer: Layer
     checked: Checked
-    declarations: Sequence[Declaration]
-    readings: Mapping[Slot, Reading]
-    assumptions: Sequence[syntax.Premise]
+    writer: Writer
+    # The part of the proposal that was kept, which gives this version again.
+    proposal: Proposal
     # Why each of the other slots stays open.
     left: Mapping[Slot, str]
     # As the model is told them.
-    errors: tuple[str, ...]
+    errors: tuple[str, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
     # For the translator's own use: the model never hears of them.
     results: tuple[Result, ...] = ()
 
     @property
-    def proposal(self) -> Proposal:
-        """One that gives this version again."""
-        assumptions = {str(each.label): each.formula for each in self.assumptions}
-        closes = self.checked.semantics.closes_everything
-        return Proposal(by_name(self.declarations), self.readings, assumptions=assumptions, closes_everything=closes)
+    def readings(self) -> Mapping[Slot, Reading]:
+        return self.proposal.readings
 
     def may_replace(self, earlier: "Version") -> bool:
-        """Never if it loses a sentence."""
+        """If it translates more sentences, or the same ones with no more faults."""
         if self.readings.keys() == earlier.readings.keys():
-            return len(self.warnings) <= len(earlier.warnings)
-        return self.readings.keys() > earlier.readings.keys()
+            return (len(self.errors), len(self.warnings)) <= (len(earlier.errors), len(earlier.warnings))
+        return len(self.readings) > len(earlier.readings)
 
     def slot_at(self, offset: int) -> Slot | None:
         """The filled slot at an offset of the new text."""
@@ -61,7 +58,9 @@ class Version:
         return next((slot for slot in reversed(list(self.readings)) if slot.span.start <= before <= _end(slot)), None)
 
     def typed_formulas(self, slot: Slot) -> list[Expr]:
-        """Its first reading, then what it supposes."""
+        """Of a premise, its statements and rows. Of anything else, its first reading, then what it supposes."""
+        if slot.kind == "premise":
+            return [each.formula for each in self.checked.theory.premises if self._part_at(each.place) == slot]
         return [
             result.formulas[holder.formula.span]
             for file, block, result in self.checked.entries
@@ -78,11 +77,38 @@ class Version:
 
     def _part_at(self, place: Place) -> Part | None:
         block = self.checked.document.block_at(place.span.start) if place.path == self.checked.source.path else None
-        if block and isinstance(block.statement, Declaration):
-            return next((each for each in self.declarations if _name(each) == _name(block.statement)), None)
-        if block and isinstance(assumption := block.statement, syntax.Premise) and assumption.keyword == "assume":
-            return next((each for each in self.assumptions if each.label == assumption.label), None)
-        return self.slot_at(place.span.start) if block else None
+        if not block:
+            return None
+        if isinstance(statement := block.statement, Declaration):
+            return next((each for each in self.proposal.declarations.values() if _name(each) == _name(statement)), None)
+        label = getattr(statement, "label", None)
+        added = (
+            each for each in self.writer.additions.values() if type(each) is type(statement) and each.label == label
+        )
+        rankers = self.writer.rankers.get(label.text, ()) if label else ()
+        return next(added, None) or self.slot_at(place.span.start) or next(iter(rankers), None)
+
+    def told_as(self, part: Part) -> str:
+        """What the model knows a part as."""
+        if isinstance(part, syntax.Premise):
+            name = next(name for name, each in self.writer.additions.items() if each == part)
+            return f"The assumption `{print_expr(part.formula) if part.formula else ''}`" + (
+                f" ({name})" if name.isidentifier() else ""
+            )
+        if isinstance(part, syntax.Question):
+            return f"The query `{part.label.text}`"
+        return part.name if isinstance(part, Slot) else f"The declaration of `{_name(part)[1]}`"
+
+    def in_its_names(self, message: str) -> str:
+        """The message with `S3` for each label such as `p3`, which the model has not seen."""
+        labels = self.writer.labels.items()
+        names = {each[0]: name for name, each in labels if len(each) == 1 and re.fullmatch(r"[SA]\d+[a-z]?", name)}
+        return re.sub(
+            r"`([a-z]+\d\w*)(?=`| row \d)|^(\s*)([a-z]+\d\w*)(?=:| row \d)",
+            lambda found: f"`{names.get(found[1], found[1])}" if found[1] else found[2] + names.get(found[3], found[3]),
+            message,
+            flags=re.MULTILINE,
+        )
 
 
 def _end(slot: Slot) -> int:
@@ -96,38 +122,49 @@ def _name(declaration: Declaration) -> tuple[bool, str]:
     return False, declaration.names[0].text
 
 
-def salvaged(proposal: Proposal, slots: Sequence[Slot], before: Checked, loader: Loader) -> Version:
-    """Drop what has an error, then what that leaves with one, until the rest is sound."""
-    declarations = dict(_admissible(proposal, slots, before))
-    assumptions = assumptions_of(before, filter(None, proposal.assumptions.values()))
+def salvaged(
+    proposal: Proposal, slots: Sequence[Slot], before: Checked, loader: Loader, pending: Collection[Slot] = ()
+) -> Version:
+    """Drops what has an error, then what that leaves with one, until the rest is sound.
+
+    It is no error that the `pending` slots have no reading, since the model has not been asked for them yet.
+    """
+    declarations, additions = dict(_admissible(proposal, slots, before)), dict(proposal.additions)
+    # The other parts of a choice that is incomplete are checked once all the same, so that the model hears of them.
+    own = {slot: reading for slot in slots if (reading := proposal.readings.get(slot)) is not None}
+    own = {slot: reading for slot, reading in own.items() if slot.kind != "premise" or reading != Reading()}
     left, errors = {}, list(proposal.broken)
-    is_closing = proposal.closes_everything and not before.semantics.closes_everything
-    semantics = [syntax.Semantics(syntax.Name(CLOSED.name))] if is_closing else []
-    for slot in slots:
-        if slot in proposal.skipped and slot not in proposal.readings:
+    cited = _cited(own)
+    for slot in (each for each in slots if each not in own):
+        if slot.name in cited and slot not in proposal.unread:
+            continue
+        if slot in proposal.skipped:
             left[slot] = f"The model passed over it: {proposal.skipped[slot]}"
-        elif slot not in proposal.readings:
+        elif slot in pending and slot not in proposal.unread:
+            left[slot] = "The model gave no translation."
+        else:
             left[slot] = proposal.unread.get(slot, NO_LINE)
             errors.append(f"{slot.name}: {left[slot]}")
-    # The other parts of a choice that is incomplete are checked once all the same, so that the model hears of them.
-    readings = {slot: proposal.readings[slot] for slot in slots if slot not in left}
     is_first_pass = True
     while True:
-        assumptions = assumptions if readings else []
+        readings = _with_cited(own, slots, left)
+        additions = additions if readings else {}
+        writer = Writer(before, slots, readings, additions, [slot for slot in pending if slot not in readings])
         formulas = [formula for reading in readings.values() for formula in reading.formulas]
-        kept = needed_declarations(declarations, [*formulas, *(each.formula for each in assumptions if each.formula)])
-        heading = [*semantics, *kept] if readings else []
-        edits = [*filling_edits(before.document, heading, readings), *assuming_edits(before.document, assumptions)]
-        layer = Layer(before.source, edits)
-        version = Version(layer, check(layer.after, loader, before), kept, readings, assumptions, left, ())
-        faulty = []
-        for diagnostic in version.checked.diagnostics:
-            for part in version.culprits(diagnostic)[:1] if CODES[diagnostic.code].is_static_error else ():
-                faulty.append(part)
-                if isinstance(part, Slot):
-                    left.setdefault(part, f"The model's formula was not accepted. {diagnostic.message}")
-                if is_first_pass:
-                    errors.append(f"{told_as(part)}: {diagnostic.full_message}")
+        kept = needed_declarations(
+            declarations, [*formulas, *(f for a in additions.values() for f in syntax.formulas(a))]
+        )
+        semantics = [syntax.Semantics(syntax.Name(proposal.semantics))] if proposal.semantics and readings else []
+        layer = Layer(before.source, writer.edits([*semantics, *kept], proposal.comments))
+        sound = Proposal(by_name(kept), readings, additions, proposal.semantics, comments=proposal.comments)
+        version = Version(layer, check(layer.after, loader, before), writer, sound, left)
+        faulty: list[Part] = []
+        for part, message, told in _faults(version):
+            faulty.append(part)
+            if isinstance(part, Slot):
+                left.setdefault(part, f"The model's formula was not accepted. {message}")
+            if is_first_pass:
+                errors.append(f"{version.told_as(part)}: {version.in_its_names(told)}")
         open_units = {slot.unit for slot in left}
         left |= {
             slot: "Another part of this choice was not translated."
@@ -135,17 +172,45 @@ def salvaged(proposal: Proposal, slots: Sequence[Slot], before: Checked, loader:
             if slot.unit in open_units and slot not in left
         }
         if not faulty and left.keys().isdisjoint(readings):
-            return replace(version, errors=tuple(errors))
-        readings = {slot: reading for slot, reading in readings.items() if slot not in left}
+            uncovered = (slot for slot in slots if slot not in readings and slot not in left)
+            left |= dict.fromkeys(uncovered, "The statement that was to cover it too was not accepted.")
+            return replace(version, errors=tuple(dict.fromkeys(errors)))
+        own = {slot: reading for slot, reading in own.items() if slot not in left}
         declarations = {key: each for key, each in declarations.items() if each not in faulty}
-        assumptions = [each for each in assumptions if each not in faulty]
+        additions = {name: each for name, each in additions.items() if writer.additions[name] not in faulty}
         is_first_pass = False
 
 
-def told_as(part: Part) -> str:
-    if isinstance(part, syntax.Premise):
-        return f"The assumption `{print_expr(part.formula) if part.formula else ''}`"
-    return part.name if isinstance(part, Slot) else f"The declaration of `{_name(part)[1]}`"
+def _cited(readings: Mapping[Slot, Reading]) -> set[str]:
+    return {name for reading in readings.values() for each in reading.statements for name in each.cites}
+
+
+def _with_cited(own: Mapping[Slot, Reading], slots: Sequence[Slot], left: Collection[Slot]) -> dict[Slot, Reading]:
+    """In the order of the file. A sentence that another's statement covers needs no statement of its own."""
+    cited = _cited(own)
+    covered = {
+        slot for slot in slots if slot.name in cited and slot not in left and own.get(slot) in (None, BACKGROUND)
+    }
+    return {slot: Reading() if slot in covered else own[slot] for slot in slots if slot in own or slot in covered}
+
+
+def _faults(version: Version) -> Iterator[tuple[Part, str, str]]:
+    """Each part that cannot stand, with the reason for the user and the fuller one for the model."""
+    for diagnostic in version.checked.diagnostics:
+        for part in version.culprits(diagnostic)[:1] if CODES[diagnostic.code].is_static_error else ():
+            reading = version.readings[part] if isinstance(part, Slot) else None
+            line = version.checked.source.lines.line(diagnostic.place.start.line).partition(":::")[0].strip()
+            where = (
+                f" This is in `{' '.join(line.split())[:160]}`." if reading and (reading.table or reading.more) else ""
+            )
+            yield part, diagnostic.message, diagnostic.full_message + where
+    blocks = version.checked.document.blocks
+    rules = [block.statement for block in blocks if isinstance(block.statement, syntax.Premise | syntax.Table)]
+    labels = {rule.label.text for rule in rules if rule.label}
+    for label, rankers in version.writer.rankers.items():
+        if label not in labels:
+            message = f"`{label}` is no rule of this file, so it can override nothing."
+            yield from ((slot, message, message) for slot in rankers)
 
 
 def _admissible(

@@ -27,13 +27,15 @@ def assumption_labels(checked: Checked) -> set[str]:
     return {each.label.text for each in premises if each.keyword == "assume" and each.label}
 
 
-def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: float) -> Translation:
+def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: float, is_policy: bool) -> Translation:
     """Edits that remove the refused among these assumptions, and give the others English if they have none.
 
-    One that could not be judged in time stays: an answer that rests on it has a warning in any case.
+    One that could not be judged in time stays: an answer that rests on it has a warning in any case. In a policy,
+    assumptions give defaults and tie the rules together, and so may well settle a question about no case at all.
     """
     checked = check(source, loader)
     theory = replace(checked.theory, untranslated=())
+    theory = replace(theory, questions=()) if is_policy else theory
     new = [premise for premise in theory.premises if premise.label in labels]
     stated = [premise for premise in theory.premises if premise.label not in labels]
     judge = _Judge(theory, stated, time.monotonic() + seconds)
@@ -45,7 +47,8 @@ def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: flo
         block = checked.document.block_at(premise.place.span.start)
         assert block
         english = premise.english or read_back(premise.formula)
-        if is_any_refused and (objection := judge.objection([*kept, premise])):
+        is_named = any(premise.label in each.overrides for each in theory.premises)
+        if is_any_refused and not is_named and (objection := judge.objection([*kept, premise])):
             edits.append(removed_statement(checked.document, block))
             notes.append(Remark(premise.place, f"The assumption “{english}” is refused: {objection}."))
             continue
@@ -62,7 +65,10 @@ class _Judge:
         self._deadline = deadline
 
     def objection(self, assumptions: Sequence[Premise]) -> str:
-        denial = negation(conjunction(each.formula for each in assumptions))
+        # A default gives way, and an exception is meant to differ from its rule.
+        weaker = {label for each in self._theory.premises for label in each.overrides}
+        firm = (each for each in assumptions if not (each.is_default or each.overrides or each.label in weaker))
+        denial = negation(conjunction(each.formula for each in firm))
         # An assumption may conclude a closed predicate, so what is closed is worked out with it.
         premises = self._stated if self._theory.is_monotonic else [*self._stated, *assumptions]
         # Premises that conflict by themselves are no assumption's fault.
