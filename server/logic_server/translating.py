@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from logic_checker.diagnostics import Source, counted
+from logic_checker.checker import Checked
+from logic_checker.diagnostics import counted
+from logic_engine.editing.layout import changed_lines
 from logic_engine.llm.chat import AdvisedError
-from logic_engine.operations.session import Session
-from logic_engine.operations.translating import Tally, translate_part
-from logic_engine.runtime.files import Workspace
+from logic_engine.operations.translating import Tally
 from logic_engine.translation.draft import Translated
 from logic_engine.translation.options import Options
-from logic_grammar.text import Edit, Span
+from logic_grammar.text import Edit, apply_edits
 
 _MAX_REMARKS = 12
 
@@ -27,23 +27,23 @@ class Change(NamedTuple):
     error: AdvisedError | None = None
     # The grammar left English that a model might translate.
     suggests_model: bool = False
+    # The text that the edits refer to, if that is not the one that the command started with.
+    checked: Checked | None = None
+    # The text `before` and `after` the grammar stood in for the model, if it did.
+    fallback: dict[str, str] | None = None
 
 
-class Job(NamedTuple):
-    source: Source
-    workspace: Workspace
-    within: Span | None
-    options: Options
-
-
-def translated(job: Job, session: Session) -> Change:
-    done = translate_part(job.source, job.workspace, job.within, job.options, session)
+def change_for(done: Translated, checked: Checked, options: Options, has_model: bool) -> Change:
+    """The one edit that takes the text of `checked` to the translation, and what to tell the user."""
+    text = checked.source.text
+    is_from_there = done.edits and done.edits[-1].span.end <= len(text) and apply_edits(text, done.edits) == done.text
+    edits = done.edits if is_from_there else changed_lines(text, done.text)
     # Pasted prose stays as it was if nothing came of it, so that another try starts afresh.
-    edits = () if done.error and not done.translated else done.edits
-    suggests_model = not session.chat and job.options.translator == "auto" and bool(done.of_kind("declined"))
-    return Change(
-        edits, _summary(done, job.options.review), bool(done.findings or done.error), done.error, suggests_model
-    )
+    edits = () if done.error and not done.translated else edits
+    suggests_model = not has_model and options.translator == "auto" and bool(done.of_kind("declined"))
+    is_doubtful = bool(done.findings or done.error)
+    fallback = {"before": done.before_fallback, "after": done.text} if done.before_fallback else None
+    return Change(edits, _summary(done, options.review), is_doubtful, done.error, suggests_model, checked, fallback)
 
 
 def _summary(done: Translated, is_review: bool) -> str:

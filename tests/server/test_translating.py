@@ -105,18 +105,82 @@ async def test_a_refused_key_is_explained_and_never_shown(editor, capfd):
     assert KEY not in repr([outcome, editor.messages, editor.log_messages, capfd.readouterr(), files])
 
 
-async def test_nothing_is_applied_over_text_that_changed_meanwhile(editor):
-    editor.open("a.logic", VAGUE)
+def translate(editor, name="a.logic", **arguments):
+    params = [{"uri": editor.document(name).uri, **arguments}]
+    return editor.workspace_execute_command_async(types.ExecuteCommandParams("logic.server.translate", params))
+
+
+async def test_a_reply_is_applied_to_the_sentences_that_have_not_changed_meanwhile(editor):
+    editor.open("a.logic", f"{PEOPLE}Dave usually seems clever. Dave, they say, is kind.\n")
     has_typed = threading.Event()
-    with ScriptedEndpoint(lambda _: has_typed.wait(PATIENCE) and "S1: Smart(dave)") as endpoint:
+    with ScriptedEndpoint(lambda _: has_typed.wait(PATIENCE) and "S1: Smart(dave)\nS2: Nice(dave)") as endpoint:
         use_model(editor, endpoint, "slow")
-        translating = asyncio.create_task(editor.act("a.logic", "usually", HERE))
+        translating = asyncio.ensure_future(translate(editor))
         await editor.until(lambda: endpoint.requests)
         editor.replace("a.logic", "usually", "never")
         await editor.status("a.logic")
         has_typed.set()
-        assert "changed meanwhile" in (await translating)["message"]
-    assert not editor.applied
+        message = (await translating)["message"]
+    assert message.startswith("Translated 1 sentence, and left 1 as English.\n“Dave never seems clever.”")
+    assert "\n::: Dave never seems clever.\nfact p2: Nice(dave)  ::: Dave, they say" in editor.text("a.logic")
+    assert (len(editor.applied), len(endpoint.requests)) == (1, 1)
+
+
+@pytest.mark.parametrize("typed", ["", "query mine: Baker(ida)\n"])
+async def test_another_try_replaces_the_lines_that_the_grammar_wrote_for_a_failed_model(editor, typed):
+    editor.open("a.logic", "# Mine\n::: Ida is a baker.\n::: Ida hums.\n")
+    reply = "const ida: Thing\npred Bakes(Thing) ::: {1} is a baker\npred Tuneful(Thing) ::: {1} hums\n"
+    with ScriptedEndpoint(Status(401), f"{reply}S1: Bakes(ida)\nS2: Tuneful(ida)") as endpoint:
+        use_model(editor, endpoint, f"second time {len(typed)}")
+        assert (await translate(editor))["failure"] and "Hums(ida)" in editor.text("a.logic")
+        editor.replace("a.logic", "# Mine\n", f"{typed}# Mine\n")
+        assert not (await translate(editor))["failure"]
+    text = editor.text("a.logic")
+    assert "Tuneful(ida)  ::: Ida hums." in text and "Hums" not in text and ("pred Baker" in text) == bool(typed)
+    assert not [code for code, _ in await editor.problems("a.logic") if code == "undeclared-name"]
+
+
+async def test_a_server_that_was_restarted_is_told_what_the_grammar_wrote(editor):
+    editor.open("b.logic", "::: Ida hums.\n")
+    with ScriptedEndpoint(
+        Status(401), "const ida: Thing\npred Tuneful(Thing) ::: {1} hums\nS1: Tuneful(ida)"
+    ) as endpoint:
+        use_model(editor, endpoint, "new key")
+        fallback = (await translate(editor, "b.logic"))["fallback"]
+        editor.open("c.logic", editor.text("b.logic"))
+        await translate(editor, "c.logic", fallback=fallback)
+    assert "Tuneful(ida)  ::: Ida hums." in editor.text("c.logic") and "Hums" not in editor.text("c.logic")
+
+
+async def test_the_model_can_be_asked_again_without_the_cached_reply(editor):
+    editor.open("a.logic", VAGUE)
+    with ScriptedEndpoint("S1: Smart(dave)", "S1: Smart(dave) and Nice(dave)") as endpoint:
+        use_model(editor, endpoint, "second thoughts")
+        await translate(editor)
+        await translate(editor, afresh=True)
+        asked = len(endpoint.requests)
+        assert "fact p1: Smart(dave) and Nice(dave)  ::: Dave usually" in editor.text("a.logic")
+        editor.open("a.logic", VAGUE)
+        await translate(editor)
+    assert "and Nice(dave)" in editor.text("a.logic") and len(endpoint.requests) == asked
+
+
+async def test_a_pasted_document_shows_its_sections_and_keeps_them_when_it_is_cancelled(editor):
+    sections = (
+        f"## {name}\n\n" + "".join(f"{name} reading {n} is odd.\n" for n in range(40)) for name in ("East", "West")
+    )
+    editor.open("a.logic", "# Gauges\n\n" + "\n".join(sections))
+    with ScriptedEndpoint("pred Odd(Int)", "".join(f"S{n + 1}: Odd({n})\n" for n in range(40)), HANG) as endpoint:
+        use_model(editor, endpoint, "halfway")
+        translating = asyncio.ensure_future(translate(editor))
+        await editor.until(endpoint.is_hanging.is_set)
+        ((token, reports),) = editor.progress_reports.items()
+        await editor.until(lambda: "Section 2 of 2: “West”" in [each.message for each in reports])
+        editor.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
+        with pytest.raises(JsonRpcRequestCancelled):
+            await asyncio.wait_for(translating, PATIENCE)
+    text = editor.text("a.logic")
+    assert "Odd(39)  ::: East reading 39" in text and "\n::: West reading 0" in text and len(editor.applied) == 1
 
 
 @pytest.mark.parametrize("way", ["button", "request"])

@@ -169,15 +169,6 @@ def test_only_the_selection_is_translated(translated):
     assert "fact p1: Wren(pip)  ::: Pip, as" in text and (result.translated, declined(result)) == (1, [])
 
 
-def test_a_long_file_goes_in_parts_and_keeps_what_came_before_a_failure(translated):
-    text = "".join(f"::: Count {n}, roughly.\n" for n in range(130))
-    first = "pred Near(Int)\n" + "".join(f"S{n + 1}: Near({n})\n" for n in range(60))
-    text, result, server = translated(text, first, Status(401), heeds_warnings=False)
-    assert "pred Near(Int)" in server.prompts[1] and len(server.requests) == 2
-    assert (result.translated, len(declined(result)), declined(result)[0].old_line) == (60, 70, 61)
-    assert "401" in result.failure and "fact p60: Near(59)  ::: Count 59," in text
-
-
 PLAIN = "::: Every wren sings.\n::: Pip is a wren.\nquery q ::: Pip sings.\n"
 
 
@@ -283,6 +274,7 @@ PIECES += [
     "sort Kid: Kid = {pip}",
     "const ada: Kid",
     "S6: nothing given\n",
+    *("S1, S2:", "S4-S5:", "S2a:", "S2b:", "S4: S1 overrides S2", "overrides", "default", "table", "| 1 || 2 |"),
 ]
 
 
@@ -295,7 +287,7 @@ def test_no_reply_brings_an_error_or_touches_the_user_s_text(pieces):
     slots = open_slots(before, before.document.blocks)
     version = salvaged(read_proposal(" ".join(pieces), slots), slots, before, no_includes)
     assert not version.checked.has_static_error
-    assert all(edit.span.start == edit.span.end for edit in version.layer.edits)
+    assert all(slot.english in version.layer.after.text for slot in slots)
     assert version.readings.keys() | version.left.keys() == set(slots)
 
 

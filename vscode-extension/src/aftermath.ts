@@ -9,6 +9,7 @@ export interface Argument {
   uri: string;
   version?: number;
   range?: Range;
+  fallback?: Outcome["fallback"];
 }
 
 type Run = (argument: Argument) => Promise<void>;
@@ -37,7 +38,7 @@ async function renewed(argument: Argument): Promise<Argument> {
 /** Says why the model failed, and offers what may mend it. */
 export async function offerRemedies(
   argument: Argument,
-  { message, failure }: Outcome,
+  { message, failure, fallback }: Outcome,
   log: vscode.LogOutputChannel,
   runAgain: Run,
 ): Promise<void> {
@@ -45,10 +46,12 @@ export async function offerRemedies(
   const setting = failure?.setting;
   const mend = !setting ? [] : [MENDS[setting] ?? "Open the Setting"];
   const choice = await notify("Error", message, TRY_AGAIN, ...mend, SHOW_LOG);
-  if (choice === TRY_AGAIN || (choice === CHOOSE && (await chooseModel()))) await runAgain(await renewed(argument));
+  const isMended =
+    (choice === CHOOSE && (await chooseModel())) ||
+    (choice === MENDS.apiKey && (await vscode.commands.executeCommand<boolean>("logic.setKey")));
+  if (choice === TRY_AGAIN || isMended) await runAgain({ ...(await renewed(argument)), fallback });
   else if (choice === SHOW_LOG) log.show();
-  else if (choice === MENDS.apiKey) await vscode.commands.executeCommand("logic.setKey");
-  else if (choice && choice !== CHOOSE) {
+  else if (choice && choice !== CHOOSE && choice !== MENDS.apiKey) {
     await vscode.commands.executeCommand("workbench.action.openSettings", `logic.${setting}`);
   }
 }

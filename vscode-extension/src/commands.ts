@@ -21,16 +21,18 @@ export function registerCommands({ context, log, server, panel }: Parts): vscode
     const target = given && "name" in given ? given : await pickTarget(server, kind);
     if (target) panel.show({ ...target, kind });
   };
-  const translate = (review: boolean) => () => {
+  const translate = (how: { review?: boolean; afresh?: boolean }) => async () => {
+    await copyProse();
     const { document, selection } = activeEditor();
     const range = selection.isEmpty ? undefined : toProtocolRange(selection);
-    return server.execute("translate", { uri: document.uri.toString(), version: document.version, range, review });
+    return server.execute("translate", { uri: document.uri.toString(), version: document.version, range, ...how });
   };
   const commands = {
     showEvidence: show("evidence"),
     showPlan: show("plan"),
-    translate: translate(false),
-    review: translate(true),
+    translate: translate({}),
+    translateAfresh: translate({ afresh: true }),
+    review: translate({ review: true }),
     audit: () => server.execute("audit", { uri: activeEditor().document.uri.toString() }),
     chooseModel,
     async openExample() {
@@ -40,7 +42,14 @@ export function registerCommands({ context, log, server, panel }: Parts): vscode
     async setKey() {
       const prompt = "The key for the endpoint in logic.baseUrl. It is kept in VS Code's secret storage.";
       const key = (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }))?.trim();
-      if (key) await context.secrets.store(KEY_SECRET, key);
+      if (!key) return false;
+      // The change restarts the server, and whoever tries again with the new key must find that restart under way.
+      const changed = new Promise<void>((resolve) => {
+        const listener = context.secrets.onDidChange(() => resolve(void listener.dispose()));
+      });
+      await context.secrets.store(KEY_SECRET, key);
+      await changed;
+      return true;
     },
     forgetKey: () => context.secrets.delete(KEY_SECRET),
     restartServer: () => server.restart(),
@@ -48,6 +57,15 @@ export function registerCommands({ context, log, server, panel }: Parts): vscode
     showLog: () => log.show(),
   };
   return Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`logic.${name}`, run));
+}
+
+/** A Markdown or plain document is left as it is: its text, or the selected part, goes into a new file beside it. */
+async function copyProse(): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || !["markdown", "plaintext"].includes(editor.document.languageId)) return;
+  const content = editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
+  const copy = await vscode.workspace.openTextDocument({ language: "logic", content });
+  await vscode.window.showTextDocument(copy, vscode.ViewColumn.Beside);
 }
 
 function activeEditor(): vscode.TextEditor {

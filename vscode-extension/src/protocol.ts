@@ -24,6 +24,8 @@ export interface Outcome {
   message: string;
   failure: { setting: string | null } | null;
   suggestsModel: boolean;
+  /** The text before and after the grammar stood in for the model. Another try takes it as an argument. */
+  fallback?: { before: string; after: string };
 }
 
 export interface ChatMessage {

@@ -3,20 +3,22 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from logic_checker.diagnostics import Source
 from logic_engine.answers.as_json import Json
+from logic_engine.editing.layout import changed_lines
 from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import Workspace, identity
 from logic_engine.translation.draft import Finding, Translated, review_summary
+from logic_engine.translation.layers import Layer, taken_back
 from logic_engine.translation.options import Options
-from logic_engine.translation.translate import translate
+from logic_engine.translation.translate import carry_over, translate
 from logic_grammar.document import parse
 from logic_grammar.syntax import Broken
 from logic_grammar.text import LINE_END, Span
@@ -156,6 +158,51 @@ def translate_part(
     # All of it runs in the worker, so that the caller stays quick to respond.
     work = partial(translate, prose="pasted", within=within)
     return session.workers.call(None, work, source, workspace.include, options)
+
+
+class Attempt(NamedTuple):
+    """A translation in the editor: the text that it was given, the part that was asked for, and what came of it."""
+
+    source: Source
+    within: Span | None
+    done: Translated
+
+    def carried_over(self, source: Source, workspace: Workspace, options: Options, session: Session) -> Self:
+        """The same for `source`, which is what the user has made of the text meanwhile. No model is asked."""
+        layer, within = Layer(self.source, changed_lines(self.source.text, source.text)), self.within
+        if within:
+            covering = [edit.span.start for edit in layer.edits if edit.span.start <= within.start < edit.span.end]
+            last = layer.forward(max(within.start, within.end - 1))
+            within = Span(min([*covering, layer.forward(within.start)]), last + 1)
+        if not self.done.proposal and not self.done.error:
+            done = translate_part(
+                source, workspace, within, replace(options, translator="builtin", review=False), session
+            )
+        else:
+            done = carry_over(self.done, source, workspace.include, options, within, session.workers)
+            # Notes and reviews are about sentences, and hold for those that are still there.
+            words = " ".join(done.text.replace(":::", " ").split())
+            said = (each for each in self.done.findings if each.kind != "declined" and each.sentence in words)
+            formulas, answers = self.done.agreed_formulas, self.done.agreed_answers
+            done = replace(done, findings=(*done.findings, *said), agreed_formulas=formulas, agreed_answers=answers)
+        return self._replace(source=source, within=within, done=done)
+
+    def to_redo(self, source: Source, within: Span | None, is_afresh: bool) -> tuple[Source, Span | None]:
+        """What a model's next try starts from: the text without the lines that the grammar wrote in its place.
+
+        A try without the cache takes back the whole of this one, if the text has not been edited since.
+        """
+        before = self.done.before_fallback
+        if source.text == self.done.text and (before or is_afresh):
+            return self.source, self.within
+        if before and not within:
+            return without_fallback(source, before, self.done.text), None
+        return source, within
+
+
+def without_fallback(source: Source, before: str, after: str) -> Source:
+    """The text without the lines that the grammar wrote, in a model's place, to make `after` of `before`."""
+    return Source(source.path, before if source.text == after else taken_back(source.text, before, after))
 
 
 def _translated(

@@ -13,6 +13,7 @@ from cattrs import BaseValidationError
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from logic_checker.checker import Checked
 from logic_checker.diagnostics import counted
 from logic_engine.answers.as_json import Json
 from logic_engine.llm.chat import AdvisedError
@@ -21,10 +22,12 @@ from logic_engine.operations.checking import check, evidence_of, request_for
 from logic_engine.operations.planning import Planner
 from logic_engine.operations.solution import Solution
 from logic_engine.operations.tidying import reformat
+from logic_engine.operations.translating import Attempt, translate_part, without_fallback
 from logic_engine.runtime.discovery import logic_files
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import identity
 from logic_engine.runtime.worker import WorkerLostError
+from logic_engine.translation.draft import Translated
 from logic_grammar.text import Span
 from logic_server.features.auditing import audit_summary
 from logic_server.features.evidence import NO_EVIDENCE, evidence_json, evidence_text
@@ -35,11 +38,12 @@ from logic_server.shell.models import run_with
 from logic_server.shell.offers import assume
 from logic_server.shell.positions import key_of
 from logic_server.shell.server import Server
-from logic_server.translating import Change, Job, Report, translated
+from logic_server.translating import Change, Report, change_for
 
 _PREFIX = "logic.server."
 _OF_THE_PANEL = ("showEvidence", "showPlan")
 _MAX_CHANGES = 8
+_TRANSLATING = "Translating from English"
 _CHANGED = "The text changed meanwhile, so nothing was applied. Try again."
 
 
@@ -74,10 +78,35 @@ def _span(ls: Server, buffer: Buffer, data: Any) -> Span:
 
 
 async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+    """If it is cancelled, what the model has translated by then is applied all the same."""
     within = _span(ls, buffer, arguments["range"]) if arguments.get("range") else None
     options, model = ls.options.translation(buffer.settings, review=arguments.get("review") is True)
-    change = await run_with(model, ls, report, partial(translated, Job(buffer.source, ls.files, within, options)))
-    return change._replace(suggests_model=False) if ls.options.model_source == "none" else change
+    options, started = replace(options, afresh=arguments.get("afresh") is True), buffer.checked
+    source = buffer.source
+    if model and not buffer.attempt and (fallback := arguments.get("fallback")):
+        # Setting the key restarts the server, so the editor hands back what the last one told it.
+        source, within = without_fallback(source, _text(fallback, "before"), _text(fallback, "after")), None
+    elif model and buffer.attempt:
+        source, within = buffer.attempt.to_redo(source, within, options.afresh)
+
+    async def as_it_now_stands(done: Translated) -> Change:
+        attempt, checked = Attempt(source, within, done), started
+        while buffer.checked is not checked:
+            checked = buffer.checked
+            attempt = await ls.foreground.run(partial(attempt.carried_over, checked.source, ls.files, options))
+        change = change_for(attempt.done, checked, options, has_model=bool(model))
+        buffer.attempt = attempt if model and change.edits else buffer.attempt
+        return change._replace(suggests_model=False) if ls.options.model_source == "none" else change
+
+    kept: list[Translated] = []
+    try:
+        work = partial(translate_part, source, ls.files, within, options, keep=kept.append)
+        return await as_it_now_stands(await run_with(model, ls, report, work))
+    except asyncio.CancelledError:
+        if kept:
+            with suppress(LogicError, WorkerLostError):
+                await _apply_change(ls, buffer, started, await as_it_now_stands(kept[-1]), _TRANSLATING)
+        raise
 
 
 def _planning_model(ls: Server, arguments: Json) -> Model | None:
@@ -151,11 +180,20 @@ async def _apply(ls: Server, edit: types.WorkspaceEdit, title: str) -> None:
         raise LogicError(f"The editor did not apply the edit. {outcome.failure_reason or ''}".strip())
 
 
+async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: Change, title: str) -> None:
+    """As one edit, so that one undo takes it back."""
+    if change.edits:
+        checked, files = change.checked or started, ls.project_of(buffer).workspace
+        if any(files.source(path) != file.source for path, file in checked.files.items()):
+            raise LogicError(_CHANGED)
+        await _apply(ls, ls.workspace_edit(ls.view(checked), {checked.source.path: change.edits}), title)
+
+
 # Each with the title of its progress, if it can be slow.
 COMMANDS: Mapping[
     str, tuple[str, Callable[[Server, Buffer, Json, Report], Awaitable[Change | types.WorkspaceEdit]]]
 ] = {
-    f"{_PREFIX}translate": ("Translating from English", _translate),
+    f"{_PREFIX}translate": (_TRANSLATING, _translate),
     f"{_PREFIX}writePlan": ("Writing a plan", _write_plan),
     f"{_PREFIX}replan": ("Replanning", _replan),
     f"{_PREFIX}assume": ("Assuming what is missing", _assume),
@@ -182,11 +220,7 @@ async def execute(ls: Server, params: types.ExecuteCommandParams) -> Json:
         if isinstance(change, types.WorkspaceEdit):
             await _apply(ls, change, title)
             return {"applied": True, "message": "", "failure": None, "suggestsModel": False}
-        if change.edits:
-            files = ls.project_of(buffer).workspace
-            if any(files.source(path) != file.source for path, file in checked.files.items()):
-                raise LogicError(_CHANGED)
-            await _apply(ls, ls.workspace_edit(ls.view(checked), {checked.source.path: change.edits}), title)
+        await _apply_change(ls, buffer, checked, change, title)
     except AdvisedError as error:
         change = Change((), error.cause, True, error)
     except (LogicError, WorkerLostError) as error:
@@ -198,7 +232,7 @@ async def execute(ls: Server, params: types.ExecuteCommandParams) -> Json:
         "message": change.message,
         "failure": change.error and {"setting": ls.options.setting_for(change.error)},
         "suggestsModel": change.suggests_model,
-    }
+    } | ({"fallback": change.fallback} if change.fallback else {})
 
 
 @asynccontextmanager
