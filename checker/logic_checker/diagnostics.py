@@ -38,11 +38,15 @@ class Related(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """Edits to the file of the diagnostic. A safe fix needs no one to look at it first."""
+    """Edits to the file of the diagnostic. A safe fix needs no one to look at it first.
+
+    One that `is_unlikely` is offered, but is never the one that an editor applies without showing the list.
+    """
 
     title: str
     edits: tuple[Edit, ...]
     safe: bool = False
+    is_unlikely: bool = False
 
 
 @dataclass(frozen=True)

@@ -42,8 +42,8 @@ class ExpressionChecker:
         self.declared = declared
         self.findings: list[Finding] = []
         self.mentions: list[Mention] = []
-        # For each undeclared name, the index of its finding, and whether a use has shown its sort yet.
-        self._undeclared: dict[str, tuple[int, bool]] = {}
+        # For each undeclared name, the index of its finding, and how little its most telling use says of its sorts.
+        self._undeclared: dict[str, tuple[int, tuple[int, int]]] = {}
         self._inferred: dict[Span, Sort] = {}
         self._modals_allowed = False
 
@@ -101,7 +101,7 @@ class ExpressionChecker:
             return FAULTY
         symbol = self.declared.symbols.get(name.text)
         if not symbol and expr.args and wanted != BOOL and name.text in FUNCTIONS.keys() - self.declared.broken:
-            return self._built_in(FUNCTIONS[name.text], expr, scope)
+            return self._built_in(FUNCTIONS[name.text], expr, scope, wanted)
         self.mentions.append(Mention("symbol", name.text, name.span))
         if symbol and len(symbol.params) == len(expr.args):
             return self._call(symbol, expr, scope) if expr.args else typed.Apply(symbol)
@@ -115,12 +115,15 @@ class ExpressionChecker:
 
     def _report_undeclared(self, name: syntax.Name, args: Sequence[Expr], scope: Scope, wanted: Sort) -> None:
         """Once a statement, at the first use, with the advice that the most telling use gives."""
-        index, is_settled = self._undeclared.get(name.text, (len(self.findings), False))
-        if not is_settled:
+        sorts = [wanted, *map(sort_of, args)]
+        # `Int` is only a guess, for a number with no fraction near it.
+        vagueness = sorts.count(UNKNOWN), sorts.count(INT)
+        index, least = self._undeclared.get(name.text, (len(self.findings), None))
+        if least is None or vagueness < least:
             finding = undeclared_symbol(name, args, wanted, self.declared, scope)
             span = self.findings[index].span if name.text in self._undeclared else name.span
             self.findings[index : index + 1] = [replace(finding, span=span)]
-            self._undeclared[name.text] = index, wanted != UNKNOWN
+            self._undeclared[name.text] = index, vagueness
 
     def _call(self, symbol: Symbol, expr: syntax.Apply, scope: Scope) -> Expr:
         args = tuple([self._check(arg, scope, sort) for arg, sort in zip(expr.args, symbol.params, strict=True)])
@@ -139,9 +142,9 @@ class ExpressionChecker:
             case "possible" | "necessary":
                 return self._modal(expr, typed.Op(op, self._all(BOOL, expr.args, scope)))
             case "+" | "*" | "/" | "neg" | "abs" | "<" | "<=" | ">" | ">=":
-                return self._arithmetic(op, expr, scope)
+                return self._arithmetic(op, expr, scope, wanted)
             case "div" | "mod" | "min" | "max" | "floor" | "round" | "date":
-                return self._arithmetic(op, expr, scope)
+                return self._arithmetic(op, expr, scope, wanted)
             case "value" | "minimum" | "maximum":
                 return typed.Op(op, (self._asked_term(expr, scope),))
             case "solutions":
@@ -161,20 +164,19 @@ class ExpressionChecker:
     def _all(self, wanted: Sort, exprs: Sequence[syntax.Expr], scope: Scope) -> tuple[Expr, ...]:
         return tuple([self._expect(wanted, expr, scope) for expr in exprs])
 
-    def _built_in(self, function: Function, expr: syntax.Apply, scope: Scope) -> Expr:
+    def _built_in(self, function: Function, expr: syntax.Apply, scope: Scope, wanted: Sort) -> Expr:
         self.mentions.append(Mention("built-in", function.op, expr.name.span))
         if function.least <= len(expr.args) <= (function.most or len(expr.args)):
-            return self._arithmetic(function.op, expr, scope)
-        wanted = f"{'' if function.most else 'at least '}{counted(function.least, 'argument')}"
-        message = f"Expected {wanted} for `{function.op}`, found {len(expr.args)}."
+            return self._arithmetic(function.op, expr, scope, wanted)
+        arity = f"{'' if function.most else 'at least '}{counted(function.least, 'argument')}"
+        message = f"Expected {arity} for `{function.op}`, found {len(expr.args)}."
         self.findings.append(Finding("arity", message, expr.span, f"Declare your own, or use {function.usage}."))
         return FAULTY
 
-    def _arithmetic(self, op: Arithmetic, expr: syntax.Op | syntax.Apply, scope: Scope) -> Expr:
-        known = [self._apparent_sort(arg, scope) for arg in expr.args]
-        likely = REAL if REAL in known else DATE if DATE in known and op in typed.ORDERINGS else INT
+    def _arithmetic(self, op: Arithmetic, expr: syntax.Op | syntax.Apply, scope: Scope, wanted: Sort) -> Expr:
+        likely = _likely_operands(op, [self._apparent_sort(arg, scope) for arg in expr.args], wanted)
         check = self._addend if op == "+" else self._check
-        operands = [check(arg, scope, likely) for arg in expr.args]
+        operands = [check(arg, scope, sort) for arg, sort in zip(expr.args, likely, strict=True)]
         sorts = operand_sorts(op, operands)
         misfits = [index for index, sort in enumerate(sorts) if not _fits(operands[index], sort)]
         for index in misfits[:1] if op in typed.ORDERINGS else misfits:
@@ -221,8 +223,8 @@ class ExpressionChecker:
 
     def _alike(self, exprs: Sequence[syntax.Expr], scope: Scope, likely: Sort = UNKNOWN) -> tuple[Expr, ...]:
         """Terms that are compared with each other, or stand in for each other."""
-        known = (sort for expr in exprs if (sort := self._apparent_sort(expr, scope)) not in (UNKNOWN, BOOL))
-        likely = next(known, likely)
+        known = [sort for expr in exprs if (sort := self._apparent_sort(expr, scope)) not in (UNKNOWN, BOOL)]
+        likely = REAL if REAL in (*known, likely) else next(iter(known), likely)
         terms = [self._check(expr, scope, likely) for expr in exprs]
         for expr, term in zip(exprs, terms, strict=True):
             if sort_of(term) == BOOL:
@@ -235,12 +237,31 @@ class ExpressionChecker:
         return tuple(terms)
 
     def _apparent_sort(self, expr: syntax.Expr, scope: Scope) -> Sort:
-        if not isinstance(expr, syntax.Apply):
-            return INT if isinstance(expr, syntax.Number) else REAL if isinstance(expr, syntax.Decimal) else UNKNOWN
-        if expr.name.text in scope:
-            return scope[expr.name.text][0].sort
-        symbol = self.declared.symbols.get(expr.name.text)
-        return symbol.result if symbol else DATE if expr.name.text == "date" and expr.args else UNKNOWN
+        """The sort that a term seems to have before it is checked, from which an undeclared name's sort is guessed."""
+        match expr:
+            case syntax.Apply(name) if name.text in scope:
+                return scope[name.text][0].sort
+            case syntax.Apply(name) if symbol := self.declared.symbols.get(name.text):
+                return symbol.result
+            case syntax.Decimal() | syntax.Op("/"):
+                return REAL
+            case syntax.Apply(syntax.Name("date"), [_, *_]):
+                return DATE
+            case syntax.Number() | syntax.Op("div" | "mod" | "ord") | syntax.Bind("count"):
+                return INT
+            case syntax.Apply(syntax.Name("floor" | "round"), [_, *_]):
+                return INT
+            case syntax.Op("if", [_, *terms]):
+                sorts = [self._apparent_sort(term, scope) for term in terms]
+                return REAL if REAL in sorts else next((sort for sort in sorts if sort != UNKNOWN), UNKNOWN)
+            case syntax.Bind("sum" | "min" | "max", _, term):
+                return sort if (sort := self._apparent_sort(term, scope)) in (REAL, DATE) else INT
+            case syntax.Op("+" | "*" | "neg" | "abs", terms) | syntax.Apply(syntax.Name("min" | "max"), terms):
+                sorts = [self._apparent_sort(term, scope) for term in terms]
+                # A date less a date is a number of days.
+                is_date = sorts.count(DATE) % 2 if isinstance(expr, syntax.Op) else DATE in sorts
+                return DATE if is_date else REAL if REAL in sorts else INT if terms else UNKNOWN
+        return UNKNOWN
 
     def _conditional(self, expr: syntax.Op, scope: Scope, wanted: Sort) -> Expr:
         condition = self._expect(BOOL, expr.args[0], scope)
@@ -333,6 +354,18 @@ class ExpressionChecker:
 
     def _is_finite(self, sort: Sort) -> bool:
         return sort.is_finite or sort == UNKNOWN or (sort.is_open and self._are_open_sorts_finite)
+
+
+def _likely_operands(op: Arithmetic, known: Sequence[Sort], wanted: Sort) -> list[Sort]:
+    """The sort to guess for each operand if it is undeclared, from the others' sorts and the sort of the whole."""
+    if op in ("div", "mod", "date") or (op == "+" and DATE in known):
+        return [INT] * len(known)
+    if op == "+" and wanted == DATE:
+        day = known.index(UNKNOWN) if UNKNOWN in known else None
+        return [DATE if index == day else INT for index in range(len(known))]
+    if DATE in (*known, wanted) and op in (*typed.ORDERINGS, "min", "max"):
+        return [DATE] * len(known)
+    return [REAL if REAL in (*known, wanted) or op in ("floor", "round") else INT] * len(known)
 
 
 def _fits(expr: Expr, wanted: Sort) -> bool:

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Sequence
 from logic_checker.declarations import UNKNOWN, Declared, declaration_of
 from logic_checker.diagnostics import Finding, nearest
 from logic_checker.formulas import Expr, Symbol, sort_of
-from logic_checker.sorts import BOOL, THING, Sort
+from logic_checker.sorts import BOOL, THING, ListedSort, Sort
 from logic_grammar import syntax
 
 
 def undeclared_symbol(
     name: syntax.Name, args: Sequence[Expr], wanted: Sort, declared: Declared, variables: Iterable[str]
 ) -> Finding:
-    """With the declaration that this use implies."""
+    """The error for one use of `name`, with the declaration that the use implies and a hint at the likeliest mend.
+
+    `wanted` is the sort that its place calls for, and `variables` are those in scope, which it may be a slip for.
+    """
     predicates, others = declared.names_by_kind
     alike = predicates if wanted == BOOL else predicates + others if wanted == UNKNOWN else others
     meant = nearest(name.text, [*alike, *variables])
@@ -25,10 +28,15 @@ def undeclared_symbol(
         hint = f"If it is a variable, bind it: `forall {name.text}. …`. Otherwise declare it: `{declaration}`."
     elif not meant and name.text in declared.sorts:
         hint = f"`{name.text}` is a sort. To speak of its individuals, write `forall x: {name.text}. …`."
+    elif implied.kind == "const" and isinstance(result, ListedSort):
+        # A constant of such a sort is no further individual, which is seldom what was meant.
+        new = f"If it is a new member, add it to `{result.name}`."
+        hint = f"{hint} {new}" if meant else f"{new} If it stands for one of the members, declare it: `{declaration}`."
     elif name.text in ("ceil", "ceiling") and implied.kind == "func":
         hint = f"To round up, write `-floor(-t)`. {hint}"
     return Finding("undeclared-name", f"`{name.text}` is not declared.", name.span, hint, meant, declaration)
 
 
 def looks_like_variable(name: str) -> bool:
+    """Whether the name is one letter, perhaps with digits, such as `x` or `y2`."""
     return len(name.rstrip("0123456789")) == 1

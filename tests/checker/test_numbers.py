@@ -5,6 +5,7 @@ import pytest
 from logic_checker.diagnostics import Source
 from logic_checker.includes import no_includes
 from logic_engine.editing.autofix import fixed
+from logic_engine.editing.declaring import MissingNames
 from logic_engine.editing.fixes import fixes_for
 from logic_grammar.text import apply_edits
 from support import answers, checked, codes
@@ -15,7 +16,7 @@ NAMES = "sort S = {a, b}\nconst x: Real\nconst n: Int\nconst d: Date\npred P\n"
 def only_fault(text):
     result = checked(text)
     (fault,) = (each for each in result.diagnostics if each.severity != "hint")
-    return fault, [apply_edits(text, fix.edits) for fix in fixes_for(result, fault)]
+    return fault, [apply_edits(text, fix.edits) for fix in fixes_for(result, fault, MissingNames(result, no_includes))]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from editor_support import PEOPLE
 from logic_checker.diagnostics import Source
 from logic_checker.includes import no_includes
 from logic_engine.editing.autofix import fixed
-from logic_engine.editing.declaring import declare_all
+from logic_engine.editing.declaring import MissingNames
 from logic_grammar.text import apply_edits
 from support import checked, run
 
@@ -60,7 +60,7 @@ def test_the_command_keeps_the_byte_order_mark_and_line_ends(tmp_path):
 
 
 def all_declared(text):
-    (fix,) = declare_all(checked(text), no_includes)
+    (fix,) = MissingNames(checked(text), no_includes).fix_for_all()
     return apply_edits(text, fix.edits)
 
 

@@ -1,13 +1,14 @@
 """The fixes for a diagnostic: those that it carries, and those that take the whole file to work out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix
+from logic_checker.includes import Loader
 from logic_checker.undeclared import looks_like_variable
 from logic_engine.editing.closing import close_sorts
-from logic_engine.editing.declaring import declare_one, remove_declared, remove_repetition
+from logic_engine.editing.declaring import MissingNames, adds_error, edited, remove_declared, remove_repetition
 from logic_engine.editing.layout import appended_line, block_of, touches
 from logic_grammar import syntax
 from logic_grammar.document import Block
@@ -17,16 +18,18 @@ from logic_grammar.text import LINE_END, Edit, Span
 from logic_grammar.words import CLAUSE_KEYWORDS, STATEMENT_KEYWORDS, UNICODE_SPELLING
 
 
-def fixes_for(checked: Checked, diagnostic: Diagnostic) -> list[Fix]:
-    """The likeliest first."""
+def fixes_for(checked: Checked, diagnostic: Diagnostic, missing: MissingNames) -> list[Fix]:
+    """The fixes to offer for a diagnostic of `checked`, the likeliest first. `missing` is of the same file."""
     fixes = list(diagnostic.fixes)
     if not (block := block_of(checked, diagnostic)) or isinstance(block.statement, syntax.Include):
         return fixes
     match diagnostic.code:
         case "undeclared-name":
-            bindings, declarations = list(_bindings(block, diagnostic)), list(declare_one(checked, diagnostic))
-            is_variable = looks_like_variable(diagnostic.place.span.of(checked.source.text))
-            fixes += bindings + declarations if is_variable else declarations + bindings[-2:-1]
+            bindings, declarations = list(_bindings(block, diagnostic)), list(missing.fixes(diagnostic))
+            if looks_like_variable(diagnostic.place.span.of(checked.source.text)):
+                fixes += bindings + declarations
+            else:
+                fixes += declarations + [each._replace(is_unlikely=True) for each in bindings[-2:-1]]
         case "unused-declaration":
             fixes += remove_declared(checked, diagnostic)
         case "duplicate-name":
@@ -38,7 +41,14 @@ def fixes_for(checked: Checked, diagnostic: Diagnostic) -> list[Fix]:
     return fixes
 
 
+def preferred_fix(checked: Checked, fixes: Sequence[Fix], loader: Loader) -> Fix | None:
+    """The fix that an editor may apply on one key: the first likely one that, when tried, adds no error."""
+    likely = (fix for fix in fixes if not fix.is_unlikely)
+    return next((fix for fix in likely if not adds_error(checked, edited(checked, fix.edits, loader))), None)
+
+
 def _bindings(block: Block, diagnostic: Diagnostic) -> Iterator[Fix]:
+    """The ways to make a variable of an undeclared name. The last two bind it with `forall` and with `exists`."""
     span = diagnostic.place.span.shifted(-block.start)
     formula = next((each for each in syntax.formulas(block.statement) if touches(each.span, span)), None)
     if not formula or not diagnostic.declaration.startswith("const "):

@@ -11,10 +11,10 @@ from logic_checker.entries import entry_of, own_entries
 from logic_checker.formulas import show
 from logic_checker.includes import Loader
 from logic_checker.ledger import Entry
-from logic_engine.editing.declaring import declare_all
+from logic_engine.editing.declaring import MissingNames
 from logic_engine.editing.doubts import Settlement, add_assumptions, pick_reading, settle_assumption
 from logic_engine.editing.expectations import expectation_edit, written_answer
-from logic_engine.editing.fixes import fixes_for, silence
+from logic_engine.editing.fixes import fixes_for, preferred_fix, silence
 from logic_engine.editing.glossing import english_edits
 from logic_engine.editing.layout import touches
 from logic_engine.english.pasted import prose_in
@@ -84,11 +84,14 @@ def actions(solution: Solution, span: Span, loader: Loader) -> list[Action]:
 
 
 def _fixes(solution: Solution, diagnostics: list[Diagnostic], loader: Loader) -> Iterator[Action]:
+    checked, missing = solution.checked, MissingNames(solution.checked, loader)
     for diagnostic in diagnostics:
-        for index, fix in enumerate(fixes_for(solution.checked, diagnostic)):
-            yield Action(fix.title, "quickfix", fix.edits, mends=diagnostic, is_preferred=index == 0)
+        fixes = fixes_for(checked, diagnostic, missing)
+        preferred = preferred_fix(checked, fixes, loader)
+        for fix in sorted(fixes, key=lambda fix: fix is not preferred):
+            yield Action(fix.title, "quickfix", fix.edits, mends=diagnostic, is_preferred=fix is preferred)
     if undeclared := next((each for each in diagnostics if each.declaration), None):
-        for fix in declare_all(solution.checked, loader):
+        for fix in missing.fix_for_all():
             yield Action(fix.title, "quickfix", fix.edits, mends=undeclared)
 
 
