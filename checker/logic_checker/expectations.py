@@ -56,7 +56,9 @@ def expected_answer(question: syntax.Question, formula: Expr | None, answer: Wri
             return found, faults if labels or not isinstance(answer, Name) else []
         case UntranslatedQuery() if isinstance(answer, Name):
             found, faults = _word(answer, get_args(Verdict))
-            return found, [] if question.formula or answer.text in declared.symbols else faults
+            # A question in English may ask for a name, which only its translation will declare.
+            may_be_name = answer.text in declared.symbols or (question.english and "?" in question.english.text)
+            return found, [] if question.formula or may_be_name else faults
         case UntranslatedQuery():
             return _names(answer) if isinstance(answer, Members) else ValueText(answer.text), []
         case _:

@@ -16,7 +16,7 @@ GOOD = NAMES + "S1: Wren(pip)\nS2: forall x. Wren(x) -> Small(x)\nS3: forall x. 
 CHOICE = {"context": "Pip is a wren.", "question": "Which is true?", "answer": "B"}
 CHOICE |= {"options": ["A) Pip is not a wren.", "B) Pip is a wren."]}
 CHOSEN = NAMES + "S1: Wren(pip)\nS2: nothing given\nS3: not Wren(pip)\nS4: Wren(pip)"
-CLAUSES = "F1: Wren(pip)\nF2: Small(y) or not Wren(y)\nF3: ¬Small(x) ∨ Quick(x)\nF4: not Quick(pip)\nF5: Quick(pip)"
+CLAUSES = "F1: Small(y) or not Wren(y)\nF2: ¬Small(x) ∨ Quick(x)"
 RESOLVED = ["RESULT: not Small(pip)", "RESULT: not Wren(pip)", "RESULT: false"]
 PLAN = "s1 by p3: whether Pip is quick\ns2 by p1, p2: whether Pip is small\nmatrix\ns1: 0 0\ns2: 1 0"
 UNORDERED = PLAN.partition("matrix")[0]
@@ -123,7 +123,7 @@ def test_logic_lm_s_backups(tried, evaluate, records):
 
 def test_aristotle_searches_both_paths(tried):
     row, prompts = tried("aristotle", GOOD, CLAUSES, *RESOLVED)
-    assert (row.answer, row.checked, row.visited, row.model_steps, row.wrong_steps) == ("A", True, 3, 9, 0)
+    assert (row.answer, row.checked, row.visited, row.model_steps, row.wrong_steps) == ("A", True, 3, 6, 0)
     assert prompts[2].endswith('"not Quick(pip)" and "not Small(x) or Quick(x)" give')
     assert [line for line in row.log if line.startswith("Supposing")] == [
         "Supposing `not Quick(pip)`:",
@@ -151,7 +151,7 @@ def test_aristotle_s_round_limit_is_no_verdict_unless_unchecked(tried):
 
 def test_aristotle_takes_the_shorter_complement_first_and_backtracks(tried):
     problem = {**WRENS, "context": "One, roughly. Two, roughly. Three, roughly.", "question": "Four, roughly."}
-    text = "pred P\npred Q\npred R\npred S\nS1: P and R and not Q\nS2: P and R -> S\nS3: Q -> S\nS4: S"
+    text = "pred P\npred Q\npred R\npred S\nS1: P and R and (Q -> P)\nS2: P and R -> S\nS3: Q -> S\nS4: S"
     row, _ = tried("aristotle --rounds 0", text, "?", problem=problem)
     pairs = [line.split("=>")[0].split("  +  ")[1].strip() for line in row.log if "=>" in line]
     assert pairs == ["not Q or S", "not P or not R or S", "P", "R"] and row.answer == "A"
@@ -165,10 +165,22 @@ def test_aristotle_drops_clauses_that_keep_doubling(tried):
 
 
 def test_aristotle_on_a_choice(tried):
-    row, _ = tried(
-        "aristotle --unchecked", CHOSEN, "F1: Wren(pip)", "F1: not Wren(pip)", "RESULT: false", problem=CHOICE
-    )
-    assert (row.answer, row.checked, row.wrong_steps) == ("B", True, 0)
+    row, prompts = tried("aristotle --unchecked", CHOSEN, "RESULT: false", problem=CHOICE)
+    assert (row.answer, row.checked, row.wrong_steps, len(prompts)) == ("B", True, 0, 2)
+
+
+def test_aristotle_is_not_held_up_by_a_runaway_chain_in_the_other_direction(tried):
+    problem = {**WRENS, "context": "One, roughly. Two, roughly.", "question": "Three, roughly.", "answer": "B"}
+    names = "const pip: Thing\nfunc f(Thing): Thing\npred P(Thing)\n"
+    text = names + "S1: forall x. not P(f(x)) or P(x)\nS2: not P(pip)\nS3: P(f(pip))"
+    row, prompts = tried("aristotle --rounds 0 --timeout 2", text, "?", problem=problem)
+    assert row.answer == "B" and len(prompts) == 5
+
+
+def test_aristotle_asks_about_no_tautology(tried):
+    problem = {**WRENS, "context": "One, roughly.", "question": "Two, roughly.", "answer": "C"}
+    row, prompts = tried("aristotle --rounds 0", "pred P\npred Q\nS1: P or Q\nS2: P and Q", "?", problem=problem)
+    assert (row.answer, row.visited) == ("C", 0) and not any("Resolve" in prompt for prompt in prompts)
 
 
 @pytest.mark.parametrize(
@@ -193,10 +205,10 @@ def stages(prompts):
 
 
 def test_matrixcot_whole(tried):
-    row, prompts = tried("matrixcot", GOOD, PLAN, EXECUTED, "no edit", EXECUTED)
-    assert stages(prompts) == ["Translate", "Plan", "Execute", "Review", "Execute"]
+    row, prompts = tried("matrixcot", GOOD, PLAN, EXECUTED, "no edit")
+    assert stages(prompts) == ["Translate", "Plan", "Execute", "Review"]
     assert "s2 by p1, p2: whether Pip is small\ns1 by p3 after s2: whether Pip is quick" in prompts[2]
-    assert (row.answer, row.checked, row.visited, row.model_steps, row.wrong_steps) == ("A", True, 4, 5, 0)
+    assert (row.answer, row.checked, row.visited, row.model_steps, row.wrong_steps) == ("A", True, 2, 3, 0)
     assert "matrix" in row.logic and not checked(row.logic).has_static_error
 
 
@@ -216,7 +228,7 @@ def test_matrixcot_replaces_wrong_steps_unless_unchecked(tried):
     assert (row.answer, row.checked) == ("A", True) and row.wrong_steps >= 4
     row, prompts = tried("matrixcot --unchecked", GOOD, PLAN, wrong, "no edit", wrong)
     assert "s2 came to: not Small(pip)" in prompts[3]
-    assert (row.answer, row.checked, row.wrong_steps) == ("B", False, 5)
+    assert (row.answer, row.checked, row.wrong_steps) == ("B", False, 3)
 
 
 def test_matrixcot_s_ablations(tried):
@@ -224,10 +236,10 @@ def test_matrixcot_s_ablations(tried):
     assert stages(prompts) == ["Translate", "Plan", "Execute"]
 
     row, prompts = tried("matrixcot --no-matrix --unchecked", GOOD, PLAN, EXECUTED, "no edit", EXECUTED)
-    assert "matrix" not in prompts[1] and "AddEdge" not in prompts[3] and row.wrong_steps == 2
+    assert "matrix" not in prompts[1] and "AddEdge" not in prompts[3] and row.wrong_steps == 1
     assert "s1 by p3: whether Pip is quick\ns2 by p1, p2: whether" in prompts[2]
 
-    row, prompts = tried("matrixcot --no-structure", PLAN, "s2: He is.\nAnswer: B", "no edit", "Answer: A")
+    row, prompts = tried("matrixcot --no-structure", PLAN, "s2: He is.\nAnswer: B", "Merge(s2, s1) # one", "Answer: A")
     assert stages(prompts) == ["Plan", "Execute", "Review", "Execute"] and "p2: Every wren is small." in prompts[0]
     assert (row.answer, row.checked, row.logic, row.model_steps) == ("A", False, "", 0)
 

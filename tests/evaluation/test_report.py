@@ -89,7 +89,7 @@ def test_the_page_in_a_browser(runs, tmp_path):
         assert part / whole == pytest.approx(0.4, abs=0.01)
         file = page.locator("pre", has_text="::: </pre>")
         assert not file.is_visible()
-        page.get_by_text("3 failures").click()
+        page.get_by_text("no model: 1 label").click()
         page.locator("summary", has_text="silently wrong").click()
         assert file.is_visible() and file.text_content() == f"::: {HOSTILE}\n"
         assert page.get_by_text("Open in VS Code").get_attribute("href") == "vscode://file/a%20%22b/c.logic"

@@ -138,7 +138,7 @@ def test_a_folder_of_logic_files(evaluate, tmp_path):
     with ScriptedEndpoint("B") as server:
         assert [row.answer for row in evaluate(folder, "--method", "cot", *server.flags)] == [
             "false",
-            None,
+            "b",
             "yes",
             None,
         ]

@@ -1,6 +1,7 @@
 """Records as others publish them: paths, tables, labels, problems in one text, and grids."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -107,10 +108,11 @@ def test_a_wrong_path_is_wrong_usage(paths, words):
 
 
 def test_an_unknown_shape_gets_flags_that_work(tmp_path):
-    (file := tmp_path / "set.json").write_text(json.dumps([{"no": 1, "my kb": TOLD, "qs": ITEMS}]))
+    items = [{"question": each["ask"], "label": each["truth"]} for each in ITEMS]
+    (file := tmp_path / "set.json").write_text(json.dumps([{"no": 1, "my kb": {"story": TOLD}, "qs": items}]))
     imported, refused = run("logic", "import", file, "--out", tmp_path / "kept"), run("logic", "eval", file)
     assert (imported.returncode, refused.returncode) == (0, 2)
-    advice = refused.stderr[refused.stderr.index("The keys found are `no`, `my kb`, `qs.ask`, `qs.truth`") :]
+    advice = refused.stderr[refused.stderr.index("The keys found are `no`, `my kb.story`, `qs.question`") :]
     assert advice in imported.stderr
     flags = shlex.split(advice.partition("Try: ")[2])
     run("logic", "import", file, "--out", tmp_path / "out", *flags)
@@ -118,9 +120,27 @@ def test_an_unknown_shape_gets_flags_that_work(tmp_path):
     assert json.loads(run("logic", "eval", file, "--format", "json", *flags).stdout)["runs"][0]["right"] == 2
 
 
-def test_a_file_with_no_answers_is_told_where_they_may_be():
+def test_a_file_with_no_answers_is_told_its_keys():
     *_, advice = remarks_on(read([{"context": TOLD, "question": "P.", "truth": "yes"}]))
-    assert advice.startswith("No record has an answer.") and advice.endswith("Try: --map answer=truth")
+    assert advice.startswith("No record has an answer. The keys found are `context`, `question`, `truth`.")
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"context": TOLD, "question": "Bo hums.", "answer": "6"},
+        {"context": TOLD, "question": "Bo hums.", "answer": "maybe", "metadata": {"variables": ["P", "Q"]}},
+        {"context": TOLD, "question": "Bo hums.", "metadata": {"label": "hard"}},
+    ],
+)
+def test_no_flag_is_suggested_that_would_not_work(record):
+    assert not re.search(r"Try:|--labels \S+=|--map [a-z]+=[a-z]", " ".join(remarks_on(read(record))))
+
+
+def test_the_flags_for_positions_do_for_the_whole_file():
+    records = [{"context": TOLD, "question": "Which?", "options": [*"wxyz"][:n], "label": n - 1} for n in (2, 4)]
+    for flag in re.findall(r"--labels ([^`]+)", read(records)[0].fault):
+        assert all(each.label for each in read(records, labels=[pair.split("=") for pair in flag.split(",")]))
 
 
 @pytest.mark.parametrize(
@@ -220,7 +240,7 @@ def test_a_grid_becomes_the_claim_that_it_is_the_solution(keys):
     (only,) = read(keys)
     assert only.sentences == ("Two boats race:", "Bo rows one", "Cy rows one", "Bo is in lane 1.")
     claim = "Lane 1 has Rower Bo and Hull sea green; Lane 2 has Rower Cy and Hull red."
-    assert import_record(only).endswith(f"query q  ::: {claim}\n  expect true\n")
+    assert f"query q  ::: {claim}\n  expect true\n" in import_record(only)
 
 
 def test_a_hidden_grid_is_no_label_and_a_ragged_one_is_a_fault():

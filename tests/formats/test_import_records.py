@@ -33,6 +33,7 @@ def one(record):
 def test_a_record_of_english_becomes_untranslated_lines():
     assert one(STORY) == (
         "::: Dr. Okoye keeps bees.\n::: All beekeepers are calm.\n\nquery q  ::: Dr. Okoye is calm.\n  expect true\n"
+        f"\n# As the record asks it: {STORY['question']}\n"
     )
 
 

@@ -11,6 +11,7 @@ from logic_engine.formats.importing import import_record
 from logic_engine.formats.records import keys as spelt
 from logic_engine.formats.records.reading import read_records, remarks_on
 from logic_engine.formats.records.sources import looks_like_records
+from logic_engine.runtime.errors import UsageError
 from support import checked, codes, run
 
 TOLD = "Bo keeps bees. Beekeepers are calm."
@@ -55,6 +56,8 @@ def test_the_usual_spellings_give_one_problem(record):
         {**HIVES, "answer": "B"},
         {"option1": "red", "option2": "blue", "option3": "green", "answer": ["blue"]},
         {"choice_0": "red", "choice_1": "blue", "choice_2": "green", "answer": "B"},
+        {"choices": {"choice_1": "red", "choice_2": "blue", "choice_3": "green"}, "answer": "choice_2"},
+        {"option1": "red", "option2": "blue", "option3": "green", "answer": "Option 2"},
         {"target_scores": {"red": 0, "blue": 1, "green": 0}},
         {"question": "Which hive is full?\nOptions:\n(A) red\n(B) blue\n(C) green\nAnswer:", "target": "(B)"},
         {"question": "Which hive is full?\nOptions:\n- red \n- blue\n- green", "target": "blue"},
@@ -103,6 +106,7 @@ def test_a_number_that_is_also_an_options_text_is_not_guessed_silently(key, labe
         ({"kb": TOLD, "question": "Bo is calm."}, "premises may stand under `kb`"),
         (CLAIM | {"extra_rules": ["No one is calm."]}, "premises may stand under `extra_rules`"),
         (WHICH | {"endings": ["red", "blue"], "answer": "A"}, "options may stand under `endings`"),
+        (WHICH | {"endings": ["red", "blue"], "answer": 1}, "options may stand under `endings`"),
         (WHICH | {"mc_options": "red or blue"}, "options may stand under `mc_options`"),
         (WHICH | {"options": "red or blue"}, "cannot be told apart"),
         (WHICH | {"answers": ["red"]}, "cannot be told apart"),
@@ -114,6 +118,19 @@ def test_a_problem_that_lost_premises_or_options_is_not_passed_off_as_whole(reco
     (only,) = read(record)
     text = import_record(only)
     assert words in only.fault and json.dumps(record) in text and codes(checked(text)) == ["syntax"]
+
+
+@pytest.mark.parametrize(
+    "keys", [{"options": ["red", "", "green"], "answer": "C"}, {"A": "red", "B": "blue", "D": "green", "answer": "D"}]
+)
+def test_a_blank_option_moves_no_other(keys):
+    (only,) = read(WHICH | keys)
+    assert (only.options[only.label], only.unread) == ("green", ())
+
+
+def test_a_key_that_stands_twice_is_refused():
+    with pytest.raises(UsageError, match="from line 2 on, an object has the key `rules` twice"):
+        read_records('{}\n{"rules": "Bo hums.", "rules": "Cy hums.", "question": "Bo hums."}', "set.jsonl")
 
 
 def test_other_keys_do_no_harm():

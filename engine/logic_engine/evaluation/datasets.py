@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from logic_checker.checker import check
-from logic_checker.diagnostics import Source, listed
+from logic_checker.diagnostics import Source, counted, listed
 from logic_engine.evaluation.downloads import PINNED, fetched, pinned_named
 from logic_engine.evaluation.problems import Case, Problem, file_cases, record_case, with_distinct_ids
 from logic_engine.formats.published import published_text
@@ -28,6 +28,8 @@ def dataset_names(sources: Sequence[str]) -> list[str]:
 
 def cases_at(source: str, name: str, semantics: str | None, layout: Layout | None = None) -> list[Case]:
     if Path(source).is_dir() or source.endswith(".logic"):
+        if semantics or (layout and any(layout)):
+            _log.warning("%s: --semantics, --map and --labels are for records, and do not apply to its files.", source)
         return _folder_cases(source, name)
     return _record_cases(source, name, semantics, layout)
 
@@ -67,14 +69,21 @@ def _published_cases(name: str, records: Sequence[Record], texts: Sequence[str])
 def _folder_cases(source: str, name: str) -> list[Case]:
     folder = Path(source) if Path(source).is_dir() else Path(source).parent
 
+    unscored: list[str] = []
+
     def cases() -> Iterator[Case]:
         for file in find_files([source]):
             shown = Path(file).relative_to(folder).as_posix().removesuffix(".logic")
             try:
-                yield from file_cases(name, shown, check(Workspace().source(file), Workspace().include))
+                checked = check(Workspace().source(file), Workspace().include)
+                unscored.extend(f"{shown}#{each.label}" for each in checked.theory.questions if each.expected is None)
+                yield from file_cases(name, shown, checked)
             except UnreadableError as error:
                 yield Case(name, shown, Problem(), fault=str(error))
 
     if found := list(with_distinct_ids(cases())):
+        if unscored:
+            count = counted(len(unscored), "question")
+            _log.warning("%s: Left out for want of an `expect`: %s, such as %s.", source, count, unscored[0])
         return found
     raise UsageError(f"{source}: there is no query or choice with an `expect` in it.")

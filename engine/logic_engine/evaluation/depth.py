@@ -18,7 +18,7 @@ def proof_depth(problem: Problem, text: str, seconds: float) -> int | None:
 
     The problem is read with no model; `text` is that reading, if the caller has it already.
     """
-    if problem.is_choice:
+    if problem.is_choice or problem.is_open:
         return None
     if not text:
         text = import_record(problem.record, problem.semantics) if problem.record else problem.text

@@ -47,7 +47,18 @@ def _section(dataset: str, summaries: Sequence[Summary], reasons: Reasons) -> st
     parts.append(_table(summaries))
     if figures := [_depths(summary) for summary in summaries if summary.by_depth]:
         parts.append(f'<h3>Accuracy by proof depth</h3><div class="depths">{"".join(figures)}</div>')
-    if failures := [_failures(summary, reasons) for summary in summaries if summary.failures]:
+    disputed = [_listed(each, each.disputing, "label", reasons) for each in summaries if each.disputing]
+    if disputed:
+        parts += ["<h3>Labels to look at</h3><p>The solver gives another answer, with no warning.</p>", *disputed]
+    # The silently wrong ones come first.
+    failed = (
+        (
+            each,
+            sorted((r for r in each.rows if r.failure and not r.disputes_label), key=lambda r: not r.is_silently_wrong),
+        )
+        for each in summaries
+    )
+    if failures := [_listed(summary, rows, "failure", reasons) for summary, rows in failed if rows]:
         parts += ["<h3>Failures</h3>", *failures]
     return "\n".join(parts)
 
@@ -106,11 +117,9 @@ def _depths(summary: Summary) -> str:
     return f"<figure><figcaption>{escape(summary.name)}</figcaption>{plot}</figure>"
 
 
-def _failures(summary: Summary, reasons: Reasons) -> str:
-    """The silently wrong ones come first."""
-    failed = sorted((row for row in summary.rows if row.failure), key=lambda row: not row.is_silently_wrong)
-    folds = (_fold(_headline(row), "".join(_evidence(row, reasons.get(row.line, ())))) for row in failed)
-    return _fold(f"{escape(summary.name)}: {counted(len(failed), 'failure')}", "".join(folds))
+def _listed(summary: Summary, rows: Sequence[Row], noun: str, reasons: Reasons) -> str:
+    folds = (_fold(_headline(row), "".join(_evidence(row, reasons.get(row.line, ())))) for row in rows)
+    return _fold(f"{escape(summary.name)}: {counted(len(rows), noun)}", "".join(folds))
 
 
 def _headline(row: Row) -> str:
@@ -135,13 +144,13 @@ def _evidence(row: Row, reason: Sequence[str]) -> Iterator[str]:
 
 
 def _renumbered(row: Row) -> tuple[list[str], set[int]]:
-    """The log as it fits the file, which got its `expect` line afterwards; and the lines that the log cites."""
+    """The log as it fits the file, which got its `expect` lines afterwards; and the lines that the log cites."""
     lines = enumerate(LINE_END.split(row.logic), 1)
-    added = next((number for number, line in lines if line.startswith("  expect ")), None)
+    earlier = dict(enumerate((number for number, line in lines if not line.startswith("  expect ")), 1))
     log, cited = [], set()
     for entry in row.log:
         if match := _CITED.match(entry):
-            cited.add(number := int(match[1]) + bool(added and int(match[1]) >= added))
+            cited.add(number := earlier.get(int(match[1]), int(match[1])))
             entry = f"Line {number}{entry[match.end() :]}"
         log.append(entry)
     return log, cited

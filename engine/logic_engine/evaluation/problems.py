@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from logic_checker.checker import Checked
+from logic_checker.checker import Checked, check
 from logic_checker.codes import CODES
+from logic_checker.diagnostics import Source
 from logic_checker.formulas import is_asking
-from logic_checker.theory import Choice, Question
+from logic_checker.theory import Choice, Question, Which
 from logic_engine.editing.expectations import after_expect
 from logic_engine.evidence.results import show_answer
-from logic_engine.formats.records.answers import Grid
+from logic_engine.formats.records.answers import BETWEEN_ANSWERS, Grid, written_open_answer
 from logic_engine.formats.records.options import NOT_TRUE, verdict_named
 from logic_engine.formats.records.reading import Record
 from logic_engine.translation.opinion import VERDICTS, in_english, wording
@@ -33,7 +34,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """It has a record, with no label and no other field, or else the text of a file with one question."""
+    """All that a method may see of a problem: a record without its label, or the text of a file with one question."""
 
     sentences: tuple[str, ...] = ()
     question: str = ""
@@ -53,12 +54,29 @@ class Problem:
         return self.record.grid if self.record else None
 
     @property
+    def context(self) -> str:
+        """The sentences as one text. One that has no full stop ends its line."""
+        return "".join(
+            each + (" " if each.rstrip("\"'”’)").endswith((".", "?", "!")) else "\n") for each in self.sentences
+        ).strip()
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the answer is a number, a name, a set or several answers, and no option."""
+        return not (self.options or self.grid)
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        """Each has a query in the problem's file, in this order."""
+        return (self.record and self.record.parts) or (self.question,)
+
+    @property
     def digest(self) -> str:
         return hashlib.sha256(ascii(self).encode()).hexdigest()[:16]
 
     def answer_for(self, verdict: str | None) -> str | None:
         """As the data set writes answers: a record's letter, or what a file's `expect` would say."""
-        if not self.record or self.grid:
+        if not (self.record and self.options):
             return None if verdict == "undecided" else verdict
         return next((option.letter for option in self.options if is_meant(verdict, option.verdict)), None)
 
@@ -78,6 +96,10 @@ class Case:
     fault: str = ""
 
     @property
+    def key(self) -> tuple[str, str]:
+        return self.dataset, self.id
+
+    @property
     def label(self) -> str | None:
         return self.problem.answer_for(self.expected)
 
@@ -90,7 +112,7 @@ def record_case(dataset: str, record: Record, semantics: str | None) -> Case:
         for letter, text in record.options.items()
         if not record.grid
     )
-    blind = replace(record, id="", label=None, raw=None, unread=(), doubt="", advice="")
+    blind = replace(record, id="", label=None, answers=(), raw=None, unread=(), doubt="", advice="")
     problem = Problem(record.sentences, record.question, options, record.is_choice, blind, semantics)
     return Case(dataset, record.id, problem, record.expected)
 
@@ -144,13 +166,26 @@ def selected(cases: Sequence[Case], limit: int | None, seed: int | None) -> list
     return [cases[index] for index in sorted(indexes[:limit])]
 
 
-def question_block(text: str) -> Block | None:
-    return next((block for block in parse(text).blocks if isinstance(block.statement, syntax.Question)), None)
+def question_blocks(text: str) -> list[Block]:
+    return [block for block in parse(text).blocks if isinstance(block.statement, syntax.Question)]
 
 
-def with_expectation(text: str, expected: str | None) -> str:
-    """Once the method is done, so that `logic-check` and the editor point at a wrong answer."""
-    if expected is None or expected == NOT_TRUE or not (block := question_block(text)):
+def with_expectation(text: str, case: Case) -> str:
+    """Adds the label to a method's file as `expect`, so that `logic-check` and the editor point at a wrong answer."""
+    if case.expected is None or case.expected == NOT_TRUE or not (blocks := question_blocks(text)):
         return text
-    answer = expected if expected.startswith("{") else after_expect(block.statement, expected)
-    return apply_edits(text, [Edit(Span(block.span.end, block.span.end), f"\n  expect {answer}")])
+    if case.problem.record and case.problem.is_open:
+        theory = check(Source("problem.logic", text)).theory
+        labels = zip(theory.questions, case.expected.split(BETWEEN_ANSWERS), strict=False)
+        answers = [written_open_answer(_fitted(label, each), theory.signature.symbols) for each, label in labels]
+    else:
+        answers = [case.expected if case.expected.startswith("{") else after_expect(blocks[0].statement, case.expected)]
+    ends = (Span(block.span.end, block.span.end) for block in blocks)
+    return apply_edits(text, [Edit(end, f"\n  expect {answer}") for end, answer in zip(ends, answers, strict=False)])
+
+
+def _fitted(label: str, question: Question) -> str:
+    """A translator may ask for one name with `which`, which answers with a set, or with `value`, which does not."""
+    if isinstance(question.asks, Which):
+        return label if label.startswith("{") else f"{{{label}}}"
+    return label.strip("{}") if question.is_translated and label != "{}" and "," not in label else label

@@ -1,5 +1,6 @@
-"""Why the solver answered a failed problem as it did. Rows hold no evidence, so their files are solved again."""
+"""Why the solver answered a failed problem as it did, found by solving its file again with proofs."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from logic_engine.evaluation.methods.trial import PATH
 from logic_engine.evaluation.rows import Row
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
+from logic_engine.formats.records.answers import BETWEEN_ANSWERS
 from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.pool import WorkerPool, map_on_threads
 from logic_engine.runtime.settings import ENGINES, Settings
@@ -22,18 +24,24 @@ def needs_reason(row: Row) -> bool:
 
 
 def reasons(rows: Sequence[Row], settings: Settings, workers: WorkerPool) -> Iterator[list[str]]:
-    """For each row, the solver's answer and then its proofs or countermodels; nothing if the file has no answer."""
+    """For each row, the evidence that it holds, or else that of `reason_for`."""
+    return map_on_threads(
+        lambda row: row.evidence or reason_for(row, settings, workers), rows, settings.jobs, in_order=True
+    )
 
-    def reason(row: Row) -> list[str]:
-        report = analyze(Request(PATH, _as_in(row, settings), Workspace({identity(PATH): row.logic})), workers)
-        if not report.results:
-            return []
-        answer, lines = show_answer(report.results[0].answer), explain(report.results[0])
-        then = f", where the run had `{row.verdict}`" if row.verdict not in (None, answer) else ""
-        more = [f"… and {len(lines) - _MAX_LINES:,} more lines."] if lines[_MAX_LINES:] else []
-        return [f"The solver answers `{answer}`{then}.", *lines[:_MAX_LINES], *more]
 
-    return map_on_threads(reason, rows, settings.jobs, in_order=True)
+def reason_for(row: Row, settings: Settings, workers: WorkerPool) -> list[str]:
+    """The solver's answer, and then its proofs or countermodels. There is nothing if the row's file has an error."""
+    # A label may name something that the file does not declare, which would be an error.
+    text = re.sub(r"(?m)^  expect .*", "", row.logic)
+    results = analyze(Request(PATH, _as_in(row, settings), Workspace({identity(PATH): text})), workers).results
+    if not results:
+        return []
+    answer = BETWEEN_ANSWERS.join(show_answer(result.answer) for result in results)
+    lines = [line for result in results for line in explain(result)]
+    then = f", where the run had `{row.verdict}`" if row.verdict not in (None, answer) else ""
+    more = [f"… and {len(lines) - _MAX_LINES:,} more lines."] if lines[_MAX_LINES:] else []
+    return [f"The solver answers `{answer}`{then}.", *lines[:_MAX_LINES], *more]
 
 
 def _as_in(row: Row, settings: Settings) -> Settings:

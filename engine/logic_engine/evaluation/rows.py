@@ -47,6 +47,8 @@ class Row:
     logic: str = ""
     file: str | None = None
     log: list[str] = field(default_factory=list)
+    # The solver's proof or countermodel, for a row that disputes its label.
+    evidence: list[str] = field(default_factory=list)
     digest: str = ""
     run: dict[str, Any]
 
@@ -57,6 +59,11 @@ class Row:
     @property
     def is_silently_wrong(self) -> bool:
         return self.outcome == "wrong" and not self.warnings and not self.backup
+
+    @property
+    def disputes_label(self) -> bool:
+        """Whether the solver, with no warning, gives another answer than the label. The label may then be wrong."""
+        return self.outcome in ("wrong", "no answer") and self.checked and not self.warnings
 
     @property
     def line(self) -> str:

@@ -1,18 +1,21 @@
 """Puts cases to a method, several at once, and makes a row of each whatever becomes of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from logic_engine.evaluation.contexts import SharedContext, sharing_a_context
 from logic_engine.evaluation.depth import proof_depth
 from logic_engine.evaluation.methods.baselines import question_text
 from logic_engine.evaluation.methods.table import METHODS
 from logic_engine.evaluation.methods.trial import NO_ANSWER, Response, Setup, Trial
 from logic_engine.evaluation.problems import Case, is_meant, with_expectation
+from logic_engine.evaluation.reasons import reason_for
 from logic_engine.evaluation.rows import Row
+from logic_engine.formats.records.answers import is_same_answer
 from logic_engine.llm.chat import Chat, Message, ModelError, Usage
 from logic_engine.llm.client import Client, Meter
 from logic_engine.runtime.errors import LogicError
@@ -49,6 +52,9 @@ class Run:
     stopped: str = ""
     # In place of `client`, a model that is not reached through an endpoint.
     function: NamedChat | None = None
+    # By a case's key. A shared context's calls count in the row of its first case, whichever case set them off.
+    _contexts: dict[tuple[str, str], SharedContext] = field(default_factory=dict)
+    _context_meters: dict[tuple[str, str], Meter | None] = field(default_factory=dict)
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -71,17 +77,36 @@ class Run:
             "logiclang": __version__,
         }
 
-    def rows(self, cases: Sequence[Case]) -> Iterator[Row]:
-        """As they finish."""
+    def rows(self, cases: Sequence[Case], done: Container[tuple[str, str]] = ()) -> Iterator[Row]:
+        """The rows of the cases whose keys are not in `done`, as they finish."""
+        self._share_contexts(cases)
+        # Those that would only wait for their context's translation go last.
+        pending = sorted(
+            (case for case in cases if case.key not in done),
+            key=lambda case: case.key in self._contexts and case.key not in self._context_meters,
+        )
         # A function may not bear more calls at once than its caller allowed.
         jobs = self.options.settings.jobs + (not self.function)
         threads = self.client.endpoint.concurrency if self.client else jobs
         failures = 0
-        for row in filter(None, map_on_threads(self._row, cases, threads, in_order=False)):
+        for row in filter(None, map_on_threads(self._row, pending, threads, in_order=False)):
             failures = failures + 1 if row.failure == "endpoint" else 0
             if failures == _MAX_ENDPOINT_FAILURES_IN_A_ROW:
                 self.stopped = f"the endpoint failed {failures} problems in a row."
             yield row
+
+    def _share_contexts(self, cases: Sequence[Case]) -> None:
+        translates = "translator" in METHODS[self.setup.method].settings and self.setup.translator != "builtin"
+        for group in sharing_a_context(cases) if translates and (self.client or self.function) else ():
+            chat, meter = self._chat()
+            context = SharedContext([case.problem for case in group], chat)
+            self._contexts |= {case.key: context for case in group}
+            self._context_meters[group[0].key] = meter
+
+    def _chat(self) -> tuple[Chat | None, Meter | None]:
+        """The model, and what counts the calls that are made through it."""
+        meter = _Budgeted(self, self.client) if self.client else None
+        return self.function.chat if self.function else meter, meter
 
     def require_budget(self) -> None:
         if self.client and self.budget is not None:
@@ -95,13 +120,14 @@ class Run:
     def _row(self, case: Case) -> Row | None:
         if self.stopped:
             return None
-        meter = _Budgeted(self, self.client) if self.client else None
-        chance = Random(ascii((self.seed or 0, case.id)))
-        chat = self.function.chat if self.function else meter
-        trial = Trial(case.problem, self.setup, self.options, self.workers, chat, chance)
+        (chat, meter), chance = self._chat(), Random(ascii((self.seed or 0, case.id)))
+        trial = Trial(case.problem, self.setup, self.options, self.workers, chat, chance, self._contexts.get(case.key))
         try:
             response = _attempted(case, trial)
-            row = _graded(case, trial, response, meter.usage if meter else Usage(), self.description)
+            usages = [each.usage for each in (meter, self._context_meters.get(case.key)) if each]
+            row = _graded(case, trial, response, usages, self.description)
+            if row.disputes_label:
+                row = replace(row, evidence=reason_for(row, self.options.settings, self.workers))
             return row if case.fault else replace(row, depth=self._depth(trial))
         except (_StoppedError, CancelledError):
             return None
@@ -145,11 +171,14 @@ def _attempted(case: Case, trial: Trial) -> Response:
     return Response(failure=failure)
 
 
-def _graded(case: Case, trial: Trial, response: Response, usage: Usage, run: dict[str, Any]) -> Row:
+def _graded(case: Case, trial: Trial, response: Response, usages: Sequence[Usage], run: dict[str, Any]) -> Row:
     """The only place where an answer meets its label."""
     problem, verdict = case.problem, response.verdict
     answer = problem.answer_for(verdict)
     is_right = is_meant(verdict, case.expected)
+    # Only the solver's answer to a `.logic` file is sure to be spelt as its label is.
+    if problem.is_open and verdict and case.expected and (problem.record or not response.is_checked):
+        is_right = is_same_answer(verdict, case.expected)
     has_answer = is_right or verdict not in NO_ANSWER
     outcome = "unlabelled" if case.expected is None else "right" if is_right else "wrong" if has_answer else "no answer"
     # A problem that could not be read counts against the accuracy, since its label is lost with it.
@@ -174,12 +203,12 @@ def _graded(case: Case, trial: Trial, response: Response, usage: Usage, run: dic
         wrong_steps=trial.wrong_steps,
         argument=trial.argument,
         first_fault=trial.first_fault,
-        calls=usage.calls,
-        prompt_tokens=usage.prompt_tokens,
-        completion_tokens=usage.completion_tokens,
-        context=" ".join(problem.sentences),
+        calls=sum(each.calls for each in usages),
+        prompt_tokens=sum(each.prompt_tokens for each in usages),
+        completion_tokens=sum(each.completion_tokens for each in usages),
+        context=problem.context,
         question="" if case.fault else question_text(problem),
-        logic=with_expectation(trial.text, case.expected),
+        logic=with_expectation(trial.text, case),
         log=trial.log,
         digest=problem.digest,
         run=run,

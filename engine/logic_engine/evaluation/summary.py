@@ -60,6 +60,11 @@ class Summary:
         return Share(sum(row.is_silently_wrong for row in self.rows), self.accuracy.whole)
 
     @property
+    def disputing(self) -> list[Row]:
+        """The problems whose labels are worth a look, since a checked answer with no warning differs."""
+        return [row for row in self.rows if row.disputes_label]
+
+    @property
     def unchecked(self) -> Share:
         answered = [row for row in self.rows if row.ran or row.answer is not None]
         return Share(sum(not row.checked for row in answered), len(answered))
@@ -105,6 +110,7 @@ class Summary:
         return {
             "accuracy": str(self.accuracy),
             "95% interval": f"{interval[0]:.1%} to {interval[1]:.1%}" if interval else "–",
+            "not scored, for no label": f"{len(self.rows) - self.accuracy.whole:,}",
             "ran": str(self.ran),
             "accuracy among those": str(self.accuracy_when_ran),
             "silently wrong": str(self.silently_wrong),
@@ -168,6 +174,10 @@ def _summary_json(summary: Summary) -> dict[str, Any]:
         "right_by_wrong_argument": summary.right_by_wrong_argument.value,
         "arguments": summary.arguments,
         "failures": summary.failures,
+        "labels_to_look_at": [
+            {key: getattr(row, key) for key in ("id", "label", "answer", "verdict", "file", "evidence")}
+            for row in summary.disputing
+        ],
         "by_depth": [
             {"depth": d, "right": share.part, "problems": share.whole} for d, share in summary.by_depth.items()
         ],

@@ -18,7 +18,7 @@ from logic_engine.formats.programs.writing import program_text
 from logic_engine.formats.published import published_text
 from logic_engine.formats.records.keys import Layout
 from logic_engine.formats.records.options import NOT_TRUE
-from logic_engine.formats.records.questions import is_scenery, stated_by
+from logic_engine.formats.records.questions import says_nothing, stated_by
 from logic_engine.formats.records.reading import Record, read_records
 from logic_engine.formats.records.sources import looks_like_records
 from logic_engine.formats.tptp import import_tptp, looks_like_tptp
@@ -91,6 +91,8 @@ def import_record(record: Record, semantics: str | None = None) -> str:
         program.premises.insert(0, Item(None, code=record.program, fault="it is in none of Logic-LM's dialects"))
     if not record.has_premises:
         program.scenery.append("The record has no premises.")
+    if record.wording:
+        program.remarks.append(f"As the record asks it: {drafts.one_line(record.wording)}")
     if record.unread:
         program.remarks.append(f"Not read from the record: {drafts.one_line(listed(record.unread))}.")
     if record.doubt:
@@ -98,7 +100,8 @@ def import_record(record: Record, semantics: str | None = None) -> str:
     if (expected := record.expected) == NOT_TRUE:
         program.remarks.append("There is no `expect`, since the record's label allows both `false` and `unknown`.")
         expected = None
-    return program_text(program, semantics or (dialect.semantics if dialect else "classical"), expected)
+    semantics = semantics or (dialect.semantics if dialect else "classical")
+    return program_text(program, semantics, expected, record.answers)
 
 
 def _dialect_of(text: str) -> _Dialect | None:
@@ -118,13 +121,13 @@ def _with_formulas(record: Record) -> Program:
 
 
 def _only_english(record: Record) -> Program:
-    program = Program(scenery=list(filter(is_scenery, record.sentences)))
-    said = [sentence for sentence in record.sentences if not is_scenery(sentence)]
+    program = Program(scenery=list(filter(says_nothing, record.sentences)))
+    said = [sentence for sentence in record.sentences if not says_nothing(sentence)]
     said += [sentence for scenery in program.scenery for sentence in stated_by(scenery)]
     program.premises = [Item(None, sentence) for sentence in said]
     if record.is_choice:
         program.question = record.question
         program.options = [(letter, Item(None, text)) for letter, text in record.options.items()]
     else:
-        program.claims = [Item(None, record.question)]
+        program.claims = [Item(None, question) for question in record.parts or [record.question]]
     return program

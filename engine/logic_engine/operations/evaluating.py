@@ -1,6 +1,6 @@
 """Evaluate: put a method to data sets, keep a row for each problem, and report on rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import count
 from pathlib import Path
@@ -32,6 +32,8 @@ METHOD_NAMES = tuple(METHODS)
 DOWNLOADS = tuple(each.name for each in PINNED)
 BACKUPS = ("none", "random", "cot")
 DEFAULT_SETUP = Setup()
+_MAX_CONTEXT = 400
+_MAX_EVIDENCE_LINES = 20
 
 
 class Evaluated(NamedTuple):
@@ -103,15 +105,14 @@ def evaluate(
     """
     settings = replace(settings, solve=True, proofs=False, audit=False)
     options = Options(setup.translator, prompts, settings, setup.rounds, setup.samples, setup.assumptions)
-    cases = {(case.dataset, case.id): case for case in chosen}
+    cases = {case.key: case for case in chosen}
     files = _kept_files(keep, cases)
     function = NamedChat(model_name, session.chat) if session.chat and not session.client else None
     run = Run(setup, options, session.workers, session.client, seed, function=function)
     rows = {key: _kept(row, files.get(key), is_new=False) for key, row in _resumed(out, run, cases, session).items()}
     if token_budget:
         run.budget = token_budget - sum(row.prompt_tokens + row.completion_tokens for row in rows.values())
-    pending = [case for key, case in cases.items() if key not in rows]
-    for row in session.counted("Evaluating", run.rows(pending), len(pending)):
+    for row in session.counted("Evaluating", run.rows(chosen, set(rows)), len(cases.keys() - rows.keys())):
         rows[row.key] = _kept(row, files.get(row.key), is_new=True)
         if out:
             append_row(out, rows[row.key])
@@ -161,7 +162,7 @@ def score(rows: Sequence[Row]) -> Scores:
 
 def _is_of(row: Row, case: Case) -> bool:
     # The digest covers formulas read back as English, whose wording may improve while the file stays the same.
-    is_same_file = bool(case.problem.text) and row.logic == with_expectation(case.problem.text, case.expected)
+    is_same_file = bool(case.problem.text) and row.logic == with_expectation(case.problem.text, case)
     return row.label == case.label and (is_same_file or row.digest == case.problem.digest)
 
 
@@ -218,6 +219,19 @@ def _text(summary: Summary) -> str:
     figures["failures"] = ", ".join(f"{kind} {number:,}" for kind, number in summary.failures.items()) or "none"
     for depth, share in summary.by_depth.items():
         figures["no forward proof" if depth is None else f"proof depth {depth}"] = str(share)
-    return "\n".join(
-        [f"{summary.dataset}: {summary.name}", *(f"  {name:25}{value}" for name, value in figures.items())]
-    )
+    lines = [f"  {name:25}{value}" for name, value in figures.items()]
+    return "\n".join([f"{summary.dataset}: {summary.name}", *lines, *_labels_to_look_at(summary.disputing)])
+
+
+def _labels_to_look_at(rows: Sequence[Row]) -> Iterator[str]:
+    if rows:
+        yield f"\n  {counted(len(rows), 'label')} to look at, where the solver gives another answer with no warning:"
+    for row in rows:
+        # Where the options are verdicts, a letter alone would say nothing.
+        option = next((line for line in row.question.splitlines() if line.startswith(f"{row.label}) ")), row.label)
+        context = row.context[:_MAX_CONTEXT] + "…" * (len(row.context) > _MAX_CONTEXT)
+        yield f"\n  {row.id}: the label is `{option}`, and the answer is `{row.verdict}`."
+        yield from (f"    {line}" for line in [*context.splitlines(), row.question.partition("\n")[0]])
+        yield from (f"    {line}" for line in row.evidence[1 : _MAX_EVIDENCE_LINES + 1])
+        if row.evidence[_MAX_EVIDENCE_LINES + 1 :]:
+            yield "    … --html and --format json have the rest."

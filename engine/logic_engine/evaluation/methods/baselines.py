@@ -1,4 +1,4 @@
-"""`direct` and `cot`: the model picks an option, and nothing corrects it. The argument of `cot` is graded."""
+"""`direct` and `cot`: the model answers from the English, and nothing corrects it. The argument of `cot` is graded."""
 
 import re
 from contextlib import suppress
@@ -7,7 +7,7 @@ from dataclasses import replace
 from logic_checker.includes import no_includes
 from logic_engine.evaluation.methods.trial import Response, Trial
 from logic_engine.evaluation.problems import Problem, is_meant
-from logic_engine.formats.records.answers import Grid
+from logic_engine.formats.records.answers import BETWEEN_ANSWERS, Grid, answers_in
 from logic_engine.formats.records.options import verdict_named
 from logic_engine.grading.grade import grade
 from logic_engine.runtime.errors import LogicError
@@ -29,6 +29,7 @@ _TURN = re.compile(
 )
 # "A" may be the article, so a letter must stand alone or be marked as one.
 _LETTER = re.compile(r"(?:(?i:option)\s+)?[(\[]?([A-Z])(?:[)\].:,](?!\s*(?:or|and)?\s*\(?[A-Z][).]?$)|\s+[-–(]|$)")
+_OPEN_ANSWER = re.compile(r"\banswers?(?:\s*:|\s(?:is|are)\b:?)", re.IGNORECASE)
 _MAX_LOGGED = 4_000
 _MAX_CHOICE = 1_000
 _ANSWER_LINE = re.compile(r"(?m)^[*# ]*(?i:answer)[* ]*:[* ]*\(?[A-Z]\b.{0,20}$")
@@ -57,7 +58,7 @@ def _grade(trial: Trial, reply: str, verdict: str) -> None:
     own.import_problem(in_english=False)
     own.translate()
     solved = own.solve()
-    if solved.verdict != verdict or solved.warnings:
+    if solved.warnings or trial.problem.questions[1:] or not trial.agrees(verdict, solved):
         return
     # The answer is known to be the solver's, and its letter would name nothing in the file.
     found = grade(own.source, no_includes, _ANSWER_LINE.sub("", reply), None, own.options, trial.workers, None).grade
@@ -69,14 +70,12 @@ def _grade(trial: Trial, reply: str, verdict: str) -> None:
 
 
 def _picked(trial: Trial, prompt: str) -> tuple[Response, str]:
-    """And the reply."""
+    """Puts the problem to the model with one of the two prompts, and gives the reply too."""
     problem = trial.problem
-    grid = problem.grid if problem.grid and problem.grid.is_filled else None
-    if not (problem.options or grid):
+    if (grid := problem.grid) and not grid.is_filled:
         return Response(failure="unsupported"), ""
-    message = trial.options.prompts.message(
-        f"{prompt}_grid" if grid else prompt, context=" ".join(problem.sentences), question=question_text(problem)
-    )
+    prompt += "_grid" if grid else "_open" if problem.is_open else ""
+    message = trial.options.prompts.message(prompt, context=problem.context, question=question_text(problem))
     reply = trial.model.complete([message])
     trial.log.append(f"Reply: {reply[-_MAX_LOGGED:]}")
     if not (verdict := _filled_in(reply, grid) if grid else verdict_in(reply, problem)):
@@ -85,16 +84,23 @@ def _picked(trial: Trial, prompt: str) -> tuple[Response, str]:
 
 
 def question_text(problem: Problem) -> str:
+    """The question as a model is asked it, with its options or its blank table."""
+    wording = problem.record.wording if problem.record else ""
     if grid := problem.grid:
         blank = [grid.header, *((row[0], *"?" * len(row[1:])) for row in grid.rows)]
-        return "\n".join([grid.question, *(f"| {' | '.join(row)} |" for row in blank)])
-    question = problem.question if problem.is_choice else f"Judge this claim: {problem.question}"
+        return "\n".join([*filter(None, [wording]), grid.question, *(f"| {' | '.join(row)} |" for row in blank)])
+    if problem.is_choice or problem.is_open or (wording and not wording.endswith(problem.question)):
+        question = wording or problem.question
+    else:
+        question = f"Judge this claim: {problem.question}"
     return "\n".join([question, *(f"{option.letter}) {option.text}" for option in problem.options)])
 
 
 def verdict_in(reply: str, problem: Problem) -> str | None:
     """The last answer that the reply gives and does not take back. Nothing is guessed."""
     plain = _MARKUP.sub("", _BOX.sub(lambda box: f"\nAnswer: {box[1] or box[2] or ''}\n", reply)).strip()
+    if problem.is_open:
+        return _open_answer_in(plain, problem)
     # Where reasoning follows, a first line such as "A. The premises" is a heading.
     verdict = _chosen(plain.partition("\n")[0], problem, may_go_on="\n" not in plain)
     last_line, is_labelled = plain.rfind("\n"), False
@@ -110,6 +116,17 @@ def verdict_in(reply: str, problem: Problem) -> str | None:
         elif turn.start() > last_line and not (is_labelled and verdict):
             verdict = _chosen(re.sub(r"(?i)^option ", "", said), problem, may_go_on=False) or verdict
     return verdict
+
+
+def _open_answer_in(reply: str, problem: Problem) -> str | None:
+    """What follows the last "Answer:", on its line or on one line for each question; or else a reply of one line."""
+    *reasoning, said = _OPEN_ANSWER.split(reply)
+    lines = [line for line in said.strip().splitlines() if line.strip()]
+    if not lines or (lines[1:] and not reasoning):
+        return None
+    questions = problem.questions
+    answers = answers_in(lines[0], questions) or answers_in("\n".join(lines[: len(questions)]), questions)
+    return BETWEEN_ANSWERS.join(answers) if answers else None
 
 
 def _filled_in(reply: str, grid: Grid) -> str | None:

@@ -1,4 +1,4 @@
-"""MatrixCoT: the model plans with a precedence matrix, executes the plan, edits it, and executes it again."""
+"""MatrixCoT: the model plans with a precedence matrix, executes the plan, reviews it, and executes its edits."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from logic_checker.formulas import TRUE, fresh_name, show
 from logic_checker.theory import Plan, Step
 from logic_engine.evaluation.methods.baselines import question_text, verdict_in
 from logic_engine.evaluation.methods.trial import Response, Trial, is_askable
-from logic_engine.evaluation.problems import question_block
+from logic_engine.evaluation.problems import question_blocks
 from logic_engine.llm.replies import plain_lines, tagged
 from logic_engine.plans.changes import Change, changed
 from logic_engine.plans.graph import Graph
@@ -27,6 +27,7 @@ from logic_grammar.text import Edit, Span, apply_edits
 _AIM = re.compile(r"\b(s\d+)((?:\s+(?:by|after)\s[\w\s,]*)?):+\s*(?=[^#]*[^\W\d])([^#]*)")
 _WRONG = ("missing-prerequisite", "rule-misuse", "untranslated")
 _MAX_STEPS = 60
+_OPEN_ANSWER = "only the answer; for several questions, one for each in their order, with semicolons between"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class _Execution:
 
 
 def matrixcot(trial: Trial) -> Response:
-    if not trial.problem.options:
+    if trial.problem.grid:
         return Response(failure="unsupported")
     if not trial.setup.structure:
         verdict = _Planner(trial, _in_english(trial)).work().verdict
@@ -52,8 +53,8 @@ def matrixcot(trial: Trial) -> Response:
     if not is_askable(checked := check(trial.source)):
         return solved
     trial.text = _labelled(checked)
-    last = _Planner(trial, _with_query(trial.source)).work()
-    if last.plan.steps and not trial.problem.is_choice:
+    last = _Planner(trial, _with_query(trial.source, is_open=trial.problem.is_open)).work()
+    if last.plan.steps and not (trial.problem.is_choice or trial.problem.is_open):
         trial.text += f"\n{plan_text(last.plan, trial.setup.matrix)}\n"
     return trial.concluded(last.verdict, solved)
 
@@ -68,11 +69,11 @@ def _labelled(checked: Checked) -> str:
     return apply_edits(checked.source.text, [Edit(Span(end, end), f" {fresh_name('p', taken)}:") for end in ends])
 
 
-def _with_query(source: Source) -> Checked:
-    """A plan is for a query. One that asks nothing stands in for a choice, so that its steps are checked too."""
-    block = question_block(source.text)
-    if block and isinstance(choice := block.statement, syntax.Question) and choice.keyword == "choice":
-        query = replace(choice, keyword="query", formula=syntax.Truth(True), options=())
+def _with_query(source: Source, *, is_open: bool) -> Checked:
+    """A plan is for a claim. One that asks nothing stands in for any other question, so that the steps are checked."""
+    block = question_blocks(source.text)[0]
+    if isinstance(choice := block.statement, syntax.Question) and (is_open or choice.keyword == "choice"):
+        query = replace(choice, keyword="query", formula=syntax.Truth(True), options=(), alternatives=())
         source = Source(source.path, apply_edits(source.text, [Edit(block.span, print_statement(query))]))
     return check(source)
 
@@ -101,7 +102,8 @@ class _Planner:
     def work(self) -> _Execution:
         self._trial.visited = 0
         execution = self._executed(self._planned(), "")
-        return self._executed(*self._replanned(execution)) if self._setup.replan else execution
+        edited = self._replanned(execution) if self._setup.replan else None
+        return self._executed(*edited) if edited else execution
 
     def _planned(self) -> Plan:
         order = self._trial.options.prompts.render("matrix_rows" if self._setup.matrix else "matrix_none")
@@ -112,6 +114,8 @@ class _Planner:
         return self._normalized(reply.plan, aims)
 
     def _normalized(self, plan: Plan, aims: Mapping[str, str]) -> Plan:
+        if plan.steps[_MAX_STEPS:]:
+            self._trial.log.append(f"Plan: only the first {_MAX_STEPS} of {len(plan.steps):,} steps are kept.")
         plan = changed(plan, [Change("DropStep", (step.label,), "") for step in plan.steps[_MAX_STEPS:]])
         steps = [replace(step, formula=TRUE, english=aims.get(step.label, step.english)) for step in plan.steps]
         if not self._setup.matrix:
@@ -132,7 +136,10 @@ class _Planner:
     def _executed(self, plan: Plan, notes: str) -> _Execution:
         trial = self._trial
         form = "one formula in the names above" if self._setup.structure else "one short sentence"
-        reply = trial.ask("matrix_execute", problem=self._problem, plan=self._shown(plan), notes=notes, form=form)
+        answer = _OPEN_ANSWER if trial.problem.is_open else "the letter of the right option"
+        reply = trial.ask(
+            "matrix_execute", problem=self._problem, plan=self._shown(plan), notes=notes, form=form, answer=answer
+        )
         said = tagged(reply)
         results = {step.label: said.get(step.label.upper(), ["nothing"])[0][:1_000] for step in plan.steps}
         execution = _Execution(plan, results, verdict_in(reply, trial.problem))
@@ -167,24 +174,29 @@ class _Planner:
 
     def _trace(self, execution: _Execution) -> str:
         results = (f"{label} came to: {result}" for label, result in execution.results.items())
-        letter = next(
-            (each.letter for each in self._trial.problem.options if each.verdict == execution.verdict), "none"
-        )
+        letters = (each.letter for each in self._trial.problem.options if each.verdict == execution.verdict)
+        letter = next(letters, execution.verdict or "none")
         mended = [f"The checker has mended this: {finding}" for finding in execution.findings]
         return "\n".join([self._shown(execution.plan), *results, *mended, f"Provisional answer: {letter}"])
 
-    def _replanned(self, execution: _Execution) -> tuple[Plan, str]:
-        """The edited plan, and what its second execution should know of the first."""
+    def _replanned(self, execution: _Execution) -> tuple[Plan, str] | None:
+        """The edited plan, and what its second execution should know of the first; or nothing, if the first stands.
+
+        It stands if the review changed nothing, unless it gave no answer or the checker has mended its steps.
+        """
         trace = self._trace(execution)
         edges = self._trial.options.prompts.render("matrix_edges") if self._setup.matrix else ""
         text, aims = _with_placeholders(
             self._trial.ask("matrix_replan", problem=self._problem, trace=trace, edges=edges)
         )
-        reply = read_changes(self._checked, self._normalized(execution.plan, {}), text)
+        reviewed = self._normalized(execution.plan, {})
+        reply = read_changes(self._checked, reviewed, text)
         added = {change.labels[0] for change in reply.changes if change.step}
         edits = [f"Edit: {change.kind}({', '.join(change.labels)}): {change.reason}" for change in reply.changes]
         self._trial.log += edits or ["No edit."]
         plan = self._normalized(reply.plan, {label: aim for label, aim in aims.items() if label in added})
+        if plan == reviewed and execution.verdict and not execution.findings:
+            return None
         return plan, "\n".join(["An earlier execution, before the plan was edited:", trace, *edits])
 
 

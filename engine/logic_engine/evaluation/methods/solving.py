@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from logic_engine.evaluation.methods.baselines import chain_of_thought
-from logic_engine.evaluation.methods.trial import Response, Trial
+from logic_engine.evaluation.methods.trial import NO_ANSWER, Response, Trial
 
 
 def default(trial: Trial) -> Response:
@@ -21,7 +21,8 @@ def logic_lm(trial: Trial) -> Response:
         trial.translate(heeds_warnings=False)
     solved = trial.solve()
     problem, backup = trial.problem, trial.setup.backup
-    if backup == "none" or not problem.options or problem.answer_for(solved.verdict):
+    has_answer = solved.verdict not in NO_ANSWER if problem.is_open else problem.answer_for(solved.verdict)
+    if backup == "none" or has_answer or problem.grid or (problem.is_open and backup == "random"):
         return solved
     verdict = trial.chance.choice(problem.options).verdict if backup == "random" else chain_of_thought(trial).verdict
     trial.log.append(f"The {backup} backup answers `{verdict or 'nothing'}`.")

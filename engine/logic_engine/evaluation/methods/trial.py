@@ -7,15 +7,18 @@ from logic_checker.checker import Checked
 from logic_checker.diagnostics import Source
 from logic_checker.includes import no_includes
 from logic_engine.analysis.reports import analyze
-from logic_engine.evaluation.problems import Problem
+from logic_engine.evaluation.contexts import SharedContext
+from logic_engine.evaluation.problems import Problem, is_meant
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
 from logic_engine.formats.importing import import_record
+from logic_engine.formats.records.answers import BETWEEN_ANSWERS, is_same_answer
 from logic_engine.llm.chat import NO_MODEL, Chat, ModelError
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.pool import WorkerPool
-from logic_engine.translation.translate import Options, translate
+from logic_engine.translation.translate import Options, Translated, translate
+from logic_grammar.text import Span
 
 NO_ANSWER = (None, "undecided", "none", "ambiguous")
 PATH = "problem.logic"
@@ -64,6 +67,8 @@ class Trial:
     workers: WorkerPool
     chat: Chat | None
     chance: Random
+    # The context that the problem shares with others, if a model translates it for them all.
+    context: SharedContext | None = None
     # The problem's `.logic` file, as it now stands.
     text: str = ""
     log: list[str] = field(default_factory=list)
@@ -117,14 +122,27 @@ class Trial:
         return self.setup.method != "default"
 
     def translate(self, *, heeds_warnings: bool = True) -> None:
+        """Fills in the formulas of the problem's file. A context that other problems share is translated only once."""
         options = replace(self.options, heeds_warnings=heeds_warnings, offers_missing=not self._follows_a_paper)
-        done = translate(self.source, no_includes, options, self.chat, workers=self.workers)
-        self.text = done.text
-        if done.error and done.error.kind == "endpoint":
-            raise done.error
-        self.log += [f"Translation: {done.failure}"] if done.failure else []
-        for title, findings in (("Not translated", done.of_kind("declined")), ("Note", done.of_kind("note"))):
-            self.log += [f"{title}: {each.quoted}" for each in findings[:_MAX_FINDINGS]]
+
+        def translated(text: str, chat: Chat | None, within: Span | None = None) -> Translated:
+            done = translate(
+                Source(identity(PATH), text), no_includes, options, chat, within=within, workers=self.workers
+            )
+            if done.error and done.error.kind == "endpoint":
+                self.text = done.text if chat is self.chat else self.text
+                raise done.error
+            return done
+
+        if self.context:
+            self.text, stages = self.context.file_for(self.problem, translated, self.chat)
+        else:
+            stages = [translated(self.text, self.chat)]
+            self.text = stages[0].text
+        for done in stages:
+            self.log += [f"Translation: {done.failure}"] if done.failure else []
+            for title, findings in (("Not translated", done.of_kind("declined")), ("Note", done.of_kind("note"))):
+                self.log += [f"{title}: {each.quoted}" for each in findings[:_MAX_FINDINGS]]
 
     def solve(self) -> Response:
         """What `logic-check` makes of the file."""
@@ -133,11 +151,12 @@ class Trial:
         told = [each for each in findings if each.code != "untranslated"][:_MAX_FINDINGS]
         self.log += [f"Line {each.place.start.line}, {each.code}: {each.message}" for each in told]
         codes = tuple(sorted({each.code for each in findings}))
-        verdict = None
-        for result in report.results[:1]:
-            # The papers' methods run whatever was translated.
-            provisional = result.provisional if self._follows_a_paper else None
-            verdict = show_answer(result.answer if provisional is None else provisional)
+        # The papers' methods run whatever was translated.
+        answers = [
+            show_answer(each.provisional if self._follows_a_paper and each.provisional is not None else each.answer)
+            for each in report.results[: len(self.problem.questions)]
+        ]
+        verdict = "undecided" if "undecided" in answers else BETWEEN_ANSWERS.join(answers) or None
         if verdict not in NO_ANSWER:
             return Response(verdict, is_checked=True, warnings=codes)
         is_settled = verdict in ("none", "ambiguous")
@@ -145,18 +164,24 @@ class Trial:
         failure = "static-error" if verdict is None else "untranslated" if "untranslated" in codes else failure
         return Response(verdict, is_settled, warnings=codes, failure=failure)
 
+    def agrees(self, claimed: str | None, solved: Response) -> bool:
+        """Whether the model's answer is the solver's. The two may spell a name differently."""
+        if self.problem.is_open and claimed and solved.verdict:
+            return is_same_answer(claimed, solved.verdict)
+        return is_meant(solved.verdict, claimed) or claimed == solved.verdict
+
     def concluded(self, claimed: str | None, solved: Response) -> Response:
         """The model's conclusion is its last step, and is checked like the others."""
         if solved.verdict in (None, "undecided") and not self.setup.unchecked:
             return solved
         what = f"the conclusion `{claimed or 'nothing'}`, where the solver has `{solved.verdict or 'nothing'}`."
-        if not self.judge(claimed == solved.verdict, what) or claimed == solved.verdict:
+        if not self.judge(is_same := self.agrees(claimed, solved), what) or is_same:
             return solved
         return Response(claimed, warnings=solved.warnings, failure="no-answer-in-reply" if claimed in NO_ANSWER else "")
 
 
 def is_askable(checked: Checked) -> bool:
-    """Whether the file has no error, and its question is translated."""
+    """Whether the file has no error, and its questions are translated."""
     if checked.has_static_error or not checked.theory.questions:
         return False
-    return checked.theory.questions[0].is_translated
+    return all(question.is_translated for question in checked.theory.questions)

@@ -1,12 +1,129 @@
-"""A table as the answer, as a puzzle's solution is published."""
+"""Answers that are no option: a number, a name, a set, one for each of several questions, or a puzzle's table.
 
+A record's label and a model's reply are read by the same function, so that the two can be compared.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from logic_engine.formats.records.keys import members_of, plain
+from logic_engine.formats.records.options import verdict_named
+from logic_engine.formats.records.questions import asks_openly
+from logic_engine.words.numbers import cardinal
+from logic_grammar.words import written
+
+# Between the answers to several questions, where they are written as one text.
+BETWEEN_ANSWERS = "; "
+_SERIES = re.compile(r",? and |,\s*")
+_AMOUNT = re.compile(r"[$€£]?(-?\d+(?:,\d{3})*(?:[./]\d+)?)(?: ?%| [^\W\d]+)?|(\d{4}-\d\d-\d\d)")
+_ASKS_FOR_A_SET = re.compile(r"(?!.*\b(?:order|sequence|rank|sort))(?:.*[,.] )?(?:so )?(?:who|which|list)\b", re.I)
+_NOBODY = ("", "none", "nobody", "no one", "nothing", "neither")
+_IS_OF_A_KIND = re.compile(r"(.+?) (?:is|are) (?:an? |the )?([\w -]+?)(?:,? and |[,;.]\s*|$)")
+_MAX_WORDS_IN_A_NAME = 5
+
+
+def answers_in(text: str, questions: Sequence[str]) -> tuple[str, ...] | None:
+    """The answer that `text` gives to each question, as after `expect`; or nothing, unless each has one.
+
+    "yes, unknown" answers two questions of fact with `true` and `unknown`. "Ann is a knight, and Bo is a knave."
+    answers "Who is a knight?" and "Who is a knave?" with `{ann}` and `{bo}`.
+    """
+    text = text.strip().removesuffix(".")
+    if questions[1:] and (sets := _sets_by_kind(text, questions)):
+        return sets
+    for separator in (r"\s*[;\n]\s*", _SERIES.pattern) if questions[1:] else (r"(?!)",):
+        if len(parts := re.split(separator, text)) == len(questions):
+            answers = tuple(
+                _answer(part, question, is_open=not questions[1:] or asks_openly(question))
+                for part, question in zip(parts, questions, strict=True)
+            )
+            return answers if all(answers) else None
+    return None
+
+
+def verdicts_listed(text: str) -> int:
+    """How many verdicts a list such as "yes, unknown, no" has, or 0 if it has anything else."""
+    parts = re.split(rf";\s*|{_SERIES.pattern}", text)
+    return len(parts) if all(map(verdict_named, parts)) else 0
+
+
+def is_same_answer(one: str, other: str) -> bool:
+    """Compares two open answers. Spelling makes no difference: `{Stir_fry}` is `stirFry`, and `2.50` is `5/2`."""
+    return [*map(_members, one.split(BETWEEN_ANSWERS))] == [*map(_members, other.split(BETWEEN_ANSWERS))]
+
+
+def written_open_answer(answer: str, names: Iterable[str] = ()) -> str:
+    """An answer as it must stand after `expect`, in the spelling of a file that declares `names`."""
+    spellings = {plain(name): name for name in names}
+
+    def spelled(name: str) -> str:
+        is_value = name in ("true", "false") or _AMOUNT.fullmatch(name)
+        return name if is_value else written(spellings.get(plain(name), name.strip("`")))
+
+    if answer.startswith("{"):
+        return "{" + ", ".join(spelled(name) for name in answer[1:-1].split(", ") if name) + "}"
+    return spelled(answer)
+
+
+def _members(answer: str) -> set[str | Fraction]:
+    return {_value(name) for name in answer.strip("{}").split(",") if name.strip()}
+
+
+def _value(name: str) -> str | Fraction:
+    with suppress(ValueError, ZeroDivisionError):
+        if _AMOUNT.fullmatch(name.strip()):
+            return Fraction(name)
+    return plain(name)
+
+
+def _answer(text: str, question: str, *, is_open: bool) -> str:
+    text = re.sub(r"^Q?\d[.:)] ", "", text.strip()).strip(" .\"'“”")
+    verdict = verdict_named(text)
+    if verdict in ("unknown", "contradictory") or not is_open:
+        return verdict or ""
+    if text.startswith("{") or _ASKS_FOR_A_SET.match(question):
+        listed = text.strip("{}[] ")
+        return _as_set(
+            [] if listed.casefold() in _NOBODY else [listed] if _AMOUNT.fullmatch(listed) else [*_SERIES.split(listed)]
+        )
+    return _name(text)
+
+
+def _sets_by_kind(text: str, questions: Sequence[str]) -> tuple[str, ...] | None:
+    """Reads clauses such as "Ann is a knight", where each kind is the end of one of the questions."""
+    clauses = _IS_OF_A_KIND.findall(text)
+    if not clauses or _IS_OF_A_KIND.sub("", text).strip():
+        return None
+    names: list[list[str]] = [[] for _ in questions]
+    for subjects, kind in clauses:
+        ending = re.compile(rf"\b{re.escape(kind.removesuffix('s'))}(?:e?s)?\?$", re.IGNORECASE)
+        if len(places := [at for at, question in enumerate(questions) if ending.search(question)]) != 1:
+            return None
+        names[places[0]] += _SERIES.split(subjects)
+    sets = tuple(map(_as_set, names))
+    return sets if all(sets) else None
+
+
+def _as_set(texts: Sequence[str]) -> str:
+    names = sorted(set(map(_name, texts)))
+    return "{" + ", ".join(names) + "}" if all(names) else ""
+
+
+def _name(text: str) -> str:
+    """A number or a date as it is, and a few words as a translator would name them: "the red hive" is `red_hive`."""
+    if amount := _AMOUNT.fullmatch(text := text.strip()):
+        return (amount[1] or amount[2]).replace(",", "")
+    if (number := cardinal(text)) is not None:
+        return str(number)
+    words = re.findall(r"[^\W_]+", re.sub(r"^(?:the|an?) (?=\w)", "", text.casefold()))
+    return "_".join(words) if all(len(part.split()) <= _MAX_WORDS_IN_A_NAME for part in text.split(",")) else ""
 
 
 class Grid(NamedTuple):
-    """The first cell of a row says which row it is."""
+    """A puzzle's solution as a table. The first cell of a row says which row it is."""
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -22,7 +139,7 @@ class Grid(NamedTuple):
 
     @property
     def claim(self) -> str:
-        """That the solution is this one."""
+        """The sentence that says that this table is the solution."""
         return "; ".join(map(self._said, self.rows)) + "."
 
     def _said(self, row: tuple[str, ...]) -> str:

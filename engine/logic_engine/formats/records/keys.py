@@ -50,7 +50,7 @@ ID = ("id", "exampleid", "problemid", "questionid", "idstring", "uid", "qid")
 PROSE = ("context", "passage", "theory", "story", "paragraph", "premise", "background", "scenario", "puzzle")
 LISTED = (
     "premises", "facts", "triples", "rules", "statements", "assumptions", "axioms",
-    "clues", "conditions", "constraints",
+    "clues", "conditions", "constraints", "preferences",
 )  # fmt: skip
 CLAIM = ("conclusion", "conjecture", "hypothesis", "claim", "statement")
 QUESTION = ("question", *CLAIM)

@@ -28,6 +28,7 @@ _HEADING = re.compile(rf"{_OPTIONS}$")
 _BULLETED = re.compile(rf"{_OPTIONS}((?:\s*\n[ \t]*[-*•] .*){{2,}}+)\s*\Z")
 # Where a prompt leaves room for the reply.
 _CUE = re.compile(r"\s(?:A|Answer):\s*\Z")
+_NUMBERED_NAME = re.compile(r"(?:option|choice|answer|candidate)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
 _ENDS_A_QUESTION = re.compile(r"(?:^|[?:.\n])\s*$")
 _LETTER = re.compile(r"(?:option\s+)?\(?([A-Z])[).]?", re.IGNORECASE)
 
@@ -37,7 +38,7 @@ def verdict_named(text: str) -> str | None:
 
 
 def read_options(keys: Keys) -> dict[str, str]:
-    """By letter; empty if the record lists none. Raises `ValueError`."""
+    """Takes the options out of the keys, and gives their texts by letter. Raises `ValueError`."""
     if "options" in keys.pointed:
         pairs = keys.take(spelt.OPTIONS)
         if pairs[1:]:
@@ -53,15 +54,17 @@ def read_options(keys: Keys) -> dict[str, str]:
             before, options = split_options(value)
             if options and not before:
                 return options
-            value = value.splitlines()
+            value = [line for line in value.splitlines() if line.strip()]
         case {"label": list(letters), "text": list(texts)} if len(letters) == len(texts):
             value = dict(zip(map(str, letters), texts, strict=True))
         case [{"label": _, "text": _}, *_] if all(isinstance(each, dict) for each in value):
             value = {str(each.get("label")): each.get("text") for each in value}
     if isinstance(value, dict) and all(_LETTER.fullmatch(letter) or letter.isdecimal() for letter in value):
         options = {letter.strip("().").upper(): _option(key, text) for letter, text in value.items()}
+    elif isinstance(value, dict) and all(map(_NUMBERED_NAME.fullmatch, value)):
+        options = _named(list(value.items()), keys)
     elif isinstance(value, list):
-        options = _lettered(key, [text for each in value if (text := _option(key, each))])
+        options = _lettered(key, [_option(key, each) for each in value])
     else:
         raise ValueError(f"`{key}` is not a list of options, nor an object with one for each letter")
     if len(options) < 2 and not (key == "options" and isinstance(pair[1], list)):
@@ -70,14 +73,22 @@ def read_options(keys: Keys) -> dict[str, str]:
 
 
 def _from_columns(keys: Keys) -> dict[str, str]:
-    """As a spreadsheet has them: `A`, `B` and so on, `option_a`, or `option1`."""
-    options = {}
+    """Reads options as a spreadsheet has them: `A`, `B` and so on, `option_a`, or `option1`."""
+    columns = []
     first = 0 if keys.had(_column("A", 0)[-2:]) else 1
     for number, letter in enumerate(ascii_uppercase if keys.had(_column("B", first + 1)) else "", first):
-        if not (pair := keys.take_one(_column(letter, number))):
-            break
-        options[letter] = _option(*pair)
-    return options
+        columns.append(keys.take_one(_column(letter, number)) or ("", ""))
+    return _named(columns, keys)
+
+
+def _named(named: Sequence[spelt.Pair], keys: Keys) -> dict[str, str]:
+    """Letters the options that stand under names such as `choice_1`. A label that is such a name becomes its letter."""
+    label = keys.look_at(spelt.LABEL)
+    for letter, (name, _) in zip(ascii_uppercase, named, strict=False):
+        if label and name[1:] and spelt.plain(name) == spelt.plain(str(label[1])):
+            keys.take_one(spelt.LABEL)
+            keys.add(label[0], letter)
+    return _lettered("options", [_option(*each) for each in named])
 
 
 def _column(letter: str, number: int) -> list[str]:
@@ -106,12 +117,13 @@ def _option(key: str, value: Any) -> str:
 
 
 def _lettered(key: str, texts: list[str]) -> dict[str, str]:
+    """Gives the options letters, unless they have their own. A blank one is left out, but uses up its letter."""
     matches = [match for text in texts if (match := _LETTERED.fullmatch(text))]
-    if len({match[1] for match in matches}) == len(texts):
+    if len({match[1] for match in matches}) == sum(map(bool, texts)):
         return {match[1]: match[2] for match in matches}
     if len(texts) > len(ascii_uppercase):
         raise ValueError(f"`{key}` has more options than there are letters")
-    return dict(zip(ascii_uppercase, texts, strict=False))
+    return {letter: text for letter, text in zip(ascii_uppercase, texts, strict=False) if text}
 
 
 def split_options(text: str) -> tuple[str, dict[str, str]]:
@@ -155,14 +167,17 @@ def _is_same(one: str, other: str) -> bool:
 
 # For a file that tells only what follows from what does not.
 _TWO_OPTIONS = {"A": "True", "B": "Not true"}
+_BEYOND_YES_AND_NO = ("unknown", "contradictory", NOT_TRUE)
 
 
 class Label(NamedTuple):
-    """As a record has it. `is_index` where its key says that it is no option's text."""
+    """A label as a record has it, with the options that it may name."""
 
     text: str
     options: Mapping[str, str]
+    # Whether its key says that it is a position, and so no option's text.
     is_index: bool = False
+    asks_if_it_follows: bool = False
 
     @property
     def position(self) -> int | None:
@@ -189,16 +204,32 @@ class Meaning(NamedTuple):
 
 
 def meanings(labels: Sequence[Label]) -> list[Meaning]:
+    """For each of a file's labels, the option that it names. A number is told in view of the file's other labels."""
     first = _first_position(labels)
-    # All records get the same options, or those would give the answer away.
-    is_two_way = any(each.options is STANDARD_OPTIONS and verdict_named(each.text) == NOT_TRUE for each in labels)
+    verdicts = {verdict_named(each.options.get(each.text, each.text)) for each in labels}
+    widest = max((each.options for each in labels if each.options is not STANDARD_OPTIONS), key=len, default={})
     shows_texts = any(each.may_be_text and not each.may_be_position for each in labels)
-    return [
-        _meaning(each._replace(options=_TWO_OPTIONS), None, shows_texts=True)
-        if is_two_way and each.options is STANDARD_OPTIONS
-        else _meaning(each, first, shows_texts=shows_texts)
-        for each in labels
-    ]
+
+    def meaning(label: Label) -> Meaning:
+        # The whole file decides a record's options, or those would give its answer away.
+        if label.asks_if_it_follows and verdicts.isdisjoint(_BEYOND_YES_AND_NO) and _is_yes_or_no(label.options):
+            return _two_way(_meaning(label, first, widest, shows_texts=shows_texts))
+        if NOT_TRUE in verdicts and label.options is STANDARD_OPTIONS:
+            return _meaning(label._replace(options=_TWO_OPTIONS), None, widest, shows_texts=True)
+        return _meaning(label, first, widest, shows_texts=shows_texts)
+
+    return list(map(meaning, labels))
+
+
+def _is_yes_or_no(options: Mapping[str, str]) -> bool:
+    return options is STANDARD_OPTIONS or set(map(verdict_named, options.values())) == {"true", "false"}
+
+
+def _two_way(meaning: Meaning) -> Meaning:
+    """To "Does it follow?", a no does not say that the claim is false."""
+    options = _TWO_OPTIONS if meaning.options is STANDARD_OPTIONS else meaning.options
+    renamed = {letter: "Not true" if verdict_named(text) == "false" else text for letter, text in options.items()}
+    return meaning._replace(options=renamed)
 
 
 def _first_position(labels: Sequence[Label]) -> int | None:
@@ -208,33 +239,38 @@ def _first_position(labels: Sequence[Label]) -> int | None:
     return firsts.pop() if len(firsts) == 1 else None
 
 
-def _meaning(label: Label, first: int | None, *, shows_texts: bool) -> Meaning:
+def _meaning(label: Label, first: int | None, widest: Mapping[str, str], *, shows_texts: bool) -> Meaning:
     text, options, position = label.text, label.options, label.position
     if not text:
         return Meaning(options)
     if position is not None and first is not None and not (shows_texts and label.may_be_text):
-        letter, how = dict(enumerate(options, first)).get(position), "the latter"
+        letter, how = _by_position(options, first).get(position), "the latter"
     else:
         letter, how = (
             None if label.is_index and position is not None else letter_named(text, options),
             "the former",
         )
     if not letter:
-        return Meaning(options, fault=_fault(label, is_counted=first is not None))
+        return Meaning(options, fault=_fault(label, widest, is_counted=first is not None))
     is_sure = not (label.may_be_text and label.may_be_position) or shows_texts != (first is not None)
     doubt = f"its label `{text}` may be an option's text or a position, and was taken for {how}. `--labels` can say"
     return Meaning(options, letter, doubt="" if is_sure else doubt)
 
 
-def _fault(label: Label, *, is_counted: bool) -> str:
+def _fault(label: Label, widest: Mapping[str, str], *, is_counted: bool) -> str:
+    """`widest` are the options of the record that has most, so that the flags do for the whole file."""
     if label.may_be_position and not is_counted:
-        flags = " or ".join(f"`--labels {_counting(label.options, first)}`" for first in (0, 1))
+        flags = " or ".join(f"`--labels {_counting(widest, first)}`" for first in (0, 1))
         return f"its label `{label.text}` may count the options from 0 or from 1. Say which, with {flags}"
-    meant = "true" if label.options in (STANDARD_OPTIONS, _TWO_OPTIONS) else next(iter(label.options))
-    is_short = len(label.text) < 30
-    advice = f". Say what each label means, as in `--labels {label.text}={meant}`" if is_short else ""
-    return f"its label `{label.text}` is none of its options{advice}"
+    return f"its label `{label.text}` is none of its options. `--labels` can say what each label means"
+
+
+def _by_position(options: Mapping[str, str], first: int) -> dict[int, str]:
+    """The letters by position. Where a blank option was left out, those after it keep their places."""
+    if [*options] == sorted(options) and [*options][:1] == ["A"] and set(options) <= set(ascii_uppercase):
+        return {first + ascii_uppercase.index(letter): letter for letter in options}
+    return dict(enumerate(options, first))
 
 
 def _counting(options: Mapping[str, str], first: int) -> str:
-    return ",".join(f"{position}={letter}" for position, letter in enumerate(options, first))
+    return ",".join(f"{position}={letter}" for position, letter in _by_position(options, first).items())

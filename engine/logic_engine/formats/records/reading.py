@@ -2,18 +2,25 @@
 
 import re
 import shlex
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from logic_checker.diagnostics import counted, listed
-from logic_engine.english.sentences import split_sentences
 from logic_engine.formats.records import keys as spelt
-from logic_engine.formats.records.answers import Grid, grid_in
-from logic_engine.formats.records.keys import PARTS, SPELLINGS, Keys, Layout, flattened, members_of, plain, texts
+from logic_engine.formats.records.answers import BETWEEN_ANSWERS, Grid, answers_in, grid_in, verdicts_listed
+from logic_engine.formats.records.keys import (
+    PARTS,
+    SPELLINGS,
+    Keys,
+    Layout,
+    flattened,
+    layout_of,
+    members_of,
+    plain,
+    texts,
+)
 from logic_engine.formats.records.options import (
     STANDARD_OPTIONS,
     Label,
@@ -23,25 +30,30 @@ from logic_engine.formats.records.options import (
     split_options,
     verdict_named,
 )
-from logic_engine.formats.records.questions import claim_in, sentences_of, told_and_asked
+from logic_engine.formats.records.questions import Asking, asking_in, asks_openly, parts_of, sentences_of
 from logic_engine.formats.records.sources import BrokenRow, values_in
 from logic_engine.runtime.errors import UsageError
 
-_ASKS_WHICH = re.compile(r"(?:^|, (?:then )?)(?:which|who|what|where|how many)\b[^.]*\?$", re.IGNORECASE)
-_LIKE_PREMISES = re.compile(r"premise|context|passage|fact|rule|clue|constraint|condition|assumption")
+_LIKE_PREMISES = re.compile(r"premise|context|passage|fact|rule|clue|constraint|condition|assumption|preference")
 _LIKE_OPTIONS = re.compile(r"option|choice|candidate|alternative")
 _MAX_NAMED_KEYS = 12
+_MAX_NAMED_PATHS = 30
+_MAX_SAMPLED = 200
+_MAX_DEPTH = 6
 
 
 @dataclass(frozen=True)
 class Record:
-    """Its `repr` is in the digest by which stored rows know their problem, so a new field stays out of that."""
+    """One problem of a data set, whatever shape it was published in.
+
+    Its `repr` is in the digest by which stored rows know their problem, so a new field stays out of that.
+    """
 
     id: str
     sentences: tuple[str, ...] = ()
     # For a choice, the question; otherwise the claim that is to be judged.
     question: str = ""
-    # By letter.
+    # The text of each option, by its letter. An open question has none.
     options: Mapping[str, str] = field(default_factory=dict)
     # The letter of the right option, if the record says.
     label: str | None = None
@@ -57,7 +69,12 @@ class Record:
     grid: Grid | None = field(default=None, repr=False)
     # How the label was read, if it could be read otherwise.
     doubt: str = field(default="", repr=False, compare=False)
-    # On reading the file, if none of its records is whole or has an answer.
+    # The question as it was written, with any word on how to answer, if that is more than `question`.
+    wording: str = field(default="", repr=False, compare=False)
+    # If the answer is open: each question that is asked, and the label's answer to each, as after `expect`.
+    parts: tuple[str, ...] = field(default=(), repr=False)
+    answers: tuple[str, ...] = field(default=(), repr=False)
+    # Advice on reading the file, if none of its records is whole or has an answer.
     advice: str = field(default="", repr=False, compare=False)
 
     @property
@@ -71,6 +88,8 @@ class Record:
     @property
     def expected(self) -> str | None:
         """The label, as an answer of the language, or `NOT_TRUE`."""
+        if self.answers:
+            return BETWEEN_ANSWERS.join(self.answers)
         return self.label if self.is_choice or not self.label else verdict_named(self.options[self.label])
 
 
@@ -80,21 +99,42 @@ class _Draft(NamedTuple):
     record: Record
     label: Label = Label("", STANDARD_OPTIONS)
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has a question in English, and no options, formulas or table."""
+        record = self.record
+        return record.options is STANDARD_OPTIONS and not (record.formulas or record.program or record.grid)
+
 
 def read_records(text: str, origin: str, layout: Layout | None = None) -> list[Record]:
-    """A JSON array, one object, JSON Lines or a table. `origin` names the file in errors."""
+    """Reads a JSON array, one object, JSON Lines or a table. `origin` names the file in errors.
+
+    A record that cannot be read whole is returned too, with its `fault`.
+    """
     layout = layout or Layout()
     values = values_in(text, origin, layout)
-    problems = [problem for value in values for problem in flattened(value, layout.pointers)]
+    problems = _problems(values, layout)
     for pointer in layout.pointers if problems else ():
         if all(not isinstance(keys, Keys) or pointer[:2] in (each[:2] for each in keys.sought) for _, keys in problems):
-            raise UsageError(f"{origin}: no record has `{pointer.path}`. {advice_on(values, layout)}".strip())
-    drafts = [_draft(name or f"record{number}", keys, layout) for number, (name, keys) in enumerate(problems, 1)]
-    records = list(map(_labelled, drafts, meanings([draft.label for draft in drafts])))
-    is_unknown = all(draft.record.fault for draft in drafts)
-    lacks_labels = not any(draft.label.text for draft in drafts) and any(record.unread for record in records)
-    advice = advice_on(values, layout) if is_unknown or lacks_labels else ""
+            others = layout._replace(pointers=tuple(each for each in layout.pointers if each is not pointer))
+            raise UsageError(f"{origin}: no record has `{pointer.path}`. {_advice(values, others)}".strip())
+    records = _records(problems, layout)
+    lacks_labels = not any(record.expected for record in records) and any(record.unread for record in records)
+    advice = _advice(values, layout) if lacks_labels or all(record.fault for record in records) else ""
     return [replace(record, advice=advice) for record in records] if advice else records
+
+
+def _problems(values: Sequence[Any], layout: Layout) -> list[tuple[str, Any]]:
+    return [problem for value in values for problem in flattened(value, layout.pointers)]
+
+
+def _records(problems: Sequence[tuple[str, Any]], layout: Layout) -> list[Record]:
+    drafts = [_draft(name or f"record{number}", keys, layout) for number, (name, keys) in enumerate(problems, 1)]
+    # "Which is it?" may be answered with verdicts. All of a file's labels decide that, lest one give itself away.
+    labels = [draft.label.text for draft in drafts if draft.is_bare and asks_openly(draft.record.question)]
+    has_open_answers = not any(labels) or not all(map(verdict_named, filter(None, labels)))
+    drafts = [_opened(draft, has_open_answers) for draft in drafts]
+    return list(map(_labelled, drafts, meanings([draft.label for draft in drafts])))
 
 
 def remarks_on(records: Sequence[Record]) -> Iterator[str]:
@@ -124,9 +164,10 @@ def _draft(name: str, keys: Any, layout: Layout) -> _Draft:
         if grid := _grid(keys):
             record, label = _puzzle(name, keys, grid), Label("true" if grid.is_filled else "", STANDARD_OPTIONS)
         else:
-            record = _shaped(name, keys)
-            label = _label(keys, record.options, layout)
-        _require_whole(record, keys, has_letter=len(bare := label.text.strip("().")) == 1 and bare.isalpha())
+            record, asks_if_it_follows = _shaped(name, keys)
+            label = _label(keys, record.options, layout)._replace(asks_if_it_follows=asks_if_it_follows)
+        _require_premises(record, keys)
+        _require_options(record, keys, label.text.strip("()."))
     except ValueError as error:
         return _Draft(Record(name, fault=str(error), raw=keys.raw))
     return _Draft(replace(record, unread=tuple(dict.fromkeys(str(key) for key, _ in keys.left))), label)
@@ -134,14 +175,31 @@ def _draft(name: str, keys: Any, layout: Layout) -> _Draft:
 
 def _label(keys: Keys, options: Mapping[str, str], layout: Layout) -> Label:
     key, value = keys.take_one(spelt.LABEL) or ("", "")
-    said = str(value[0] if isinstance(value, list) and len(value) == 1 else value).strip()
+    said = (", ".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
     return Label(layout.labels.get(said.casefold(), said), options, is_index=plain(key).endswith(("index", "idx")))
+
+
+def _opened(draft: _Draft, has_open_answers: bool) -> _Draft:
+    """If the answer is a number, a name, a set or several verdicts, reads the label into the record."""
+    record, label = draft.record, draft.label.text
+    if not draft.is_bare:
+        return draft
+    parts = parts_of(record.question, verdicts_listed(label))
+    if not (has_open_answers if asks_openly(record.question) else parts[1:] and not verdict_named(label)):
+        return draft
+    if not (answers := answers_in(label, parts) if label else ()) and label:
+        kind = f"an answer to each of its {len(parts)} questions" if parts[1:] else "a number, a name or a set"
+        return _Draft(Record(record.id, fault=f"its label `{label}` is not {kind}", raw=record.raw))
+    wording = record.wording or (record.question if parts[1:] else "")
+    return _Draft(replace(record, options={}, parts=parts, answers=answers or (), wording=wording))
 
 
 def _labelled(draft: _Draft, meaning: Meaning) -> Record:
     record = draft.record
     if record.fault or meaning.fault:
         return Record(record.id, fault=record.fault or meaning.fault, raw=record.raw)
+    if record.parts:
+        return record
     return replace(record, options=meaning.options, label=meaning.letter, doubt=meaning.doubt)
 
 
@@ -158,12 +216,11 @@ def _grid(keys: Keys) -> Grid | None:
 def _puzzle(name: str, keys: Keys, grid: Grid) -> Record:
     """The claim is that the solution is the one given, whatever the record asks in its own words."""
     sentences, asked = _sentences(keys, has_formulas=False), _question(keys)
-    if not sentences:
-        sentences, asked = told_and_asked(asked, is_choice=True)
-    elif asked.startswith("If "):
+    asking = asking_in(asked, holds_premises=True, is_choice=not sentences)
+    if asking.question.startswith("If "):
         raise ValueError("its answer is a table, and its question supposes something. Move that to `context`")
-    question = grid.claim if grid.is_filled else grid.question
-    return Record(name, sentences, question, STANDARD_OPTIONS, raw=keys.raw, grid=grid)
+    question, wording = grid.claim if grid.is_filled else grid.question, asking.wording or asking.question
+    return Record(name, sentences + asking.told, question, STANDARD_OPTIONS, raw=keys.raw, grid=grid, wording=wording)
 
 
 def _question(keys: Keys) -> str:
@@ -173,10 +230,12 @@ def _question(keys: Keys) -> str:
     return " ".join(dict.fromkeys(text for pair in asked for text in texts(pair)))
 
 
-def _shaped(name: str, keys: Keys) -> Record:
-    """All but the label. Raises `ValueError`."""
+def _shaped(name: str, keys: Keys) -> tuple[Record, bool]:
+    """Reads all but the label, and says whether the record asks if its claim follows. Raises `ValueError`."""
     formulas = [line for pair in keys.take(spelt.PREMISE_FORMULAS) for line in _lines(pair)]
-    claims = texts(keys.take_one(spelt.CLAIM_FORMULA))
+    # Beside premises that have none, a formula for the claim alone would leave those untranslated.
+    is_usable = formulas or not keys.had(spelt.SPELLINGS["context"])
+    claims = texts(keys.take_one(spelt.CLAIM_FORMULA)) if is_usable else []
     formulas += claims or [""] * bool(formulas)
     program = next(iter(texts(keys.take_one(spelt.PROGRAM))), None)
     question = whole = _question(keys)
@@ -186,12 +245,16 @@ def _shaped(name: str, keys: Keys) -> Record:
         question, options = split_options(question)
     is_choice = not all(map(verdict_named, options.values()))
     sentences = _sentences(keys, has_formulas=bool(formulas))
-    if not (formulas or program) and (
+    is_one_text = not (formulas or program) and (
         not sentences or ("context" in keys.pointed and [*sentences] == sentences_of(whole))
-    ):
-        sentences, question = told_and_asked(question, is_choice=is_choice)
-    question = question if is_choice else claim_in(question)
-    return Record(name, sentences, question, options or STANDARD_OPTIONS, None, tuple(formulas), program, raw=keys.raw)
+    )
+    asking = asking_in(question, holds_premises=is_one_text, is_choice=is_choice)
+    # A formula stands for the whole of its sentence, so nothing may move from the question to the premises.
+    if asking.told and (formulas or program):
+        asking = Asking((), question)
+    told = asking.told if is_one_text else sentences + asking.told
+    record = Record(name, told, asking.question, options or STANDARD_OPTIONS, None, tuple(formulas), program)
+    return replace(record, raw=keys.raw, wording=asking.wording), asking.asks_if_it_follows
 
 
 def _lines(pair: spelt.Pair) -> list[str]:
@@ -209,13 +272,13 @@ def _sentences(keys: Keys, *, has_formulas: bool) -> tuple[str, ...]:
     for pair in keys.take(spelt.LISTED):
         lines = _lines(pair)
         if isinstance(pair[1], str) and not has_formulas:
-            lines = [sentence for line in lines for sentence in split_sentences(line)]
+            lines = [sentence for line in lines for sentence in sentences_of(line)]
         sentences += [line for line in lines if line not in known]
     return tuple(sentences)
 
 
-def _require_whole(record: Record, keys: Keys, *, has_letter: bool) -> None:
-    """Raises `ValueError` if premises or options seem lost. `has_letter` says that the label is a letter."""
+def _require_premises(record: Record, keys: Keys) -> None:
+    """Raises `ValueError` if premises seem to stand under a key that was not read."""
     lost = [
         key
         for key, value in keys.left
@@ -225,26 +288,33 @@ def _require_whole(record: Record, keys: Keys, *, has_letter: bool) -> None:
     if lost and "context" not in keys.pointed:
         names = listed(dict.fromkeys(lost))
         raise ValueError(f"premises may stand under {names}. Name their place with `--map context=PATH`")
+
+
+def _require_options(record: Record, keys: Keys, label: str) -> None:
+    """Raises `ValueError` if the label seems to name an option, and the record's options were not found."""
     if record.options is not STANDARD_OPTIONS or record.program or record.grid:
         return
-    # Beside a claim, a letter stands for a verdict. Beside a question, any list may be what it points into.
-    is_lettered = has_letter and record.question.endswith("?")
-    lost = [
-        key
-        for key, value in keys.left
-        if _LIKE_OPTIONS.search(plain(key)) or (is_lettered and len(list(_strings(value))) > 1)
-    ]
-    if lost:
+    is_letter, is_open = len(label) == 1 and label.isalpha(), asks_openly(record.question)
+
+    def may_be_options(key: str, value: Any) -> bool:
+        # Beside a claim, a letter stands for a verdict. Beside a question, any list may be what a label points into.
+        if is_letter and record.question.endswith("?") and len(list(_strings(value))) > 1:
+            return True
+        is_list = isinstance(value, list) and len(value) > 1 and all(isinstance(each, str) for each in value)
+        is_position = is_open and is_list and label in map(str, range(len(value) + 1))
+        return bool(_LIKE_OPTIONS.search(plain(key)) or (is_position and "answer" not in keys.pointed))
+
+    if lost := [key for key, value in keys.left if may_be_options(key, value)]:
         raise ValueError(
             f"options may stand under {listed(lost)}. Name their place with `--map options=PATH`, or remove the key"
         )
-    if has_letter and _ASKS_WHICH.search(record.question):
+    if is_letter and is_open:
         raise ValueError("it asks for a choice, but has no `options`")
 
 
 def _is_lost_premise(key: str, text: str, record: Record) -> bool:
     is_prose = text.rstrip().endswith(".") and _LIKE_PREMISES.search(plain(key))
-    return bool(is_prose) and not set(split_sentences(text)) <= set(record.sentences)
+    return bool(is_prose) and not set(sentences_of(text)) <= set(record.sentences)
 
 
 def _strings(value: Any) -> Iterator[str]:
@@ -256,89 +326,39 @@ def _strings(value: Any) -> Iterator[str]:
             pending += each.values() if isinstance(each, dict) else each
 
 
-_MAX_SAMPLED = 200
-_MAX_DEPTH = 6
-_MAX_NAMED_PATHS = 30
-
-Columns = dict[str, list[Any]]
-
-
-def advice_on(values: Sequence[Any], layout: Layout) -> str:
-    columns: Columns = defaultdict(list)
-    for value in values[:_MAX_SAMPLED]:
-        for path, leaf in _leaves(value, (), _MAX_DEPTH):
-            columns[path].append(leaf)
-    if not columns:
+def _advice(values: Sequence[Any], layout: Layout) -> str:
+    """Lists the paths that the records have. It suggests flags only if, with them, each record is read and labelled."""
+    sample = values[:_MAX_SAMPLED]
+    paths = list(dict.fromkeys(path for value in sample for path in _paths(value, (), _MAX_DEPTH)))
+    if not paths:
         return ""
-    named = [f"`{path}`" for path in list(columns)[:_MAX_NAMED_PATHS]]
-    more = f", and {len(columns) - len(named):,} more" if len(columns) > len(named) else ""
-    given = [(each.part, each.path) for each in layout.pointers if _has(columns, each.rest)]
-    guesses = _guesses(columns, {part for part, _ in given}, {path for _, path in given})
-    flags = " ".join(f"--map {shlex.quote(f'{part}={path}')}" for part, path in [*given, *guesses])
-    how = f"Try: {flags}" if guesses else f"`--map KEY=PATH` says where each of {', '.join(PARTS)} is."
-    return f"The keys found are {', '.join(named)}{more}. {how}"
+    named = ", ".join(f"`{path}`" for path in paths[:_MAX_NAMED_PATHS])
+    more = f", and {len(paths) - _MAX_NAMED_PATHS:,} more" if paths[_MAX_NAMED_PATHS:] else ""
+    how = f"`--map KEY=PATH` says where each of {', '.join(PARTS)} is."
+    given = [(each.part, each.path) for each in layout.pointers]
+    # These are usual keys that lie too deep to be found.
+    deep = [
+        (part, path)
+        for path in paths
+        for part in PARTS
+        if "." in path and plain(path.rpartition(".")[2]) in SPELLINGS[part] and part not in ("id", *dict(given))
+    ]
+    if deep and len(dict(deep)) == len(deep):
+        tried = layout_of([*given, *deep])._replace(labels=layout.labels)
+        if all(record.expected and record.has_premises for record in _records(_problems(values, tried), tried)):
+            how = "Try: " + " ".join(f"--map {shlex.quote(f'{part}={path}')}" for part, path in [*given, *deep])
+    return f"The keys found are {named}{more}. {how}"
 
 
-def _has(columns: Columns, path: str) -> bool:
-    return any(f".{path}." in f".{each}." for each in columns)
-
-
-def _leaves(value: Any, path: tuple[str, ...], depth: int) -> Iterator[tuple[str, Any]]:
+def _paths(value: Any, path: tuple[str, ...], depth: int) -> Iterator[str]:
     members = members_of(value)
     # Objects under names such as `Q1` and `Q2` are a list in all but form.
     is_list = isinstance(value, list) or (bool(members) and all(name[-1:].isdecimal() for name, _ in members))
     if depth and members and is_list:
         for _, member in members[:_MAX_SAMPLED]:
-            yield from _leaves(member, path, depth - 1)
+            yield from _paths(member, path, depth - 1)
     elif depth and isinstance(value, dict):
         for key, each in value.items():
-            yield from _leaves(each, (*path, key), depth - 1)
+            yield from _paths(each, (*path, key), depth - 1)
     elif path and value not in (None, "", []):
-        yield ".".join(path), value
-
-
-def _guesses(columns: Columns, given: Collection[str], used: Collection[str]) -> list[tuple[str, str]]:
-    """A path with a usual name, or else one with fitting values. A usual name at the top needs no flag."""
-    free = {path: leaves for path, leaves in columns.items() if path not in used}
-    found: dict[str, str] = {}
-
-    def choose(part: str, fitness: Callable[[str, list[Any]], float]) -> None:
-        best = max(free, key=lambda path: fitness(path, free[path]), default=None)
-        if part not in given and part not in found and best and fitness(best, free[best]) > 0:
-            found[part] = best
-            del free[best]
-
-    for part in PARTS:
-        choose(part, partial(_is_spelt_as, part))
-    choose("question", lambda _, leaves: fmean(isinstance(each, str) and each.endswith("?") for each in leaves) - 0.5)
-    if "question" in (*found, *given) or sum(_words(leaves) > 0 for leaves in free.values()) > 1:
-        choose("context", lambda _, leaves: _words(leaves))
-    choose("options", lambda _, leaves: all(isinstance(each, list) and len(each) > 1 for each in leaves))
-    choose("question", lambda _, leaves: _words(leaves))
-    choose("answer", lambda _, leaves: min(_likeness_to_label(each) for each in leaves))
-    return [
-        (part, found[part])
-        for part in PARTS
-        if part in found and plain(found[part]) not in SPELLINGS[part] and not (part == "id" and "." in found[part])
-    ]
-
-
-def _is_spelt_as(part: str, path: str, _: list[Any]) -> bool:
-    return plain(path.rpartition(".")[2]) in SPELLINGS[part]
-
-
-def _words(leaves: list[Any]) -> float:
-    """How many words a value has, if it is prose or a list of sentences."""
-
-    def count(leaf: Any) -> int:
-        texts = [each for each in leaf if str(each).endswith(".")] if isinstance(leaf, list) else [leaf]
-        return sum(text.count(" ") for text in texts if isinstance(text, str))
-
-    return fmean(map(count, leaves))
-
-
-def _likeness_to_label(leaf: Any) -> int:
-    text = str(leaf).strip("() ")
-    if verdict_named(text):
-        return 3
-    return 0 if len(text) != 1 else 2 if text.isalpha() else 1
+        yield ".".join(path)

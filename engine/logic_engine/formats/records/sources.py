@@ -51,16 +51,31 @@ def _is_json(text: str) -> bool:
 
 
 def _json_values(text: str, origin: str) -> list[Any]:
-    decoder, values, offset = json.JSONDecoder(), [], 0
+    decoder, values, offset = json.JSONDecoder(object_pairs_hook=_object), [], 0
     try:
         while (start := _next_value(text, offset)) < len(text):
             value, offset = decoder.raw_decode(text, start)
             values += value if isinstance(value, list) else [value]
     except json.JSONDecodeError as error:
         raise UsageError(f"{origin}:{error.lineno}:{error.colno}: this is not valid JSON: {error.msg}.") from None
+    except _RepeatedKeyError as error:
+        line = text.count("\n", 0, start) + 1
+        raise UsageError(f"{origin}: from line {line} on, an object has the key `{error}` twice.") from None
     except (RecursionError, ValueError):
         raise UsageError(f"{origin}: this JSON is nested too deeply, or has a number that is too long.") from None
     return values
+
+
+class _RepeatedKeyError(Exception):
+    """JSON readers keep only the last value of a key, which would lose premises unseen."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    for key, value in pairs if len(found) < len(pairs) else ():
+        if found[key] != value:
+            raise _RepeatedKeyError(key)
+    return found
 
 
 def _next_value(text: str, offset: int) -> int:
