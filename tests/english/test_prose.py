@@ -33,7 +33,7 @@ The fare is waived for:
   * with a permit
 * Crew
 
-A refund is due if:
+4.1 A refund is due if:
 (a) the sailing is cancelled; or
 (b) it is late.
 
@@ -58,7 +58,7 @@ CUT = """\
   ::: - Residents
   ::: -- with a permit
   ::: - Crew
-::: A refund is due if:
+::: 4.1 A refund is due if:
   ::: (a) the sailing is cancelled; or
   ::: (b) it is late.
 ::: These rules apply:

@@ -36,6 +36,8 @@ _ASKS_TO_CHOOSE = re.compile(r"\?|^(?:which|what|who|choose|pick|select)\b", re.
 # After these words the items of a list are conditions or alternatives, and none is stated by itself.
 _SUPPOSES = re.compile(r"\b(?:if|when(?:ever)?|where|unless|provided|except|only|either|(?:any|one) of)\b", re.I)
 _ANNOUNCES = re.compile(r"\b(?:clues|facts|premises|statements|know|known|given|suppose|assume)\b", re.IGNORECASE)
+# How much deeper a Markdown list lies. A numbered clause lies above one, and a lettered clause below.
+_NESTED = 2
 _VERDICTS = ("true", "false", "unknown", "uncertain", "yes", "no", "contradictory")
 
 
@@ -88,7 +90,7 @@ def _lines(prose: str) -> Iterator[_Line]:
         if token.type in ("list_item_open", "list_item_close"):
             if token.nesting < 0 and marker:
                 yield _Line("text", marker.strip(), depth)
-            depth += token.nesting
+            depth += _NESTED * token.nesting
             marker += f"{token.info}{token.markup} " if token.info else ""
             marker = marker if token.nesting > 0 else ""
         elif token.type == "table_open" and token.map:
@@ -146,7 +148,8 @@ def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_L
             rows = []
         if line:
             if not pending:
-                at = depth + bool(bullet or _LETTERED.match(line) or (label_of(line) and not depth))
+                is_numbered = bool(label_of(line)) and not depth
+                at = depth + (_NESTED + 1 if bullet or _LETTERED.match(line) else is_numbered)
             pending.append(line[bullet.end() :] if bullet else line)
 
 
@@ -165,16 +168,30 @@ def _statements(lines: Sequence[_Line], is_document: bool) -> list[_Statement]:
             statements.append(_Statement(line.text, below=rows))
             index += len(rows)
         elif _add_text(statements, line.text, is_document):
-            items = list(takewhile(lambda each: each.kind == "text" and each.depth > line.depth, following))  # noqa: B023
+            items = _list_below(line, following)
             if items and _leads_into(statements[-1], items, is_document):
-                statements[-1].below = [_as_item(each, line.depth) for each in items]
+                statements[-1].below = _as_items(items)
                 index += len(items)
     return statements
 
 
-def _as_item(item: _Line, depth_of_lead_in: int) -> str:
-    is_marked = label_of(item.text) or _LETTERED.match(item.text)
-    return item.text if is_marked else f"{'-' * (item.depth - depth_of_lead_in)} {item.text}"
+def _list_below(line: _Line, following: Iterator[_Line]) -> list[_Line]:
+    """The list that starts right after a line, with the lists within it."""
+    items: list[_Line] = []
+    for each in following:
+        if each.kind != "text" or each.depth <= line.depth or (items and each.depth < items[0].depth):
+            break
+        items.append(each)
+    return items
+
+
+def _as_items(items: Sequence[_Line]) -> list[str]:
+    """An item with no number or letter of its own gets a dash for each level."""
+    levels = sorted({each.depth for each in items})
+    return [
+        text if label_of(text) or _LETTERED.match(text) else f"{'-' * (levels.index(depth) + 1)} {text}"
+        for _, text, depth in items
+    ]
 
 
 def _leads_into(lead_in: _Statement, items: Sequence[_Line], is_document: bool) -> bool:

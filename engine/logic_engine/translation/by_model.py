@@ -198,6 +198,7 @@ def _apply(draft: Draft, version: Version, doubts: Iterable[tuple[Slot, str]] = 
     for warning in version.warnings:
         slot = next(part for part in (*version.culprits(warning), *version.readings) if isinstance(part, Slot))
         notes.append((slot, f"{' '.join(findings.get(warning, [warning.message]))} [{warning.code}]"))
+    notes += [(next(iter(version.readings)), message) for message in version.unchecked]
     draft.proposal, layer = version.proposal, version.layer
     if findings:
         comments = tuple(

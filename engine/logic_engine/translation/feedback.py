@@ -91,7 +91,9 @@ def with_warnings(version: Version, settings: Settings, workers: WorkerPool) -> 
         is_assumed = diagnostic.code == "inconsistent" and any(isinstance(part, syntax.Premise) for part in parts)
         if parts and not is_premature and not is_assumed:
             warnings.append(diagnostic)
-    return replace(version, warnings=tuple(warnings), results=report.results)
+    stops = (each for each in report.diagnostics if each.code == "limit" or each.message.startswith("The audit could"))
+    unchecked = tuple(each.message for each in stops)
+    return replace(version, warnings=tuple(warnings), unchecked=unchecked, results=report.results)
 
 
 @dataclass

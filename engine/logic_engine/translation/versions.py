@@ -39,6 +39,8 @@ class Version:
     # As the model is told them.
     errors: tuple[str, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
+    # Why the audit, or the whole analysis, did not get to its end.
+    unchecked: tuple[str, ...] = ()
     # For the translator's own use: the model never hears of them.
     results: tuple[Result, ...] = ()
 
