@@ -42,12 +42,13 @@ class CellError:
 
 @dataclass(frozen=True)
 class CaseReport:
-    """A row with `errors` has no `results`."""
+    """A row with `errors` has no `results`. `notes` say what was taken for the inputs that have no column."""
 
     id: str
     line: int
     results: tuple[CaseAnswer, ...]
     errors: tuple[CellError, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -68,7 +69,7 @@ def run_file(
     timeout: float = 10.0,
     jobs: int | None = None,
 ) -> list[CaseReport]:
-    """`cases` is the path of a CSV file, or rows that map headings to values, where `None` is an empty cell."""
+    """`cases` is the path of a table, or rows that map headings to values, where `None` is an empty cell."""
     return _run(os.fspath(path), None, cases, query, ignore, timeout, jobs)
 
 
@@ -97,27 +98,25 @@ def _run(
 ) -> list[CaseReport]:
     from logic_engine.evidence.reports import Request
     from logic_engine.operations.cases import CaseRun
-    from logic_engine.runtime.files import Workspace
-    from logic_engine.runtime.tables import rows_text
 
-    table, rows = (os.fspath(cases), None) if isinstance(cases, str | os.PathLike) else ("<cases>", rows_text(cases))
-    workspace = Workspace({**workspace_with(path, text)[1].buffers, **workspace_with(table, rows)[1].buffers})
-    request = Request(path, settings_with(timeout, jobs=jobs), workspace)
+    table, rows = (os.fspath(cases), None) if isinstance(cases, str | os.PathLike) else ("<cases>", list(cases))
+    request = Request(path, settings_with(timeout, jobs=jobs), workspace_with(path, text)[1])
     with open_session() as session:
         with naming_first_error():
-            run = CaseRun(request, table, session, _names(queries), _names(ignore))
-        return list(map(_public_case, run.results()))
+            run = CaseRun(request, table, session, _names(queries), _names(ignore), rows)
+        notes = tuple(run.notes)
+        return [_public_case(case, notes) for case in run.results()]
 
 
 def _names(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 
-def _public_case(case: "case_tables.CaseResult") -> CaseReport:
+def _public_case(case: "case_tables.CaseResult", notes: tuple[str, ...]) -> CaseReport:
     from logic_engine.operations.case_reports import case_json
 
     def frozen(value: Any) -> Any:
         return tuple(value) if isinstance(value, list) else value
 
     answers = (CaseAnswer(**{key: frozen(value) for key, value in each.items()}) for each in case_json(case)["results"])
-    return CaseReport(case.id, case.line, tuple(answers), tuple(CellError(*fault) for fault in case.faults))
+    return CaseReport(case.id, case.line, tuple(answers), tuple(CellError(*fault) for fault in case.faults), notes)

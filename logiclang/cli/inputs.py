@@ -54,9 +54,9 @@ def one_file(path: str, verb: str) -> str:
     return file
 
 
-def workspace_for(files: Sequence[str], max_bytes: int = MAX_FILE_BYTES) -> Workspace:
+def workspace_for(files: Sequence[str]) -> Workspace:
     """Holds standard input, if that is among the files."""
-    return Workspace({identity(STDIN): standard_input(max_bytes)} if STDIN in files else {})
+    return Workspace({identity(STDIN): standard_input(MAX_FILE_BYTES)} if STDIN in files else {})
 
 
 def require_standard_input() -> None:
@@ -64,7 +64,7 @@ def require_standard_input() -> None:
         raise UsageError(f"{STDIN}: Standard input is closed.")
 
 
-def standard_input(max_bytes: int) -> str:
+def standard_bytes(max_bytes: int) -> bytes:
     require_standard_input()
     data = bytearray()
     # In pieces, since one read would set aside memory for the whole limit.
@@ -72,8 +72,12 @@ def standard_input(max_bytes: int) -> str:
         data += piece
         if len(data) > max_bytes:
             raise UsageError(f"{STDIN}: The input is longer than the limit of {max_bytes:,} bytes.")
+    return bytes(data)
+
+
+def standard_input(max_bytes: int) -> str:
     try:
-        return decode(data)
+        return decode(standard_bytes(max_bytes))
     except UnreadableError as error:
         raise UsageError(f"{STDIN}: {error}") from None
 

@@ -26,7 +26,7 @@ _ANSWER_WIDTH = len("contradictory")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a .logic file, or - for standard input")
-    parser.add_argument("--cases", metavar="TABLE", required=True, help="a CSV file with a row for each case, or -")
+    parser.add_argument("--cases", metavar="TABLE", required=True, help="a CSV, .xlsx or JSON file of cases, or -")
     # Not the setting `format`, which is for diagnostics.
     parser.add_argument(
         "--format", dest="output", choices=("text", "csv", "json"), default="text", help="default: text"
@@ -49,20 +49,23 @@ def run(arguments: argparse.Namespace) -> int:
     if file == table == STDIN:
         raise UsageError("standard input can hold the file or the table, but not both.")
     settings = inputs.settings_for([file], arguments)
-    workspace = inputs.workspace_for([table], MAX_DATA_BYTES) if table == STDIN else inputs.workspace_for([file])
-    request = Request(file, settings, workspace)
+    request = Request(file, settings, inputs.workspace_for([file]))
+    piped = inputs.standard_bytes(MAX_DATA_BYTES) if table == STDIN else None
     tally = _Tally(settings.strict)
     with terminal_session(settings.jobs) as session:
         with showing_file_errors():
-            cases = CaseRun(request, table, session, arguments.query, arguments.ignore)
+            cases = CaseRun(request, table, session, arguments.query, arguments.ignore, piped)
         results = tally.counting(cases.results())
         if arguments.output == "json":
-            _print_json({"version": 1, "path": file, "table": table, "queries": cases.labels}, results)
+            head = {"version": 1, "path": file, "table": table, "queries": cases.labels, "notes": cases.notes}
+            _print_json(head, results)
         elif arguments.output == "csv":
             _print_csv(table, cases.labels, results)
+            for note in cases.notes:
+                say(f"{table}: {note}")
         else:
             _print_text(table, cases, results)
-            print(f"\n{tally}")
+            print("", *map(printable, cases.notes), tally, sep="\n")
     return int(tally.has_failed)
 
 

@@ -48,12 +48,17 @@ def audited(report: Report) -> Reply:
     return Reply(lead, _diagnostics(report), report_json(replace(report, results=(), traces=())) | {"audited": has_run})
 
 
-def ran(labels: Sequence[str], cases: Sequence[CaseResult], next_start: int | None) -> Reply:
+def ran(labels: Sequence[str], notes: Sequence[str], cases: Sequence[CaseResult], next_start: int | None) -> Reply:
     """`next_start` is the number of the first case that there was no room or time for, if there is one."""
     remarks = (f"{case.id}: {remark}" for case in cases for remark in (*case.faults, *case_remarks(case)))
-    data = {"queries": list(labels), "cases": list(map(case_json, cases)), "next_start": next_start}
+    data = {
+        "queries": list(labels),
+        "notes": list(notes),
+        "cases": list(map(case_json, cases)),
+        "next_start": next_start,
+    }
     lacks = [f"The table goes on. For its other cases, call again with `start` {next_start}."] if next_start else []
-    return Reply("\n".join(map(_case_line, cases)), "\n".join(remarks), data, lacks)
+    return Reply("\n".join(map(_case_line, cases)), "\n".join([*notes, *remarks]), data, lacks)
 
 
 def compared(comparison: Comparison) -> Reply:

@@ -33,7 +33,7 @@ from logiclang.mcp import replies
 from logiclang.mcp.bounds import MAX_STRUCTURED, Reply, bounded, clipped, json_size
 
 MAX_TEXT = 1_000_000
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 _UNNAMED_TABLE = "<cases>"
 # After a call's time is up, for a solver to be killed and the rest to be reported as undecided.
 _SECONDS_TO_WIND_UP = 5.0
@@ -191,11 +191,11 @@ def _run(table: _Given, query: str, start: int, request: Request, session: Sessi
         size += json_size(case_json(case)) + 1
         is_late = request.deadline is not None and time.monotonic() >= request.deadline
         if cases and (size > MAX_STRUCTURED or is_late):
-            return replies.ran(run.labels, cases, start + len(cases))
+            return replies.ran(run.labels, run.notes, cases, start + len(cases))
         cases.append(case)
     if not cases:
         raise LogicError(f"`start` is {start}, but the table has fewer cases.")
-    return replies.ran(run.labels, cases, None)
+    return replies.ran(run.labels, run.notes, cases, None)
 
 
 def _audit(request: Request, session: Session) -> Reply:

@@ -1,6 +1,5 @@
 """Each row gets the answers of the same file, checked with its cells as `given` lines."""
 
-import io
 import itertools
 import random
 
@@ -9,7 +8,6 @@ import pytest
 from benchmarks import policy
 from logic_engine.answers.cases.runner import CaseRunner
 from logic_engine.formats.cases.table import CaseTable
-from logic_engine.runtime.tables import rows_text
 from support import answers, checked
 
 DECLARATIONS = """
@@ -58,7 +56,7 @@ def random_rules(generator):
 
 def run(text, rows):
     file = checked(text)
-    table = CaseTable(file, lambda: io.StringIO(rows_text(rows), newline=""))
+    table = CaseTable(file, [{f"given {name}": cell for name, cell in row.items() if name != "id"} for row in rows])
     runner = CaseRunner(file.theory, file.theory.questions, table.inputs, "auto", 30)
     labels = [question.label for question in file.theory.questions]
     return [
@@ -98,11 +96,12 @@ def test_cells_that_suffice_settle_it_whatever_they_hold_and_none_is_spare(seed)
     text = text.replace("rule usual: (", "rule usual: true or (")
     row = {"n": "", "colour": "", "O": "", "In(a)": "yes"}
     needs = run(text, [row])[0]["q"].needs
+    cells = [name.removeprefix("given ") for name in needs.cells]
 
     def filled(names):
         rows = [row | dict(zip(names, cells, strict=True)) for cells in itertools.product(*map(CELLS.get, names))]
         return {found["q"].answer for found in run(text, rows)}
 
     assert needs.suffice
-    assert "unknown" not in filled(needs.cells)
-    assert all("unknown" in filled(fewer) for fewer in itertools.combinations(needs.cells, len(needs.cells) - 1))
+    assert "unknown" not in filled(cells)
+    assert all("unknown" in filled(fewer) for fewer in itertools.combinations(cells, len(cells) - 1))

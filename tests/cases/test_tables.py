@@ -1,19 +1,26 @@
 """Tables as spreadsheets save them give the cases of a clean one, or a message with the place and the cause."""
 
 import csv
+import datetime
 import io
+import json
 
+import openpyxl
 import pytest
 
-from logic_checker.formulas import show
+from logic_checker.formulas import negation, show, sort_of
+from logic_checker.values import value_text
+from logic_engine.evidence.results import show_answer
 from logic_engine.formats.cases.table import CaseTable, HeaderError
-from logic_engine.runtime.files import UnreadableError, read_lines
+from logic_engine.runtime.files import UnreadableError
 from logic_engine.runtime.tables import csv_line
 from support import checked
 
 FILE = checked("""
     sort Person
     sort Seat = {first_class, economy}
+    sort Group = {A, B12}
+    const group: Group
     sort Bags = 0..3
     const ann: Person
     const fare, refund: Real
@@ -30,26 +37,40 @@ FILE = checked("""
     query which_seats: which s: Seat. s != seat
 """)
 CLEAN = [
-    ("A", ["fare = 1234.5", "Flex", "booked = date(2027, 3, 4)", "age(ann) = 40"], {"refund": "-12.25"}),
+    ("A", ["fare = 1234.5", "Flex", "booked = 2027-03-04", "age(ann) = 40"], {"refund": "-12.25"}),
     ("B", ["not Flex", "seat = first_class"], {}),
 ]
 
 
 def cases(text):
-    return list(CaseTable(FILE, lambda: io.StringIO(text, newline="")))
+    return list(CaseTable(FILE, text.encode()))
 
 
-def said(found):
-    return [(case.id, list(map(show, case.givens.values())), case.expected) for case in found]
+def said(table):
+    """For each case: its id, what its filled cells say, and the answers that it expects."""
+
+    def formula(term, value):
+        if isinstance(value, bool):
+            return show(term if value else negation(term))
+        return f"{show(term)} = {value_text(sort_of(term), value)}"
+
+    def formulas(case):
+        pairs = zip(table.inputs, case.values, strict=False)
+        return [formula(column.term, value) for column, value in pairs if value is not None]
+
+    return [
+        (case.id, formulas(case), {key: show_answer(each) for key, each in case.expected.items()}) for case in table
+    ]
 
 
 def column(heading, *cells, delimiter=";"):
     """What each cell says, or its fault."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([["id", heading], *(["x", cell] for cell in cells)])
+    table = CaseTable(FILE, text.getvalue().encode())
+    pairs = zip(table, said(table), strict=True)
     return [
-        case.faults[0].message if case.faults else [*map(show, case.givens.values()), *case.expected.values()][0]
-        for case in cases(text.getvalue())
+        case.faults[0].message if case.faults else [*cells, *answers.values()][0] for case, (_, cells, answers) in pairs
     ]
 
 
@@ -68,7 +89,106 @@ def column(heading, *cells, delimiter=";"):
 )
 def test_each_way_of_saving_gives_the_same_cases(text, tmp_path):
     (tmp_path / "t.csv").write_bytes(text.encode())
-    assert said(CaseTable(FILE, lambda: read_lines(tmp_path / "t.csv"))) == CLEAN
+    assert said(CaseTable(FILE, str(tmp_path / "t.csv"))) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("rows_above", [0, 20_000])
+def test_each_encoding_that_spreadsheets_save(encoding, rows_above):
+    text = "id\tgiven fare\r\n" + "a\t1\r\n" * rows_above + "Zoë\t€12\r\n"
+    assert said(CaseTable(FILE, text.encode(encoding)))[-1] == ("Zoë", ["fare = 12"], {})
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_workbook_gives_the_same_cases():
+    rows = [
+        ["Refunds"],
+        [],
+        [None, "id", "given fare", "Flex", "booked", "age(ann)", "seat", "refund"],
+        [None, "A", 1234.5, True, datetime.datetime(2027, 3, 4), 40, None, -12.25],
+        [None, "B", None, False, None, None, "First\nclass"],
+    ]
+    table = CaseTable(FILE, workbook(notes=[["Read me"]], claims=rows, old=[["id", "miles"], ["x", 1]]))
+    assert (said(table), [case.line for case in table]) == (CLEAN, [4, 5])
+    assert table.notes == ["Only the sheet `claims` was run, and not `old`."]
+
+
+def test_a_workbook_s_numbers_are_exact_and_its_errors_are_no_empty_cells():
+    cells = [1.234, 1.1 * 3, "#DIV/0!", "=1+1"]
+    table = CaseTable(FILE, workbook(claims=[["id", "given fare"], *([7, cell] for cell in cells)]))
+    assert said(table)[:2] == [("7", ["fare = 1.234"], {}), ("7", ["fare = 3.3"], {})]
+    error, unsaved = (case.faults[0].message for case in list(table)[2:])
+    assert "could not work this cell out" in error and "Save the formula's value" in unsaved
+
+
+@pytest.mark.parametrize("form", ["lines", "array", "indented", "mappings"])
+def test_json_and_mappings_give_the_same_cases(form):
+    objects = [
+        {"id": "A", "given fare": 1234.5, "Flex": True, "booked": "2027-03-04", "age(ann)": 40, "refund": -12.25},
+        {"id": "B", "given fare": None, "Flex": False, "seat": "first_class"},
+    ]
+    texts = {"lines": "\n".join(map(json.dumps, objects)), "array": json.dumps(objects)}
+    texts["indented"] = json.dumps(objects, indent=2)
+    assert said(CaseTable(FILE, texts[form].encode() if form in texts else objects)) == CLEAN
+
+
+def test_what_is_wrong_in_json_is_reported_with_its_line():
+    lines = ['{"given fare": 1.234}', '{"miles": 1', '{"miles": 1, "miles": 2}', "", "[1]", '{"miles": {"a": 1}}']
+    first, *others = table = CaseTable(FILE, "\n".join(lines).encode())
+    assert said(table)[0] == ("1", ["fare = 1.234"], {}) and not first.faults
+    causes = ["2: This is not valid JSON", "3: An object has the key `miles` twice", "5: A case is an", "6 (`miles`)"]
+    assert all(f"line {cause}" in str(case.faults[0]) for case, cause in zip(others, causes, strict=True))
+    with pytest.raises(HeaderError) as raised:
+        CaseTable(FILE, b'[\n{"miles": 1},\n{"mile": 2}\n]')
+    assert str(raised.value.faults[0]) == "line 3 (`mile`): It names no term, atom or query. Did you mean `miles`?"
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "delimiter", "value"),
+    [
+        ("given fare", ["$24,000"], ",", "24000"),
+        ("given fare", ["-£1,250.50", "3"], ",", "-1250.5"),
+        ("given fare", ["($1,250)"], ",", "-1250"),
+        ("given fare", ["24.000 €"], ";", "24000"),
+        ("given fare", ["12,5\u00a0EUR"], ";", "12.5"),
+        ("given fare", ["$3.459"], ",", "3.459"),
+        ("given fare", ["5%", "0.1"], ",", "0.05"),
+        ("given fare", ["12,5 %"], ";", "0.125"),
+        ("given fare", ["−2,5E−03"], ";", "-0.0025"),
+        ("miles", ["30,000"], ",", "30000"),
+        ("miles", ["1.250"], ";", "1250"),
+        ("booked", ["04/03/2027", "20/03/2027"], ",", "2027-03-04"),
+        ("booked", ["3/4/2027 0:00", "3/20/2027"], ",", "2027-03-04"),
+        ("booked", ["03.03.2027"], ";", "2027-03-03"),
+        ("booked", ["4-Mar-2027"], ",", "2027-03-04"),
+        ("booked", ["March 4, 2027"], ",", "2027-03-04"),
+        ("group", ["a"], ",", "A"),
+    ],
+)
+def test_a_cell_as_a_spreadsheet_shows_it(heading, cells, delimiter, value):
+    assert column(heading, *cells, delimiter=delimiter)[0].endswith(f" = {value}")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "cause"),
+    [
+        ("given fare", ["$12", "€12"], "mixes `$` and `€`"),
+        ("given fare", ["5", "5%"], "has percentages"),
+        ("given fare", ["1,659 €"], "thousands or decimals"),
+        ("booked", ["04/03/2027", "20/03/2027", "03/20/2027"], "has both orders"),
+    ],
+)
+def test_a_column_that_is_really_ambiguous_is_refused(heading, cells, cause):
+    assert cause in column(heading, *cells)[0]
 
 
 @pytest.mark.parametrize(
@@ -100,8 +220,13 @@ def test_a_mark_before_three_digits_is_read_only_as_its_column_shows(heading, ce
         ("booked", "2027-02-29", "no day `2027-02-29`"),
         ("booked", "2027-03-04 17:30", "no time of day"),
         ("booked", "46450", "count of days"),
-        ("given fare", "$12", "currency sign"),
-        ("given fare", "12%", "0.05"),
+        ("booked", "20/03/27", "with its century"),
+        ("given fare", "12 kg", "no unit"),
+        ("given fare", "--12", "Expected a plain number"),
+        ("miles", "100%", "0.05"),
+        ("group", "A-", "Expected a member"),
+        ("group", "-A", "Expected a member"),
+        ("group", "B1-2", "Expected a member"),
         ("given fare", "1.2E+11", "in full"),
         ("given fare", "1,23,4", "Expected a plain number"),
         ("given fare", "1/0", "Expected a plain number"),
@@ -127,8 +252,11 @@ def test_a_bad_cell_is_refused_with_the_cause(heading, cell, cause):
 def test_expected_answers():
     assert column("flexible", "Yes", "0", "UNKNOWN") == ["true", "false", "unknown"]
     assert column("expect fare", "87,50", "None", "'-1/3") == ["87.5", "none", "-1/3"]
-    both = ("economy", "first_class")
-    assert column("Which seats", "{}", "first class, Economy", "undecided") == [(), both, "undecided"]
+    assert column("Which seats", "{}", "first class, Economy", "undecided") == [
+        "{}",
+        "{economy, first_class}",
+        "undecided",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -161,22 +289,23 @@ def test_a_row_whose_cells_may_have_moved_is_not_read():
 
 
 def test_one_column_may_have_decimal_commas():
-    assert said(cases("given fare\n12,5\n")) == [("1", ["fare = 12.5"], {})]
+    assert said(CaseTable(FILE, b"given fare\n12,5\n")) == [("1", ["fare = 12.5"], {})]
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"\n;;\n", "empty"),
-        (b"id,miles\n" + b"a,1\n" * 99 + b"\xe9,2\n", "line 101"),
-        ("id".encode("utf-16"), "UTF-16"),
+        ("id,miles\né,1\n".encode() + b"a,1\n" * 20_000 + b"\xe9,2\n", "Line 20003"),
+        (b"PK\x03\x04 and no more", "as a workbook"),
+        (b'[{"id": 1},\n{"id": }]', "Line 2: This is not valid JSON"),
     ],
-    ids=["empty", "latin-1", "utf-16"],
+    ids=["empty", "mixed encodings", "cut workbook", "broken array"],
 )
 def test_what_is_no_table_is_refused_before_any_case(data, cause, tmp_path):
     (tmp_path / "t.csv").write_bytes(data)
     with pytest.raises(UnreadableError, match=cause):
-        CaseTable(FILE, lambda: read_lines(tmp_path / "t.csv"))
+        CaseTable(FILE, str(tmp_path / "t.csv"))
 
 
 def test_written_text_is_no_formula():

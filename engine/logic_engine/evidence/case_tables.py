@@ -1,15 +1,20 @@
 """The cases of a table, and what comes of each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from logic_checker.formulas import Expr
+from logic_checker.formulas import Apply, Expr, Var
+from logic_checker.sorts import Sort
 from logic_checker.theory import Answer
+
+# What a cell gives: a truth value, a number, the number of a day, or a name.
+CellValue = bool | int | Fraction | str
 
 
 class Fault(NamedTuple):
-    """`column` counts from 1 and `name` is its heading. A fault of a whole row has neither."""
+    """What keeps a cell or a row from being read. `column` counts from 1, and `name` is its heading or its key."""
 
     line: int
     column: int | None
@@ -22,19 +27,31 @@ class Fault(NamedTuple):
 
 
 class Input(NamedTuple):
-    """A column whose cells give `term`, which may be an atom, its value."""
+    """A column whose cells give a value to `term`, which may be an atom.
+
+    A column about each member of a list has a variable for its argument, as in `weight(member)`.
+    """
 
     name: str
     term: Expr
 
+    @property
+    def list_sort(self) -> Sort | None:
+        """The sort of the list that the column is about, if it is about one."""
+        args = self.term.args if isinstance(self.term, Apply) else ()
+        return args[0].sort if args and isinstance(args[0], Var) else None
 
-@dataclass(frozen=True)
-class Case:
-    """`givens` has what each filled cell says, by the name of its column. One with `faults` is not answered."""
+
+class Case(NamedTuple):
+    """One row of a table, or the rows that share an `id`. A case with `faults` is not answered."""
 
     id: str
     line: int
-    givens: Mapping[str, Expr]
+    # For each input of the table: a `CellValue`, or `None` if its cell is empty. An input about a list has a
+    # dictionary, from the name of each member whose cell is filled to its value.
+    values: Sequence[Any]
+    # The names that the case adds to each closed sort, in order.
+    members: Mapping[Sort, Sequence[str]]
     # By the label of the question.
     expected: Mapping[str, Answer]
     faults: tuple[Fault, ...] = ()
@@ -55,6 +72,8 @@ class Needs:
 
 @dataclass(frozen=True)
 class CaseAnswer:
+    """The answer to the question labelled `name`, for one case."""
+
     name: str
     answer: Answer
     expected: Answer | None = None
@@ -68,12 +87,14 @@ class CaseAnswer:
     doubt: str = ""
 
     def fails(self, strict: bool) -> bool:
-        """Where `logic-check` would."""
+        """Whether `logic-check` would fail on this answer."""
         return self.passed is False or (strict and (bool(self.doubt) or self.answer == "contradictory"))
 
 
 @dataclass(frozen=True)
 class CaseResult:
+    """A case has an answer to each question, or else the faults that kept it from being read."""
+
     id: str
     line: int
     answers: tuple[CaseAnswer, ...] = ()

@@ -1,93 +1,147 @@
 """Run: a file's answers for each row of a table. Rows are read, answered and handed on a few at a time."""
 
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import islice
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import listed, nearest
 from logic_checker.theory import Question
-from logic_engine.answers.cases.runner import CaseRunner, Step
+from logic_engine.answers.cases.computed import ComputedAnswerer
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult, Needs
 from logic_engine.evidence.reports import Request
+from logic_engine.formats.cases.columns import taken_for_granted
+from logic_engine.formats.cases.sheets import Cases
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.operations.exporting import require_no_errors
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError, UsageError
-from logic_engine.runtime.files import UnreadableError, cache_folder, identity, lines_of, read_lines
+from logic_engine.runtime.files import UnreadableError, cache_folder, identity
 from logic_engine.runtime.pool import map_on_threads
 from logic_engine.runtime.worker import Worker, WorkerLostError
 from logic_grammar.tables import keep_tables_in
 
+if TYPE_CHECKING:
+    from logic_engine.answers.cases.runner import CaseRunner, Step
+
 _ROWS_A_JOB = 50
+# While rows that need a solver are gathered for the workers, at most so many others wait behind them.
+_MAX_WAITING = 2_000
+
+# A case with the answers that have been found for it, by label.
+_Partial = tuple[Case, dict[str, CaseAnswer]]
 
 
 class CaseRun:
-    """Reads the file of `request` and the table at `table`, either of which may be in its workspace.
+    """Answers the file of `request` for a table. `name` is the table's path, unless `cases` holds the table itself.
 
     Whatever keeps all rows from an answer raises `LogicError` here. `only` has the labels to answer, if not all,
     and `ignored` the headings of columns to pass over.
     """
 
     def __init__(
-        self, request: Request, table: str, session: Session, only: Sequence[str] = (), ignored: Sequence[str] = ()
+        self,
+        request: Request,
+        name: str,
+        session: Session,
+        only: Sequence[str] = (),
+        ignored: Sequence[str] = (),
+        cases: Cases | None = None,
     ) -> None:
-        session.workers.warm_up()
         workspace, settings = request.workspace, request.settings
         if settings.cache:
             keep_tables_in(cache_folder("grammar"))
         checked = check(workspace.named_source(request.path), workspace.include)
         require_no_errors(request.path, checked, "run")
-        questions = _chosen(request.path, checked, only)
-        text = workspace.buffers.get(identity(table))
+        self._theory, self._questions = checked.theory, _chosen(request.path, checked, only)
+        if cases is None and identity(name) in workspace.buffers:
+            cases = workspace.buffers[identity(name)].encode(errors="replace")
         try:
-            lines = partial(read_lines, table) if text is None else partial(lines_of, text)
-            self._table = CaseTable(checked, lines, ignored)
+            self._table = CaseTable(checked, name if cases is None else cases, ignored)
         except UnreadableError as error:
-            raise LogicError(f"{table}: {error}") from None
+            raise LogicError(f"{name}: {error}") from None
         except HeaderError as error:
-            raise LogicError("\n".join(f"{table}: {fault}" for fault in error.faults)) from None
+            raise LogicError("\n".join(f"{name}: {fault}" for fault in error.faults)) from None
         if not self._table.count:
-            raise LogicError(f"{table}: there is no row below the header.")
-        self.labels = [question.label for question in questions]
+            raise LogicError(f"{name}: there is no row below the header.")
+        self.labels = [question.label for question in self._questions]
         self.id_width = self._table.id_width
+        # Sentences about what was passed over, or taken for granted, in every case.
+        self.notes = list(self._notes())
         self._session, self._settings = session, settings
-        self._runner = pickle.dumps(
-            CaseRunner(checked.theory, questions, self._table.inputs, settings.engine, settings.timeout)
-        )
+        self._computed = ComputedAnswerer(self._theory, self._questions, self._table.inputs, settings.engine)
         # Until a worker is lost in the middle of the quick way.
         self._is_quick = True
 
+    def _notes(self) -> Iterator[str]:
+        table = self._table
+        yield from table.notes
+        yield from taken_for_granted(self._theory, self._questions, table.inputs)
+        for sort in self._theory.signature.extensible_sorts:
+            if sort not in table.lists:
+                yield f"The table lists no `{sort.name}`, so no case has any but those that the file declares."
+        if unchecked := [each.label for each in table.expecting.values() if each.label not in self.labels]:
+            yield f"The table expects answers to {listed(unchecked)}, which this run does not check."
+
     def results(self) -> Iterator[CaseResult]:
-        """In the order of the table."""
+        """The result of each case, in the order of the table."""
         return self._session.counted("Running", self._results(), self._table.count)
 
     def _results(self) -> Iterator[CaseResult]:
-        cases, jobs = iter(self._table), self._settings.jobs
-        batches = iter(lambda: list(islice(cases, _ROWS_A_JOB)), [])
-        while wave := list(islice(batches, jobs)):
-            for results in map_on_threads(self._answered, wave, jobs):
-                yield from results
+        """Each row is computed at once if it can be. The others go to the workers together."""
+        waiting: list[_Partial] = []
+        unsettled: list[_Partial] = []
+        for case in self._table:
+            found = {} if case.faults else self._computed.answers(case)
+            is_settled = bool(case.faults) or len(found) == len(self.labels)
+            if is_settled and not waiting:
+                yield self._result(case, found)
+                continue
+            waiting.append((case, found))
+            unsettled += [] if is_settled else [(case, found)]
+            if len(unsettled) >= _ROWS_A_JOB * self._settings.jobs or len(waiting) >= _MAX_WAITING:
+                yield from self._searched(waiting, unsettled)
+                waiting, unsettled = [], []
+        yield from self._searched(waiting, unsettled)
 
-    def _answered(self, batch: Sequence[Case]) -> list[CaseResult]:
+    def _result(self, case: Case, found: Mapping[str, CaseAnswer]) -> CaseResult:
+        answers = () if case.faults else tuple(map(found.__getitem__, self.labels))
+        return CaseResult(case.id, case.line, answers, case.faults)
+
+    def _searched(self, waiting: Sequence[_Partial], unsettled: Sequence[_Partial]) -> Iterator[CaseResult]:
+        """The results of the `waiting` rows, once the workers have answered the `unsettled` ones among them."""
+        batches = [unsettled[start : start + _ROWS_A_JOB] for start in range(0, len(unsettled), _ROWS_A_JOB)]
+        if batches:
+            list(map_on_threads(partial(self._search_all, self._runner), batches, self._settings.jobs))
+        return (self._result(case, found) for case, found in waiting)
+
+    @cached_property
+    def _runner(self) -> bytes:
+        # Most tables need no solver, and need not wait for one to load.
+        self._session.workers.warm_up()
+        from logic_engine.answers.cases.runner import CaseRunner
+
+        settings = self._settings
+        return pickle.dumps(
+            CaseRunner(self._theory, self._questions, self._table.inputs, settings.engine, settings.timeout)
+        )
+
+    def _search_all(self, runner: bytes, batch: Sequence[_Partial]) -> None:
         with self._session.workers.worker() as worker:
-            return [
-                CaseResult(case.id, case.line, () if case.faults else self._answers(case, worker), case.faults)
-                for case in batch
-            ]
+            for case, found in batch:
+                self._search(runner, case, found, worker)
 
-    def _answers(self, case: Case, worker: Worker) -> tuple[CaseAnswer, ...]:
-        """A worker that overruns or dies costs only the answer that it was at."""
-        found: dict[str, CaseAnswer] = {}
+    def _search(self, runner: bytes, case: Case, found: dict[str, CaseAnswer], worker: Worker) -> None:
+        """Adds the missing answers to `found`. A worker that overruns or dies costs only the answer that it was at."""
         while True:
             waiting, is_quick = [label for label in self.labels if label not in found], self._is_quick
             if not waiting:
-                return tuple(found.values())
+                return
             last: Step = "quickly"
             try:
-                for last in worker.stream(_steps, self._runner, case, waiting, is_quick):
+                for last in worker.stream(_steps, runner, case, waiting, is_quick):
                     worker.allow(self._settings.timeout)
                     found |= {last.name: last} if isinstance(last, CaseAnswer) else {}
             except WorkerLostError as error:
@@ -115,13 +169,13 @@ def _chosen(path: str, checked: Checked, only: Sequence[str]) -> list[Question]:
     return [questions[label] for label in dict.fromkeys(only or questions)]
 
 
-def _steps(runner: bytes, case: Case, labels: Sequence[str], is_quick: bool) -> Iterator[Step]:
+def _steps(runner: bytes, case: Case, labels: Sequence[str], is_quick: bool) -> Iterator["Step"]:
     """Runs in the worker."""
     return _kept(runner).steps(case, labels, is_quick=is_quick)
 
 
 @lru_cache(maxsize=1)
-def _kept(runner: bytes) -> CaseRunner:
+def _kept(runner: bytes) -> "CaseRunner":
     """A worker that gets the same bytes again goes on with the solvers that it has."""
     kept: CaseRunner = pickle.loads(runner)
     return kept

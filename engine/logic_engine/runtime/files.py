@@ -2,15 +2,18 @@
 
 import codecs
 import errno
+import io
 import os
 import re
 import shutil
 import stat
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from logic_checker.diagnostics import Source, counted
 from logic_checker.includes import LoadError
@@ -26,6 +29,8 @@ MAX_LINE = 1_000_000
 _LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{MAX_LINE + 1}}}(?:\r\n?|\n)?")
 # Each folder on the way is resolved, which for a longer path would take too long.
 _MAX_CONFINED_PATH = 4_096
+_PIECE_BYTES = 2**16
+_SPREADSHEET_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _PAUSES_FOR_READERS = (0.01, 0.05, 0.2, 0.5)
 
 
@@ -33,12 +38,12 @@ class UnreadableError(LoadError, LogicError):
     """The text gives the cause and leaves the path to the caller."""
 
 
-def decode(data: bytes | bytearray, first_line: int = 1) -> str:
+def decode(data: bytes | bytearray) -> str:
     """UTF-8 to text, without the byte-order mark and with line ends as they are."""
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + first_line
+        line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"line {line} has the byte 0x{error.object[error.start]:02X}, as Latin-1 or UTF-16 text may"
         raise UnreadableError("unreadable", f"The file is not UTF-8: {cause}. Save it as UTF-8.") from None
     if "\0" in text:
@@ -51,16 +56,39 @@ def read_text(path: str | Path, max_bytes: int = MAX_FILE_BYTES) -> str:
         return decode(Path(path).read_bytes())
 
 
-def read_lines(path: str | Path) -> Iterator[str]:
-    """Those of a data file, one at a time, with their ends."""
-    # Latin-1 gives each byte back as it is, so this only finds the line ends.
-    with _reading(path, MAX_DATA_BYTES), Path(path).open(encoding="latin-1", newline="") as file:
-        for number, line in enumerate(_bounded(iter(lambda: file.readline(MAX_LINE + 1), "")), 1):
-            yield decode(line.encode("latin-1"), number)
+def open_data(path: str | Path) -> BinaryIO:
+    """A table of cases, opened for reading. Raises `UnreadableError`."""
+    with _reading(path, MAX_DATA_BYTES):
+        return Path(path).open("rb")
+
+
+def data_lines(opened: Callable[[], BinaryIO]) -> Callable[[], Iterator[str]]:
+    """A function that reads a table's lines one at a time, with their ends, in any encoding that spreadsheets save."""
+    with opened() as file:
+        # The first lines that are not plain ASCII tell the encoding.
+        pieces = iter(lambda: b"".join(file.readlines(_PIECE_BYTES)), b"")
+        telling = next((piece for piece in pieces if not piece.isascii() or b"\0" in piece), b"")
+    encoding = _encoding_of(telling) if telling else "utf-8"
+
+    def lines() -> Iterator[str]:
+        with io.TextIOWrapper(opened(), encoding, errors="replace", newline="") as text:
+            for number, line in enumerate(_bounded(iter(partial(text.readline, MAX_LINE + 1), "")), 1):
+                if "\0" in line or "\ufffd" in line:
+                    cause = f"Line {number} has bytes that are no text in the encoding of the rest, {encoding}."
+                    raise UnreadableError("unreadable", f"{cause} Save the table as UTF-8.")
+                yield line
+
+    return lines
+
+
+def _encoding_of(piece: bytes) -> str:
+    import chardet
+
+    return chardet.detect(piece, include_encodings=_SPREADSHEET_ENCODINGS)["encoding"] or "utf-8"
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """Like `read_lines`. `io.StringIO` would copy the text, at four bytes a character."""
+    """Its lines, with their ends. `io.StringIO` would copy the text, at four bytes a character."""
     return _bounded(line[0] for line in _LINE.finditer(text))
 
 

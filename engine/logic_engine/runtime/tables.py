@@ -4,8 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -105,26 +104,3 @@ def csv_line(cells: Iterable[str]) -> str:
         cell if _NEGATIVE_NUMBER.fullmatch(cell) else _FORMULA_START.sub("'", cell) for cell in cells
     )
     return line.getvalue().removesuffix("\r\n")
-
-
-def rows_text(rows: Iterable[Mapping[str, object]]) -> str:
-    """Rows that a program holds, as a table to be read like any other. Those with no `id` are numbered."""
-    listed = list(rows)
-    headings = list(dict.fromkeys(heading for row in listed for heading in row))
-    has_ids = any(str(heading).casefold() == "id" for heading in headings)
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(headings if has_ids else ["id", *headings])
-    for number, row in enumerate(listed, 1):
-        cells = [_cell_text(row.get(heading)) for heading in headings]
-        writer.writerow(cells if has_ids else [number, *cells])
-    return text.getvalue()
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float | Decimal):
-        number = Decimal(str(value))
-        return "" if number.is_nan() else f"{number:f}"
-    if isinstance(value, list | tuple | set | frozenset):
-        return "{" + ", ".join(map(str, value)) + "}"
-    return "" if value is None else str(value)

@@ -1,32 +1,35 @@
-"""Answers a file's questions for one row of a table after another."""
+"""Answers a file's questions with a solver, for the rows of a table that computing does not settle."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from logic_checker.formulas import Expr
+from logic_checker.formulas import Apply, Expr, Op, Symbol, negation, rewrite, show, sort_of
+from logic_checker.lists import posed
 from logic_checker.premises import Premise
+from logic_checker.sorts import BOOL, Sort
 from logic_checker.theory import Answer, Question, Solutions, Theory
 from logic_engine.answers import remarks
 from logic_engine.answers.answering import Answerer
+from logic_engine.answers.cases.computed import needs_own_search, with_same_premises
 from logic_engine.answers.cases.needs import NeedsFinder
 from logic_engine.answers.doubts import Doubts
-from logic_engine.evidence.case_tables import Case, CaseAnswer, Input
+from logic_engine.evidence.case_tables import Case, CaseAnswer, CellValue, Input
 from logic_engine.evidence.results import Result, part_of_the_way
 
 if TYPE_CHECKING:
     from logic_engine.answers.cases.quick import QuickAnswerer
 
 Step = CaseAnswer | Literal["quickly", "fully"]
+# The names that a case adds to each closed sort, in a form that can be a key.
+_Lists = tuple[tuple[Sort, tuple[str, ...]], ...]
 
 # No file can write a label that starts so.
 _CELL = "`cell "
 _QUICK_SECONDS = 2.0
-# The `given` and `without` lines of a question. Those that have the same can share a solver.
-_Variant = tuple[tuple[Expr, ...], frozenset[str]]
+_SOLVERS_KEPT = 16
 
 
 @dataclass(frozen=True)
@@ -44,14 +47,17 @@ class CaseRunner:
 
         An `unknown` comes a second time, with its needs. Without `is_quick`, each is found as a check finds it.
         """
+        groups = self._groups(tuple((sort, tuple(names)) for sort, names in case.members.items()))
+        rows = [_Row(group, case) for group in groups if not group.questions.keys().isdisjoint(labels)]
         quick: dict[str, Answer] = {}
-        for answerer in self._quick if is_quick else ():
+        for row in rows if is_quick else ():
             yield "quickly"
-            quick |= answerer.answers(case.givens, time.monotonic() + min(self.timeout, _QUICK_SECONDS))
+            if answerer := row.group.quick:
+                quick |= answerer.answers(row.givens, time.monotonic() + min(self.timeout, _QUICK_SECONDS))
         yield "fully"
-        row = _Row(self, case)
-        for question in (each for each in self.questions if each.label in labels):
-            label, expected = question.label, case.expected.get(question.label)
+        for label in labels:
+            row, expected = next(row for row in rows if label in row.group.questions), case.expected.get(label)
+            question = row.group.questions[label]
             # An unexpected answer is shown with what it rests on.
             if label in quick and expected in (None, quick[label]):
                 found = CaseAnswer(label, quick[label], expected, None if expected is None else True)
@@ -60,45 +66,77 @@ class CaseRunner:
             yield found
             if found.answer == "unknown":
                 deadline = time.monotonic() + self.timeout
-                yield replace(found, needs=self._finder(question).needs(question, row.theory, case.givens, deadline))
+                yield replace(found, needs=row.group.finder.needs(question, row.theory, row.givens, deadline))
 
     @cached_property
-    def _quick(self) -> list["QuickAnswerer"]:
-        theory = self.theory
-        if theory.semantics.fires_forwards or theory.untranslated or self.engine == "resolution":
-            return []
+    def _groups(self) -> Callable[[_Lists], list["_Group"]]:
+        groups = with_same_premises(self.questions)
+        return lru_cache(_SOLVERS_KEPT)(lambda lists: [_Group(self, questions, dict(lists)) for questions in groups])
+
+
+class _Group:
+    """Questions with the same premises, and the solvers that they share for the cases whose lists have `members`."""
+
+    def __init__(
+        self, runner: CaseRunner, questions: Sequence[Question], members: Mapping[Sort, Sequence[str]]
+    ) -> None:
+        listed = [posed(runner.theory, question, members) for question in questions]
+        self.questions = {question.label: question for _, question in listed}
+        self.theory = replace(listed[0][0], questions=tuple(self.questions.values()))
+        self.engine, self.first = runner.engine, listed[0][1]
+        # Each input without variables, with its place in a case's values and the member that it is about, if any.
+        self.cells: list[tuple[Input, int, str | None]] = []
+        for slot, column in enumerate(runner.inputs):
+            if not (sort := column.list_sort):
+                self.cells.append((Input(column.name, rewrite(column.term, self._listed)), slot, None))
+                continue
+            assert isinstance(column.term, Apply)
+            for name in (*(each.name for each in runner.theory.signature.constants(sort)), *members.get(sort, ())):
+                term = rewrite(Apply(column.term.symbol, (Apply(Symbol("const", name, (), sort)),)), self._listed)
+                self.cells.append((Input(show(term), term), slot, name))
+        self._inputs = [column for column, _, _ in self.cells]
+
+    def _listed(self, node: Expr) -> Expr:
+        """The same, with the symbol that it has once the members of the lists are fixed."""
+        return Apply(self.theory.signature.symbols[node.symbol.name], node.args) if isinstance(node, Apply) else node
+
+    @cached_property
+    def quick(self) -> "QuickAnswerer | None":
+        questions = [each for each in self.questions.values() if not needs_own_search(self.theory, each, self.engine)]
+        if not questions:
+            return None
         # Loading Z3 takes longer than answering most `rules` files.
         from logic_engine.answers.cases.quick import QuickAnswerer
 
-        doubts, groups = Doubts(theory, self.engine), defaultdict(list)
-        for question in self.questions:
-            if not doubts.need_solving(question):
-                groups[_variant(question)].append(question)
-        return [QuickAnswerer(theory, group, self.inputs) for group in groups.values()]
+        return QuickAnswerer(self.theory, questions, self._inputs)
 
     @cached_property
-    def _finders(self) -> dict[_Variant, NeedsFinder]:
-        return {}
+    def finder(self) -> NeedsFinder:
+        return NeedsFinder(self.theory, self.first, self._inputs)
 
-    def _finder(self, question: Question) -> NeedsFinder:
-        if (variant := _variant(question)) not in self._finders:
-            self._finders[variant] = NeedsFinder(self.theory, question, self.inputs)
-        return self._finders[variant]
-
-
-def _variant(question: Question) -> _Variant:
-    return tuple(given.formula for given in question.givens), question.without
+    def given(self, term: Expr, value: CellValue) -> Expr:
+        """The formula that a filled cell stands for."""
+        if sort_of(term) == BOOL:
+            return term if value else negation(term)
+        return Op("=", (term, self.theory.signature.term(sort_of(term), value)))
 
 
 class _Row:
     """The file with a row's cells among its premises, where they mean what they would as `given`s of each question."""
 
-    def __init__(self, runner: CaseRunner, case: Case) -> None:
-        place = runner.questions[0].place
-        cells = (Premise(_CELL + name, formula, "", place, is_labelled=False) for name, formula in case.givens.items())
-        self.theory = replace(runner.theory, premises=(*runner.theory.premises, *cells))
-        self._engine = runner.engine
-        self._conflicts: dict[_Variant, Result] = {}
+    def __init__(self, group: _Group, case: Case) -> None:
+        self.group = group
+        # What each filled cell says, by the name of its input.
+        self.givens = {
+            name: group.given(term, value)
+            for (name, term), slot, member in group.cells
+            if (value := case.values[slot] if member is None else case.values[slot].get(member)) is not None
+        }
+        place = group.first.place
+        cells = (Premise(_CELL + name, formula, "", place, is_labelled=False) for name, formula in self.givens.items())
+        self.theory = replace(group.theory, premises=(*group.theory.premises, *cells))
+        self._engine = group.engine
+        self._conflict: Result | None = None
 
     @cached_property
     def _answerer(self) -> Answerer:
@@ -112,10 +150,10 @@ class _Row:
         """A conflict is found once, and then answers the other questions too."""
         if isinstance(question.asks, Solutions) or not question.is_translated:
             return self._answerer.answer(question, deadline)
-        if known := self._conflicts.get(_variant(question)):
+        if known := self._conflict:
             return replace(known, name=question.label, expected=question.expected)
         if (result := self._answerer.answer(question, deadline)).conflict:
-            self._conflicts[_variant(question)] = result
+            self._conflict = result
         return result
 
     def answer(self, question: Question, deadline: float) -> CaseAnswer:

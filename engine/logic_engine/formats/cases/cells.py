@@ -7,8 +7,19 @@ from fractions import Fraction
 from typing import assert_never, get_args
 
 from logic_checker.diagnostics import listed, nearest
-from logic_checker.formulas import Apply, Expr, Op, negation, sort_of
-from logic_checker.sorts import BOOL, INT, DateSort, FormulaSort, IntegerSort, ListedSort, OpenSort, RealSort, Sort
+from logic_checker.formulas import Expr, sort_of
+from logic_checker.sorts import (
+    BOOL,
+    DATE,
+    INT,
+    DateSort,
+    FormulaSort,
+    IntegerSort,
+    ListedSort,
+    OpenSort,
+    RealSort,
+    Sort,
+)
 from logic_checker.theory import (
     Answer,
     Choice,
@@ -25,30 +36,28 @@ from logic_checker.theory import (
     Verdict,
     Which,
 )
-from logic_checker.values import day_number, value_term, value_text
-from logic_engine.formats.cases.numbers import Notation
+from logic_checker.values import value_text
+from logic_engine.evidence.case_tables import CellValue
+from logic_engine.formats.cases.notation import DateNotation, NumberNotation
 
 # A spreadsheet saves TRUE and FALSE in its own language.
 _TRUTHS = dict.fromkeys("yes y true 1 1.0 wahr vrai verdadero verdadeiro vero waar".split(), True)  # noqa: SIM905
 _TRUTHS |= dict.fromkeys("no n false 0 0.0 falsch faux falso onwaar".split(), False)  # noqa: SIM905
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)([ T]00:00(:00(\.0+)?)?)?", re.ASCII)
-_DATE_HINTS = (
-    (r"\d\d?[-/.] ?\d\d?[-/.] ?\d{2,4}\b.*", "With the year last, the day and the month may be either way round."),
-    (r".*\d:\d\d.*", "A date has no time of day."),
-    (r"\d{5}", "This may be a spreadsheet's count of days: format the column as dates."),
-)
-_PLACEHOLDERS = ("na", "n/a", "#n/a", "null", "none", "nan", "unknown", "?", "")
+# What stands between the words of a name. A dash at its end, or between two digits, is part of it: `A-`, `1-2`.
+_GAP = re.compile(r"(?<=[^\W\d_])[\s_-]+(?=[^\W_])|(?<=\d)[\s_-]+(?=[^\W\d_])")
+_PLACEHOLDERS = ("na", "n/a", "#n/a", "null", "none", "nan", "unknown", "?", "-", "--", "\u2013", "\u2014")
 _ANY_ANSWER: tuple[Verdict, ...] = ("contradictory", "undecided")
 _MAX_SHOWN = 40
 
 
 class CellError(Exception):
-    """The text gives the cause."""
+    """A cell or a heading cannot be read. The text gives the cause, and leaves the place to the caller."""
 
 
 def folded(name: str) -> str:
-    """What is the same in `Change of mind` and `change_of_mind`."""
-    return re.sub(r"[\s_`-]", "", unicodedata.normalize("NFKC", name).casefold())
+    """A name without its letter case and the gaps between its words, so `Change of mind` is `change_of_mind`."""
+    words = unicodedata.normalize("NFKC", name).casefold().replace("`", "").strip()
+    return re.sub(r"(?<=\d)[\s_-]+(?=\d)", "_", _GAP.sub("", words))
 
 
 def matches(text: str, names: Iterable[str]) -> list[str]:
@@ -63,22 +72,29 @@ def shortened(text: str) -> str:
 
 
 class Cells:
-    """Reads those of one column. Each method raises `CellError`."""
+    """Reads the cells of one column, which give a value to a term or expect the answer to a question.
 
-    def __init__(self, signature: Signature, notation: Notation) -> None:
+    `delimiter` is that of the table. Each way to read a cell raises `CellError`.
+    """
+
+    def __init__(self, signature: Signature, subject: Expr | Question, delimiter: str) -> None:
         self._signature = signature
-        self._notation = notation
+        self._sort = _sort_of_answer(subject) if isinstance(subject, Question) else sort_of(subject)
+        self._numbers, self._dates = NumberNotation(delimiter, self._sort.is_integer), DateNotation()
+        self.notation = self._numbers if self._sort.is_number else self._dates if self._sort == DATE else None
 
-    def given(self, term: Expr, text: str) -> Expr:
-        sort = sort_of(term)
+    def learn(self, texts: Iterable[str]) -> None:
+        """Shows the column its cells, before any is read."""
+        if self.notation:
+            for text in texts:
+                self.notation.learn(text)
+
+    def value(self, text: str) -> CellValue:
         try:
-            value = self._value(sort, text)
+            return self._value(self._sort, text)
         except CellError as error:
-            is_placeholder = folded(text) in _PLACEHOLDERS
+            is_placeholder = text.casefold() in _PLACEHOLDERS
             raise CellError(f"{error} Leave the cell empty if it is not known." if is_placeholder else error) from None
-        if sort == BOOL:
-            return term if value else negation(term)
-        return Op("=", (term, Apply(self._signature.symbols[str(value)]) if sort.is_open else value_term(sort, value)))
 
     def expected(self, question: Question, text: str) -> Answer:
         match asks := question.asks:
@@ -113,7 +129,7 @@ class Cells:
         # `csv_line` puts the apostrophe before a negative fraction.
         return value_text(sort, self._value(sort, text.removeprefix("'")))
 
-    def _value(self, sort: Sort, text: str) -> int | Fraction | str:
+    def _value(self, sort: Sort, text: str) -> CellValue:
         match sort:
             case FormulaSort():
                 if (truth := _TRUTHS.get(text.casefold())) is None:
@@ -122,9 +138,15 @@ class Cells:
             case IntegerSort() | RealSort():
                 return self._number(sort, text)
             case DateSort():
-                return _day(text)
+                try:
+                    return self._dates.read(text)
+                except ValueError as error:
+                    raise _unexpected("a date such as `2027-03-20`", text, str(error)) from None
             case ListedSort():
                 return _name(text, list(map(str, sort.members or ())), f"a member of `{sort.name}`")
+            case OpenSort() if sort.is_extensible:
+                # The members of a list are known only once the whole case has been read.
+                return text
             case OpenSort():
                 names = [constant.name for constant in self._signature.constants(sort)]
                 return _name(text, names, f"a declared constant of `{sort.name}`")
@@ -133,11 +155,11 @@ class Cells:
 
     def _number(self, sort: Sort, text: str) -> int | Fraction:
         try:
-            number = self._notation.read(text)
+            number = self._numbers.read(text)
         except ValueError as error:
             raise _unexpected("a plain number", text, str(error)) from None
         if not sort.is_integer:
-            return number
+            return int(number) if number.denominator == 1 else number
         if number.denominator != 1:
             raise _unexpected("a whole number", text)
         if sort.members is not None and int(number) not in sort.members:
@@ -150,14 +172,10 @@ def _word(text: str, words: Sequence[Verdict | NoSingleOption]) -> Answer | None
     return next((word for word in words if word == text.casefold()), None)
 
 
-def _day(text: str) -> int:
-    if not (parts := _YEAR_FIRST.fullmatch(text)):
-        hint = next((hint for pattern, hint in _DATE_HINTS if re.fullmatch(pattern, text)), "")
-        raise _unexpected("a date such as `2027-03-20`", text, hint)
-    try:
-        return day_number(*map(int, parts.group(1, 2, 3)))
-    except ValueError:
-        raise CellError(f"The calendar has no day `{text}`.") from None
+def _sort_of_answer(question: Question) -> Sort:
+    if isinstance(question.asks, ValueOf | Extreme):
+        return sort_of(question.asks.term)
+    return INT if isinstance(question.asks, Solutions) else BOOL
 
 
 def _name(text: str, names: Sequence[str], kind: str) -> str:

@@ -1,68 +1,183 @@
 """What a heading names: the id, a term or an atom that cells give a value, or a question whose answer they expect."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import product
+from typing import Literal, NamedTuple
 
 from logic_checker.checker import Checked
 from logic_checker.codes import CODES
 from logic_checker.diagnostics import listed, nearest
 from logic_checker.expressions import ExpressionChecker
-from logic_checker.formulas import CONNECTIVES, Apply, Bind, Expr, Op, Symbol, is_name, show, sort_of, walk
+from logic_checker.formulas import (
+    CONNECTIVES,
+    ORDERINGS,
+    Apply,
+    Bind,
+    Expr,
+    Op,
+    Symbol,
+    Var,
+    is_name,
+    negation,
+    show,
+    sort_of,
+    symbols_in,
+    walk,
+)
+from logic_checker.graphs import reachable
 from logic_checker.rules import NotARuleError
-from logic_checker.sorts import BOOL
-from logic_checker.theory import Question, ValueOf
+from logic_checker.sorts import BOOL, Sort
+from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.evidence.case_tables import Input
 from logic_engine.formats.cases.cells import CellError, folded, matches, shortened
 from logic_grammar import syntax
+from logic_grammar.limits import MAX_EXPANSION
 from logic_grammar.parser import parse_formula
-
-Column = Input | Question | Literal["id", "remark"]
 
 _ROLE = re.compile(r"(given|expect|expected)\s+(.+)", re.IGNORECASE | re.DOTALL)
 _MAX_HEADING = 500
+_MAX_NAMED = 8
 _TO_PASS_OVER = "To pass a column over, start its heading with `#`, or name it after `--ignore`."
+
+
+class MemberName(NamedTuple):
+    """A column that names the members of a list."""
+
+    sort: Sort
+
+
+Column = Input | Question | MemberName | Literal["id", "remark"]
 
 
 @dataclass(frozen=True)
 class Headings:
+    """Reads the headings of a table for one file. `ignored` has those of the columns to pass over."""
+
     checked: Checked
     ignored: Sequence[str] = ()
 
     def is_known(self, heading: str) -> bool:
+        """Whether it means something, even if in more ways than one. The header is the row that has such headings."""
         try:
             return self.column(heading) != "remark"
-        except CellError:
-            return False
+        except CellError as error:
+            return isinstance(error, _UnclearRoleError)
+
+    def is_list(self, key: str) -> bool:
+        return self._list_named(key) is not None and not matches(key, self.ignored)
 
     def column(self, heading: str) -> Column:
-        """Raises `CellError`."""
-        if not heading or heading.startswith("#") or matches(heading, self.ignored):
+        """What a heading names. Raises `CellError` if that is nothing, or is not clear."""
+        prefix, _, rest = heading.partition(".")
+        sort = self._list_named(prefix) if rest else None
+        own = rest if sort else heading
+        if not heading or own.startswith("#") or matches(heading, self.ignored) or matches(own, self.ignored):
             return "remark"
-        if heading.casefold() == "id":
-            return "id"
-        role, name = ("", heading) if not (stated := _ROLE.fullmatch(heading)) else stated.groups()
+        if own.casefold() == "id":
+            return MemberName(sort) if sort else "id"
+        role, name = ("", own) if not (stated := _ROLE.fullmatch(own)) else stated.groups()
         role = role.casefold()
         questions = {question.label: question for question in self.checked.theory.questions}
-        labels = [] if role == "given" else matches(name, questions)
+        labels = [] if role == "given" or sort else matches(name, questions)
         if labels[1:]:
             raise CellError(f"It may mean {listed(labels, 'or')}.")
-        if not labels and role.startswith("expect"):
+        if role.startswith("expect"):
+            if labels:
+                return questions[labels[0]]
             raise CellError(f"There is no query `{shortened(name)}`. {_did_you_mean(nearest(name, questions))}".strip())
-        if not labels:
-            return Input(heading, self._term(name))
-        question = questions[labels[0]]
+        if not (labels or sort or matches(name, self.checked.signature.symbols)) and (named := self._naming(name)):
+            return named
         try:
-            term = None if role else self._term(name)
+            column = Input(heading, self._of_member(name, sort) or self._term(name))
         except CellError:
-            term = None
-        # To give the very thing that is asked would test nothing.
-        if term is None or question.claim == term or question.asks == ValueOf(term):
+            if not labels:
+                raise
+            return questions[labels[0]]
+        return column if role else self._in_its_role(name, column, questions[labels[0]] if labels else None)
+
+    def _in_its_role(self, name: str, column: Input, question: Question | None) -> Input | Question:
+        """A heading with no `given` or `expect` gives what no rule works out, and expects the answer to a query.
+
+        A mistake here would be silent: a column of expected answers would make them true, and one of inputs would be
+        passed over. So any other heading is refused.
+        """
+        term = column.term
+        spelt = term.symbol.name if isinstance(term, Apply) and column.list_sort else show(term)
+        rule = self._rule_about(term)
+        if not question:
+            if not rule:
+                return column
+            asking = [each.label for each in self.checked.theory.questions if _asks_for(each, term)]
+            check = f"`expect {asking[0]}` to check that answer" if asking else "add a query to check that"
+            way = f"Write `given {name}` if its cells are facts, or {check}."
+            raise _UnclearRoleError(f"The rules work out `{spelt}`, as `{rule}` does. {way}")
+        is_term, is_label = spelt == name, question.label == name
+        if not _asks_for(question, term):
+            if is_term != is_label and not (is_term and rule):
+                return column if is_term else question
+        elif not rule:
+            if (is_term and not is_label) or not self._is_constrained(term):
+                return column
+        elif is_label or not is_term:
             return question
-        if (show(term) == name) == (question.label == name):
-            raise CellError(f"It names both a query and a term. Write `given {name}` or `expect {name}`.")
-        return question if question.label == name else Input(heading, term)
+        raise _UnclearRoleError(f"It names both a query and a term. Write `given {name}` or `expect {name}`.")
+
+    def _rule_about(self, term: Expr) -> str:
+        """The label of a rule that can make the atom true or give the term a value, if there is one."""
+        if not isinstance(term, Apply):
+            return ""
+        for premise in (each for each in self.checked.theory.premises if not each.is_default):
+            for rule in premise.rules:
+                subject = rule.subject
+                if subject and subject.symbol == term.symbol and rule.head != negation(subject):
+                    pairs = zip(subject.args, term.args, strict=True)
+                    if not any(is_name(own) and is_name(other) and own != other for own, other in pairs):
+                        return premise.label
+        return ""
+
+    def _is_constrained(self, term: Expr) -> bool:
+        """Whether premises that conclude nothing may still settle it, as `x + y = 10` does. A mere bound does not."""
+        theory = self.checked.theory
+        heads = (rule.head for premise in theory.premises for rule in premise.rules if not rule.subject)
+        settling = (head for head in heads if not (isinstance(head, Op) and head.op in (*ORDERINGS, "!=")))
+        return not set(symbols_in([term])[:1]).difference(theory.closed).isdisjoint(symbols_in(settling))
+
+    def _list_named(self, text: str) -> Sort | None:
+        """The closed sort that a name such as `bags` or `Bag` stands for."""
+        for sort in self.checked.signature.extensible_sorts:
+            from inflection import pluralize
+
+            if matches(text, (sort.name, pluralize(sort.name), f"{sort.name}s")):
+                return None if text in self.checked.signature.symbols else sort
+        return None
+
+    def _naming(self, heading: str) -> MemberName | None:
+        """`bag` and `bag id` name a member. `bags` does not, since its cell is likelier to count them."""
+        for sort in self.checked.signature.extensible_sorts:
+            if matches(heading, (sort.name, f"{sort.name} id")):
+                return MemberName(sort)
+        if sort_meant := self._list_named(heading):
+            raise CellError(f"A list has a row for each `{sort_meant.name}`, and those of one case share an `id`.")
+        return None
+
+    def _of_member(self, name: str, sort: Sort | None) -> Expr | None:
+        """The term for `weight` or `weight(bag)`, if it is about a list's member. With a `sort`, it must be."""
+        symbols = self.checked.signature.symbols
+        own = {key: each for key, each in symbols.items() if len(each.params) == 1 and each.params[0].is_extensible}
+        own = {key: each for key, each in own.items() if sort in (None, each.params[0])}
+        bare, _, argument = name.removesuffix(")").partition("(")
+        found = matches(bare.strip(), own if sort or argument else symbols)
+        symbol = own.get(found[0]) if len(found) == 1 else None
+        if symbol and (not argument or self._list_named(argument) == symbol.params[0]):
+            return Apply(symbol, (Var("member", symbol.params[0]),))
+        if sort:
+            hint = _did_you_mean(nearest(name, own)) or _TO_PASS_OVER
+            raise CellError(f"It names no function or predicate of one `{sort.name}`. {hint}")
+        return None
 
     def _term(self, text: str) -> Expr:
         whole = matches(text, self.checked.signature.symbols)
@@ -92,7 +207,8 @@ class Headings:
 
     def _may_be_anyone(self, term: Expr) -> bool:
         """Whether it is a constant that may denote what another does."""
-        return sort_of(term).is_open and sort_of(term) not in self.checked.theory.named_sorts
+        sort = sort_of(term)
+        return sort.is_open and not sort.is_extensible and sort not in self.checked.theory.named_sorts
 
     def _respelt(self, expr: syntax.Expr) -> syntax.Expr:
         """With each name in the letter case of its declaration."""
@@ -119,10 +235,65 @@ class Headings:
         return CellError(f"It names no term, atom or query. {_did_you_mean(meant) or _TO_PASS_OVER}")
 
     def _applied(self, symbol: Symbol) -> str:
+        if len(symbol.params) == 1 and symbol.params[0].is_extensible:
+            return symbol.name
         individuals = [self.checked.signature.individuals(sort) if sort.is_open else [] for sort in symbol.params]
         if all(len(each) == 1 for each in individuals):
             return show(Apply(symbol, tuple(each[0] for each in individuals)))
         return f"{symbol.name}(…)"
+
+
+class _UnclearRoleError(CellError):
+    """A heading does not show whether its cells are facts or expected answers."""
+
+
+def _asks_for(question: Question, term: Expr) -> bool:
+    return question.claim == term or question.asks == ValueOf(term)
+
+
+def taken_for_granted(theory: Theory, questions: Sequence[Question], inputs: Sequence[Input]) -> Iterator[str]:
+    """A sentence for each kind of input that has no column, and that therefore has one value in every case.
+
+    Those are closed predicates and symbols with a default that no rule concludes, and on which the questions depend.
+    Any other input stays open, so an answer that needs it is `unknown` and names it.
+    """
+    stated = [(each, rule) for question in questions for each in question.givens for rule in each.rules]
+    stated += [(each, rule) for each in theory.premises for rule in each.rules]
+    uses: dict[Symbol | None, list[Symbol]] = defaultdict(list)
+    concluded, with_default = set(), set()
+    for premise, rule in stated:
+        symbol = rule.subject.symbol if rule.subject else None
+        uses[symbol] += symbols_in([rule.condition, rule.head])
+        if premise.is_default:
+            with_default.add(symbol)
+        elif not (rule.subject and rule.head == negation(rule.subject)):
+            concluded.add(symbol)
+    asked = (formula for each in questions for formula in (each.formula, *(option.formula for option in each.options)))
+    uses[None] += symbols_in(filter(None, asked))
+    needed = [symbol for symbol in reachable(uses, None) if symbol and symbol not in concluded]
+    for symbols, one, several in (
+        (
+            [each for each in needed if each in theory.closed and each not in with_default],
+            "it is false",
+            "they are false",
+        ),
+        ([each for each in needed if each in with_default], "it takes its default", "they take their defaults"),
+    ):
+        if names := [name for symbol in symbols for name in _without_column(theory, symbol, inputs)]:
+            more = f" or {len(names) - _MAX_NAMED:,} more" if names[_MAX_NAMED:] else ""
+            taken = several if names[1:] else one
+            yield f"The table has no column for {listed(names[:_MAX_NAMED], 'or')}{more}, so {taken} in every case."
+
+
+def _without_column(theory: Theory, symbol: Symbol, inputs: Sequence[Input]) -> list[str]:
+    own = {each.term: each for each in inputs if isinstance(each.term, Apply) and each.term.symbol == symbol}
+    if not own:
+        return [symbol.name]
+    sizes = (len(theory.signature.constants(sort)) if sort.is_open else sort.size for sort in symbol.params)
+    if any(each.list_sort for each in own.values()) or not 0 < math.prod(sizes) <= MAX_EXPANSION:
+        return []
+    terms = (Apply(symbol, args) for args in product(*map(theory.signature.individuals, symbol.params)))
+    return [show(term) for term in terms if term not in own]
 
 
 def _did_you_mean(name: str) -> str:

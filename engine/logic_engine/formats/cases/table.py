@@ -1,16 +1,29 @@
 """Turns the rows of a table into cases for one file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain, islice
+from typing import Any
 
 from logic_checker.checker import Checked
-from logic_checker.formulas import Expr, sort_of
+from logic_checker.diagnostics import listed
+from logic_checker.formulas import fresh_name, sort_of
+from logic_checker.sorts import Sort
 from logic_checker.theory import Answer, Question
 from logic_engine.evidence.case_tables import Case, Fault, Input
-from logic_engine.formats.cases.cells import CellError, Cells, shortened
-from logic_engine.formats.cases.columns import Column, Headings
-from logic_engine.formats.cases.numbers import Notation
-from logic_engine.runtime.tables import Row, Table
+from logic_engine.formats.cases.cells import CellError, Cells, matches, shortened
+from logic_engine.formats.cases.columns import Column, Headings, MemberName
+from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, read_sheet
+from logic_engine.runtime.tables import Row
+from logic_grammar.limits import MAX_LIST_MEMBERS
+
+_ROWS_AT_ONCE = 1_000
+# Most columns repeat a few values, so each keeps the last ones that it has read.
+_VALUES_KEPT = 1_024
+
+# The index of a column, the index of its input, and what reads its cells.
+_Reader = tuple[int, int, Callable[[str], Any]]
 
 
 class HeaderError(Exception):
@@ -21,67 +34,226 @@ class HeaderError(Exception):
 
 
 class CaseTable:
-    """Raises `HeaderError`, and as `Table` does. It reads all the text once, so that this happens before any answer."""
+    """The cases of a table, which are read anew at each iteration, so that no table is held whole.
 
-    def __init__(self, checked: Checked, lines: Callable[[], Iterable[str]], ignored: Sequence[str] = ()) -> None:
+    It reads all the text once at the start, to learn how each column is written. So it raises `HeaderError` or
+    `UnreadableError` before any answer is given. `ignored` has the headings of columns to pass over.
+    """
+
+    def __init__(self, checked: Checked, cases: Cases, ignored: Sequence[str] = ()) -> None:
+        self._signature = checked.signature
         headings = Headings(checked, ignored)
-        self._table = Table(lines, cache(headings.is_known))
-        self._columns = self._read_header(headings)
-        self.inputs = tuple(column for column in self._columns if isinstance(column, Input))
-        notations = [Notation(self._table.delimiter == "," and not _is_whole(column)) for column in self._columns]
-        self._cells = [Cells(checked.signature, notation) for notation in notations]
+        self._sheet, self.notes = read_sheet(cases, cache(headings.is_known), cache(headings.is_list))
+        # The keys of a JSON file stand in no columns.
+        self._has_columns = not (isinstance(self._sheet, Objects) and isinstance(cases, str | bytes))
+        self._is_nested = isinstance(self._sheet, Objects) and self._sheet.has_lists
+        self._headings = self._sheet.header.cells
+        columns = self._read_header(headings)
+        self._id_column = next((index for index, column in enumerate(columns) if column == "id"), None)
+        self._cells = {
+            index: Cells(checked.signature, column.term if isinstance(column, Input) else column, self._sheet.delimiter)
+            for index, column in enumerate(columns)
+            if isinstance(column, Input | Question)
+        }
+        self.inputs = tuple(column for column in columns if isinstance(column, Input))
+        self.expecting = {index: column for index, column in enumerate(columns) if isinstance(column, Question)}
+        self._name_columns = {each.sort: index for index, each in enumerate(columns) if isinstance(each, MemberName)}
+        self._unnamed_columns = [index for index, heading in enumerate(self._headings) if not heading]
+        self._plain: list[_Reader] = []
+        self.lists: dict[Sort, list[_Reader]] = {sort: [] for sort in self._name_columns}
+        for slot, index in enumerate(index for index, column in enumerate(columns) if isinstance(column, Input)):
+            sort, read = self.inputs[slot].list_sort, lru_cache(_VALUES_KEPT)(self._cells[index].value)
+            (self.lists.setdefault(sort, []) if sort else self._plain).append((index, slot, read))
+        readers = chain(self._plain, *self.lists.values())
+        self._refers_to_members = [each[:2] for each in readers if sort_of(self.inputs[each[1]].term).is_extensible]
+        if self.lists and self._id_column is None:
+            message = "A table with a row for each member of a list needs a column `id`, which tells its cases apart."
+            raise HeaderError([Fault(self._sheet.header.line, None, None, message)])
         self.count = self.id_width = 0
-        for row in self._table.rows():
-            self.count += 1
-            self.id_width = max(self.id_width, len(self._id(row, self.count)))
-            for notation, text in zip(notations, () if row.fault else row.cells, strict=False):
-                if "." in text or "," in text:
-                    notation.learn(text)
+        self._scattered_ids: set[str] = set()
+        self._survey()
 
     def __iter__(self) -> Iterator[Case]:
-        return (self._case(row, number) for number, row in enumerate(self._table.rows(), 1))
+        return (self._case(rows, number) for number, rows in enumerate(self._groups(), 1))
 
     def _read_header(self, headings: Headings) -> list[Column]:
-        header = self._table.header
         columns: list[Column] = []
         faults: list[Fault] = []
         first: dict[object, int] = {}
-        for number, heading in enumerate(header.cells, 1):
+        lines = self._sheet.lines if isinstance(self._sheet, Objects) else {}
+        for index, heading in enumerate(self._headings):
             try:
                 columns.append(column := headings.column(heading))
+                is_of_member = isinstance(column, MemberName) or (isinstance(column, Input) and column.list_sort)
+                if is_of_member and self._is_nested and "." not in heading:
+                    raise CellError("It is about one member of a list, so it belongs in the objects of that list.")
                 subject = column.term if isinstance(column, Input) else column
-                if column != "remark" and first.setdefault(subject, number) != number:
-                    raise CellError(f"Column {first[subject]} names the same.")
+                if column != "remark" and (other := first.setdefault(subject, index)) != index:
+                    earlier = f"Column {other + 1}" if self._has_columns else f"The key `{self._headings[other]}`"
+                    raise CellError(f"{earlier} names the same.")
             except CellError as error:
-                faults.append(Fault(header.line, number, shortened(heading), str(error)))
-        if faults or not first:
-            raise HeaderError(faults or [Fault(header.line, None, None, "No column names a term, an atom or a query.")])
+                faults.append(self._fault(lines.get(heading, self._sheet.header.line), index, error))
+        if not (faults or first):
+            faults.append(Fault(self._sheet.header.line, None, None, "No column names a term, an atom or a query."))
+        if faults:
+            raise HeaderError(faults)
         return columns
 
-    def _id(self, row: Row, number: int) -> str:
-        ids = (text for column, text in zip(self._columns, row.cells, strict=False) if column == "id")
-        return next(ids, "") or str(number)
+    def _survey(self) -> None:
+        """The first pass: it counts the cases, and shows each column its cells."""
+        groups, learners = self._groups(), [each for each in self._cells.items() if each[1].notation]
+        seen: set[str] = set()
+        while batch := list(islice(groups, _ROWS_AT_ONCE)):
+            ids = [self._id(rows[0], number) for number, rows in enumerate(batch, self.count + 1)]
+            self.count += len(batch)
+            self.id_width = max(self.id_width, *map(len, ids))
+            sound = [row.cells for row in chain.from_iterable(batch) if not row.fault]
+            for index, cells in learners:
+                cells.learn({row[index] for row in sound})
+            for name in ids if self.lists and not self._is_nested else ():
+                (self._scattered_ids if name in seen else seen).add(name)
 
-    def _case(self, row: Row, number: int) -> Case:
-        if row.fault:
-            return Case(self._id(row, number), row.line, {}, {}, (Fault(row.line, None, None, row.fault),))
-        givens: dict[str, Expr] = {}
+    def _groups(self) -> Iterator[list[Row]]:
+        """The rows of each case. With lists, those are adjacent rows that repeat the first one's `id` or have none."""
+        if isinstance(self._sheet, Objects) and self._is_nested:
+            yield from self._sheet.groups()
+        elif not self.lists:
+            yield from ([row] for row in self._sheet.rows())
+        else:
+            rows: list[Row] = []
+            for row in self._sheet.rows():
+                if rows and self._written_id(row) not in ("", self._written_id(rows[0])):
+                    yield rows
+                    rows = []
+                rows.append(row)
+            yield from filter(None, [rows])
+
+    def _written_id(self, row: Row) -> str:
+        return "" if self._id_column is None or self._id_column >= len(row.cells) else row.cells[self._id_column]
+
+    def _id(self, row: Row, number: int) -> str:
+        return self._written_id(row) or str(number)
+
+    def _case(self, rows: Sequence[Row], number: int) -> Case:
+        name, line = self._id(rows[0], number), rows[0].line
+        values: list[Any] = [None] * len(self.inputs)
         expected: dict[str, Answer] = {}
         faults: list[Fault] = []
-        for index, text in enumerate(row.cells):
-            column, cells, heading = self._columns[index], self._cells[index], self._table.header.cells[index]
-            try:
-                if text and isinstance(column, Input):
-                    givens[column.name] = cells.given(column.term, text)
-                elif text and isinstance(column, Question):
-                    expected[column.label] = cells.expected(column, text)
-                elif text and not heading:
-                    raise CellError(f"`{shortened(text)}` is in a column with no heading. Name it, or head it `#`.")
-            except CellError as error:
-                faults.append(Fault(row.line, index + 1, heading or None, str(error)))
-        return Case(self._id(row, number), row.line, givens, expected, tuple(faults))
+        for row in rows:
+            if row.fault:
+                return Case(name, line, (), {}, {}, (Fault(row.line, None, None, row.fault),))
+            cells = row.cells
+            for index, slot, read in self._plain:
+                if text := cells[index]:
+                    try:
+                        values[slot] = read(text) if values[slot] is None else _same(values[slot], read(text))
+                    except CellError as error:
+                        faults.append(self._fault(row.line, index, error))
+            for index, question in self.expecting.items():
+                if text := cells[index]:
+                    try:
+                        answer = self._cells[index].expected(question, text)
+                        _same(expected.setdefault(question.label, answer), answer)
+                    except CellError as error:
+                        faults.append(self._fault(row.line, index, error))
+            for index in self._unnamed_columns:
+                if text := cells[index]:
+                    message = f"`{shortened(text)}` is in a column with no heading. Name it, or head it `#`."
+                    faults.append(self._fault(row.line, index, message))
+        members = self._read_lists(rows, values, faults) if self.lists else {}
+        if self.lists and not self._is_nested:
+            faults += self._strays(rows)
+        if name in self._scattered_ids:
+            message = f"Other rows have the id `{shortened(name)}` too. The rows of one case must follow each other."
+            faults.append(Fault(line, None, None, message))
+        if self._refers_to_members:
+            faults += self._resolve_members(line, values, members)
+        if faults:
+            faults.sort(key=lambda fault: (fault.line, fault.column or 0))
+        return Case(name, line, values, members, expected, tuple(faults))
+
+    def _strays(self, rows: Sequence[Row]) -> Iterator[Fault]:
+        """A row with no `id` adds a member to the case above. One that says more may have lost its id."""
+        for row in rows:
+            if not self._written_id(row) and (row is rows[0] or any(row.cells[each[0]] for each in self._plain)):
+                yield self._fault(row.line, self._id_column, "Fill this in: it tells which case the row belongs to.")
+
+    def _read_lists(self, rows: Sequence[Row], values: list[Any], faults: list[Fault]) -> dict[Sort, list[str]]:
+        """The members that the rows add to each list. Their cells go into `values`, and what is wrong into `faults`."""
+        members: dict[Sort, list[str]] = defaultdict(list)
+        taken: set[str] = set()
+        for sort, readers in self.lists.items():
+            name_column = self._name_columns.get(sort)
+            for _, slot, _ in readers:
+                values[slot] = {}
+            for position, row in enumerate(self._rows_of(sort, rows), 1):
+                if position > MAX_LIST_MEMBERS:
+                    faults.append(
+                        Fault(row.line, None, None, f"A list is past the limit of {MAX_LIST_MEMBERS:,} members.")
+                    )
+                    break
+                try:
+                    name = self._member(sort, "" if name_column is None else row.cells[name_column], position, taken)
+                except CellError as error:
+                    faults.append(self._fault(row.line, name_column, error))
+                    continue
+                if name not in self._signature.symbols:
+                    members[sort].append(name)
+                for index, slot, read in readers:
+                    if text := row.cells[index]:
+                        try:
+                            values[slot][name] = read(text)
+                        except CellError as error:
+                            faults.append(self._fault(row.line, index, f"For `{name}`: {error}"))
+        return dict(members)
+
+    def _rows_of(self, sort: Sort, rows: Sequence[Row]) -> Iterator[Row]:
+        """Those that hold a member of the list: they name one, or fill a cell about one."""
+        indexes = [index for index, _, _ in self.lists[sort]]
+        indexes[:0] = [self._name_columns[sort]] if sort in self._name_columns else []
+        return (row for row in rows if any(map(row.cells.__getitem__, indexes)))
+
+    def _member(self, sort: Sort, text: str, position: int, taken: set[str]) -> str:
+        """The name of a member, which is added to `taken`. One with no name, or with only a number, is `bag2`."""
+        symbols = self._signature.symbols
+        if text in ("", NAMELESS) or text.isdecimal():
+            name = f"{sort.name.lower()}{text if text.isdecimal() else position}"
+            name = fresh_name(f"{name}_", set(symbols)) if name in symbols else name
+        elif "`" in text or not text.isprintable():
+            raise CellError("A name has no backquote and no line break.")
+        elif own := matches(text, (constant.name for constant in self._signature.constants(sort))):
+            name = own[0]
+        elif (name := text) in symbols:
+            raise CellError(f"The file uses the name `{name}` for something else. Give this member another.")
+        if name in taken:
+            raise CellError(f"The case already has a member called `{shortened(name)}`.")
+        taken.add(name)
+        return name
+
+    def _resolve_members(self, line: int, values: list[Any], members: dict[Sort, list[str]]) -> Iterator[Fault]:
+        """A cell can name a member of one of its case's lists, which is known only once all its rows are read."""
+        for index, slot in self._refers_to_members:
+            sort, filled = sort_of(self.inputs[slot].term), values[slot]
+            names = [*(constant.name for constant in self._signature.constants(sort)), *members.get(sort, ())]
+            cells = filled if isinstance(filled, dict) else {} if filled is None else {"": filled}
+            for key, text in cells.items():
+                found = matches(text, names) or matches(f"{sort.name}{text}", names)
+                if len(found) == 1:
+                    cells[key] = found[0]
+                else:
+                    have = f"This case has {listed(names[:9])}." if names else "This case has none."
+                    yield self._fault(line, index, f"Expected a `{sort.name}`, found `{shortened(text)}`. {have}")
+            values[slot] = cells.get("", filled)
+
+    def _fault(self, line: int, index: int | None, cause: object) -> Fault:
+        if index is None:
+            return Fault(line, None, None, str(cause))
+        return Fault(
+            line, index + 1 if self._has_columns else None, shortened(self._headings[index]) or None, str(cause)
+        )
 
 
-def _is_whole(column: Column) -> bool:
-    """There, `2.000` is as likely to be two thousand as two."""
-    return isinstance(column, Input) and sort_of(column.term).is_integer
+def _same(earlier: object, value: object) -> object:
+    if earlier != value:
+        raise CellError("An earlier row of the same case has another value in this column.")
+    return value

@@ -1,0 +1,147 @@
+"""What the code that `compiled.py` generates runs on: a value that is not known, and the checks that rules agree.
+
+`BLANK` stands for any value that a row leaves open, such as an empty cell or a quotient by zero. Python's own operators
+carry it along by Kleene's three-valued logic: `BLANK + 1` and `BLANK < 2` are `BLANK`, but `BLANK & False` is
+`False`. So whatever comes out as a proper value has that value however the blanks are filled.
+"""
+
+import operator
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from logic_checker.sorts import Sort
+from logic_grammar.limits import MAX_COMPUTED_DIGITS
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+else:
+    from quicktions import Fraction
+
+# For each argument of a symbol, the values that rules may give it, or that they give without knowing which.
+Claims = dict[Hashable, list[Any]]
+_TOO_LARGE = 10**MAX_COMPUTED_DIGITS
+
+
+class NeedsSearchError(Exception):
+    """Computing cannot show that the row's cells and the rules fit together, so a solver must take the row."""
+
+
+class _Blank:
+    def _blank(self, *_: object) -> Any:
+        return self
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = __abs__ = __xor__ = __rxor__ = _blank
+    __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _blank
+
+    def __and__(self, other: object) -> Any:
+        return False if other is False else self
+
+    def __or__(self, other: object) -> Any:
+        return True if other is True else self
+
+    __rand__, __ror__ = __and__, __or__
+
+    def __hash__(self) -> NoReturn:
+        """A symbol's values are kept by their arguments, so this is a symbol at an argument that is not known."""
+        raise NeedsSearchError
+
+
+BLANK: Any = _Blank()
+
+
+class _Stranger:
+    def __eq__(self, other: object) -> Any:
+        return BLANK if other is self or other is BLANK else False
+
+    def __ne__(self, other: object) -> Any:
+        return (self == other) ^ True
+
+    __hash__ = object.__hash__
+
+
+# Stands for all the individuals of an open sort that have no name. There may be none, or many.
+STRANGER: Any = _Stranger()
+
+
+def same_individual(first: object, second: object) -> Any:
+    """Equality in an open sort where two names may denote one individual."""
+    return BLANK if isinstance(first, str) and isinstance(second, str) and first != second else first == second
+
+
+def quotient(dividend: Any, divisor: Any) -> Any:
+    return BLANK if dividend is BLANK or divisor is BLANK or not divisor else Fraction(dividend, divisor)
+
+
+def lifted(function: Callable[..., object]) -> Callable[..., Any]:
+    """The same function, but `BLANK` where an argument is, or where it has no value."""
+
+    def apply(*args: object) -> Any:
+        for arg in args:
+            if arg is BLANK:
+                return BLANK
+        try:
+            value = function(*args)
+        except (ArithmeticError, ValueError):
+            return BLANK
+        return BLANK if value is None else value
+
+    return apply
+
+
+least, greatest = lifted(lambda *values: min(values)), lifted(lambda *values: max(values))
+differ = lifted(lambda *values: len(set(values)) == len(values))
+
+
+def every(truths: Sequence[Any]) -> Any:
+    return reduce(operator.and_, truths, True)
+
+
+def some(truths: Sequence[Any]) -> Any:
+    return reduce(operator.or_, truths, False)
+
+
+def parity(truths: Sequence[Any]) -> Any:
+    return reduce(operator.xor, truths, False)
+
+
+def bounded(number: Any) -> Any:
+    """Rules that multiply each other's results can double the digits at each step, and must not do so for ever."""
+    if number is not BLANK and (abs(number.numerator) >= _TOO_LARGE or number.denominator >= _TOO_LARGE):
+        raise NeedsSearchError
+    return number
+
+
+def kept_within(sort: Sort) -> Callable[[Any], Any]:
+    """Passes on the values that a term of this sort can have. Any other, such as 2.5 for an `Int`, is a conflict."""
+    members: Collection[object] | None = frozenset(sort.members) if isinstance(sort.members, tuple) else sort.members
+
+    def kept(value: Any) -> Any:
+        if value is BLANK:
+            raise NeedsSearchError
+        whole = int(value) if sort.is_integer else value
+        if whole != value or (members is not None and whole not in members):
+            raise NeedsSearchError
+        return whole
+
+    return kept
+
+
+def conclude(values: dict[Hashable, Any], claims: Claims, args: Hashable, applies: Any, value: Any) -> None:
+    """A rule gives a symbol `value` at `args`, surely if `applies` is true. It must agree with what is in `values`."""
+    if applies is not True or value is BLANK:
+        claims.setdefault(args, []).append(value)
+    elif values.setdefault(args, value) != value:
+        raise NeedsSearchError
+
+
+def settle(values: Mapping[Hashable, Any], claims: Claims, *, is_recursive: bool) -> None:
+    """Once all of a symbol's rules have run: checks that those which blanks left undecided cannot conflict.
+
+    They cannot if they all agree. Nor can one that is alone, since the symbol is then free to be whatever that rule
+    says, unless the symbol depends on itself.
+    """
+    for args, claimed in claims.items():
+        rivals: Sequence[Any] = [values[args], *claimed] if args in values else claimed
+        if (is_recursive and args not in values) or any((rivals[0] == each) is not True for each in rivals[1:]):
+            raise NeedsSearchError

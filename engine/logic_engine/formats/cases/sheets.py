@@ -1,0 +1,244 @@
+"""Gives every form of table as a header and rows of text: CSV, a workbook, JSON, and mappings that a program holds."""
+
+import csv
+import datetime
+import io
+import json
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import partial
+from itertools import chain
+from typing import Any, BinaryIO
+
+from logic_checker.diagnostics import listed
+from logic_engine.runtime.files import UnreadableError, data_lines, open_data
+from logic_engine.runtime.tables import Row, Table
+
+# The path of a file, the bytes of one, or a mapping from headings to values for each case.
+Cases = str | bytes | Sequence[Mapping[str, object]]
+# Stands in the cell that names a member of a list, if the member has no `id`. No text holds this character.
+NAMELESS = "\0"
+
+# How `.xlsx` and `.ods` files start, and how `.xls` files do.
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BETWEEN_ITEMS = re.compile(r"\s*(,\s*)?")
+# A number with a longer exponent would fill the memory if it were written out.
+_MAX_EXPONENT = 1_000
+
+
+def read_sheet(
+    cases: Cases, is_known: Callable[[str], bool], is_list: Callable[[str], bool]
+) -> "tuple[Table | Objects, list[str]]":
+    """The rows, in whichever form they come, and a sentence for each part that was passed over.
+
+    `is_known` tells the headings that mean something, and `is_list` the keys of lists. Raises `UnreadableError`.
+    """
+    if not isinstance(cases, str | bytes):
+        # A program's rows count their lines as if a header stood above them.
+        return Objects(lambda: enumerate(cases, 2), is_list), []
+    opened: Callable[[], BinaryIO] = partial(open_data, cases) if isinstance(cases, str) else partial(io.BytesIO, cases)
+    with opened() as file:
+        if file.read(4) in _WORKBOOK_STARTS:
+            return _worksheet(file, is_known)
+    lines = data_lines(opened)
+    if next(filter(None, map(str.strip, lines())), "").startswith(("{", "[")):
+        return Objects(partial(_json_items, lines), is_list), []
+    return Table(lines, is_known), []
+
+
+def cell_text(value: object) -> str:
+    """A value from a program or a workbook, as a cell that can be read in only one way."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or isinstance(value, int):
+        return "" if value is None else str(value)
+    if isinstance(value, list | tuple | set | frozenset):
+        return "{" + ", ".join(map(str, value)) + "}"
+    text = str(value)
+    # These are what Python, NumPy and pandas print for a missing value.
+    if text in ("nan", "NaN", "NaT", "<NA>"):
+        return ""
+    if isinstance(value, float | Decimal) and abs((number := Decimal(text)).adjusted()) < _MAX_EXPONENT:
+        text = f"{number:f}".removesuffix(".0")
+        # Three digits after the point could be taken for thousands.
+        return f"{text}0" if text[-4:-3] == "." else text
+    return text
+
+
+class Objects:
+    """Cases as JSON objects or mappings. `items` gives each with its line, and starts anew for each pass.
+
+    The header has every key that some object has. A list becomes the rows that a spreadsheet would have for it, so
+    `{"bags": [{"weight": 23}, {"weight": 9}]}` is one row for the case and two under `bags.id` and `bags.weight`.
+    """
+
+    delimiter = ","
+
+    def __init__(self, items: Callable[[], Iterable[tuple[int, object]]], is_list: Callable[[str], bool]) -> None:
+        self._items, self._is_list = items, is_list
+        # For each heading, the first line that has it.
+        self.lines: dict[str, int] = {}
+        self.has_lists = False
+        for line, item in items():
+            for heading in chain.from_iterable(self._flattened(item)[0]):
+                self.lines.setdefault(heading, line)
+        if not any(heading.casefold() == "id" for heading in self.lines):
+            self.lines = {"id": min(self.lines.values(), default=1), **self.lines}
+        self.header = Row(min(self.lines.values()), list(self.lines))
+
+    def rows(self) -> Iterator[Row]:
+        """One for each object, as if it were a row of a spreadsheet."""
+        return (rows[0] for rows in self.groups())
+
+    def groups(self) -> Iterator[list[Row]]:
+        """The rows of each case."""
+        headings = list(self.lines)
+        for line, item in self._items():
+            parts, fault = self._flattened(item)
+            rows = [[cell_text(part[each]) if each in part else "" for each in headings] for part in parts]
+            yield [Row(line, cells, fault) for cells in rows]
+
+    def _flattened(self, item: object) -> tuple[list[dict[str, object]], str]:
+        """The values by heading, first of the case and then of each member of its lists, and any fault."""
+        if not isinstance(item, Mapping):
+            return [{}], str(item) if isinstance(item, ValueError) else 'A case is an object, such as `{"id": 1}`.'
+        parts: list[dict[str, object]] = [{}]
+        for key, value in item.items():
+            if not self._is_list(key := str(key)):
+                parts[0][key] = value
+                continue
+            parts[0][f"{key}.id"], self.has_lists = None, True
+            if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+                if cell_text(value):
+                    return parts[:1], f"`{key}` holds a list, with an object for each member: `[{{…}}, {{…}}]`."
+                continue
+            for member in value:
+                fields = member if isinstance(member, Mapping) else {"id": member}
+                if not isinstance(member, Mapping | str):
+                    return parts[:1], f"Each member of `{key}` is an object or a name, and one is `{member}`."
+                part = {f"{key}.{'id' if str(name).casefold() == 'id' else name}": fields[name] for name in fields}
+                parts.append(part | {f"{key}.id": cell_text(part.get(f"{key}.id")) or NAMELESS})
+        return parts, ""
+
+
+def _json_items(lines: Callable[[], Iterable[str]]) -> Iterator[tuple[int, object]]:
+    """Each value with its line. In JSON Lines, one that cannot be read is a `ValueError` that says why."""
+    decoder = json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_without_repeats)
+    filled = ((number, line) for number, line in enumerate(lines(), 1) if line.strip())
+    first = next(filled)
+    if first[1].lstrip().startswith("[") or first[1].strip() == "{" or first[1].rstrip().endswith(","):
+        yield from _items_of_whole_text("".join(lines()), decoder)
+        return
+    for number, line in chain([first], filled):
+        try:
+            yield number, decoder.decode(line)
+        except (ValueError, RecursionError) as error:
+            yield number, ValueError(_json_fault(error))
+
+
+def _items_of_whole_text(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, object]]:
+    """Those of an array, or objects that follow each other and take several lines each."""
+    is_array, end = text.lstrip().startswith("["), len(text.rstrip())
+    if is_array and text[end - 1] != "]":
+        raise UnreadableError("unreadable", "The file starts a JSON array with `[`, and does not end with its `]`.")
+    offset, counted_to, line = text.index("[") + 1 if is_array else 0, 0, 1
+    while (gap := _BETWEEN_ITEMS.match(text, offset)) and gap.end() < end - is_array:
+        line, counted_to = line + text.count("\n", counted_to, gap.end()), gap.end()
+        try:
+            item, offset = decoder.raw_decode(text, gap.end())
+        except (ValueError, RecursionError) as error:
+            raise UnreadableError(
+                "unreadable", f"Line {getattr(error, 'lineno', line)}: {_json_fault(error)}"
+            ) from None
+        yield line, item
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(found := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise _RepeatedKeyError(f"An object has the key `{key}` twice.")
+    return found
+
+
+class _RepeatedKeyError(ValueError):
+    """Python would keep the last value and drop the others."""
+
+
+def _json_fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"This is not valid JSON at character {error.colno}: {error.msg.removesuffix(' at')}."
+    return str(error) if isinstance(error, _RepeatedKeyError) else "This JSON is too deep, or has too long a number."
+
+
+def _worksheet(file: BinaryIO, is_known: Callable[[str], bool]) -> tuple[Table, list[str]]:
+    """The sheet with the most headings that mean something, and a sentence about any others that have some."""
+    from xml.etree.ElementTree import ParseError
+
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    tables: dict[str, Table] = {}
+    try:
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)  # type: ignore[call-arg]
+        failures = _cells_without_value(file)
+        for name in book.sheet_names:
+            rows: list[list[Any]] = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for row, column, text in failures.get(name, ()):
+                rows += [[] for _ in range(row + 1 - len(rows))]
+                rows[row] += [""] * (column + 1 - len(rows[row]))
+                rows[row][column] = text
+            if any(value != "" for row in rows for value in row):
+                tables[name] = Table(partial(iter, _as_lines(rows)), is_known)
+    except (CalamineError, zipfile.BadZipFile, ParseError, KeyError) as error:
+        raise UnreadableError("unreadable", f"The file cannot be read as a workbook: {error}.") from None
+    if not tables:
+        raise UnreadableError("unreadable", "The workbook is empty.")
+    known = {name: sum(map(is_known, table.header.cells)) for name, table in tables.items()}
+    chosen = max(tables, key=known.__getitem__)
+    others = [name for name in tables if name != chosen and known[name]]
+    notes = [f"Only the sheet `{chosen}` was run, and not {listed(others, 'or')}."] if others else []
+    return tables[chosen], notes
+
+
+def _as_lines(rows: Sequence[Sequence[object]]) -> list[str]:
+    """One line of CSV for each row of a sheet, so that messages give the sheet's own row numbers."""
+
+    def shown(value: object) -> str:
+        # A spreadsheet shows 15 digits, and so hides what binary fractions add to 0.1 + 0.2.
+        exact = Decimal(f"{value:.15g}") if isinstance(value, float) else value
+        return " ".join(cell_text(exact.isoformat() if isinstance(exact, datetime.date) else exact).split())
+
+    text, width = io.StringIO(), max(map(len, rows))
+    writer = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL)
+    writer.writerows([*map(shown, row), *[""] * (width - len(row))] for row in rows)
+    return text.getvalue().splitlines(keepends=True)
+
+
+def _cells_without_value(file: BinaryIO) -> dict[str, list[tuple[int, int, str]]]:
+    """For each sheet of an `.xlsx`: the row, column and text of each error, and of each formula with no saved value.
+
+    Calamine gives both as empty cells, which would silently take a default, or be false.
+    """
+    from xml.etree import ElementTree
+
+    found: dict[str, list[tuple[int, int, str]]] = {}
+    if not zipfile.is_zipfile(file) or "xl/workbook.xml" not in (archive := zipfile.ZipFile(file)).namelist():
+        return found
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    paths = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in links}
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+        path = next(paths[value] for key, value in sheet.items() if key.endswith("}id"))
+        cells = found[sheet.get("name", "")] = []
+        # Most sheets have neither, and need not be parsed a second time.
+        if not re.search(rb't="e"|[<:]f[ >/]', markup := archive.read(path)):
+            continue
+        for cell in ElementTree.fromstring(markup).iterfind(".//{*}c"):
+            value, formula = cell.findtext("{*}v"), cell.findtext("{*}f")
+            is_unsaved = formula is not None and not value and cell.get("t") != "str"
+            if (is_unsaved or cell.get("t") == "e") and (place := re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", ""))):
+                column = sum((ord(letter) - ord("A") + 1) * 26**n for n, letter in enumerate(reversed(place[1])))
+                cells.append((int(place[2]) - 1, column - 1, value or f"={formula}"))
+    return found
