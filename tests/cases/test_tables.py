@@ -31,6 +31,7 @@ FILE = checked("""
     func age(Person): Int
     closed pred Flex
     pred Knows(Person, Person)
+    rule refund = fare / 2
     query refund: value refund
     query flexible: Flex
     query fare: maximum fare
@@ -120,6 +121,15 @@ def test_a_workbook_gives_the_same_cases():
     table = CaseTable(FILE, workbook(notes=[["Read me"]], claims=rows, old=[["id", "miles"], ["x", 1]]))
     assert (said(table), [case.line for case in table]) == (CLEAN, [4, 5])
     assert table.notes == ["Only the sheet `claims` was run, and not `old`."]
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    book = openpyxl.Workbook()
+    for row in [["id", "Flex"], ["A", True], ["B"]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(data := io.BytesIO())
+    assert said(CaseTable(FILE, data.getvalue())) == [("A", ["Flex"], {}), ("B", ["Flex"], {})]
 
 
 def test_a_workbook_s_numbers_are_exact_and_its_errors_are_no_empty_cells():

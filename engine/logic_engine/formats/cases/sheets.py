@@ -182,14 +182,19 @@ def _worksheet(file: BinaryIO, is_known: Callable[[str], bool]) -> tuple[Table, 
     tables: dict[str, Table] = {}
     try:
         file.seek(0)
-        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)  # type: ignore[call-arg]
+        book = CalamineWorkbook.from_filelike(file)
         failures = _cells_without_value(file)
         for name in book.sheet_names:
-            rows: list[list[Any]] = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=name in failures)
+            rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
             for row, column, text in failures.get(name, ()):
                 rows += [[] for _ in range(row + 1 - len(rows))]
                 rows[row] += [""] * (column + 1 - len(rows[row]))
                 rows[row][column] = text
+            # A cell that is merged over several rows holds for each of them.
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                for below in (each for each in rows[top + 1 : bottom + 1] if left < len(each)):
+                    below[left] = rows[top][left]
             if any(value != "" for row in rows for value in row):
                 tables[name] = Table(partial(iter, _as_lines(rows)), is_known)
     except (CalamineError, zipfile.BadZipFile, ParseError, KeyError) as error:
