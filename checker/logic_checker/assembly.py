@@ -124,6 +124,8 @@ def _made_label(entry: Entry, included: set[str], taken: set[str]) -> str:
         others = [PurePath(path).parts for path in included - {file.source.path}]
         depth = next(n for n in count(1) if all(other[-n:] != parts[-n:] for other in others))
         label = f"{PurePath(*parts[-depth:]).as_posix()}:{line}"
+    if isinstance(block.statement, syntax.Premise) and block.statement.is_default:
+        label = f"default at {label}"
     while label in taken:
         label += "'"
     return label

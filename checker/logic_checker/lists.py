@@ -10,7 +10,7 @@ from functools import cache
 from itertools import product
 
 from logic_checker import formulas
-from logic_checker.formulas import FALSE, Apply, Bind, Expr, Op, Symbol, Var, fresh_name
+from logic_checker.formulas import FALSE, Apply, Bind, Expr, Number, Op, Symbol, Truth, Var, fresh_name
 from logic_checker.premises import Alternative, Premise
 from logic_checker.sorts import ListedSort, Sort
 from logic_checker.theory import Choice, Plan, Question, Signature, Theory, asked_by
@@ -144,9 +144,13 @@ class _Listing:
             return replace(bind, body=FALSE) if sorts[0] in self._empty else bind
         # Under `semantics closed` a count may also range over an open sort, and is then always written out.
         is_mixed = old.op not in ("forall", "exists") and any(variable.sort.is_open for variable in bind.variables)
-        if is_mixed or self._empty.intersection(sorts):
-            return formulas.unrolled(bind, self._theory.signature.individuals)
-        return bind
+        if not (is_mixed or self._empty.intersection(sorts)):
+            return bind
+        whole = formulas.unrolled(bind, self._theory.signature.individuals)
+        if isinstance(whole, Number | Truth):
+            # Only an operation can carry the `source` that a reader is shown in its place.
+            whole = Op("+" if isinstance(whole, Number) else "and", (whole, whole))
+        return replace(whole, source=bind) if isinstance(whole, Op) else whole
 
     def _alternatives(self, readings: Sequence[Alternative]) -> tuple[Alternative, ...]:
         return tuple(replace(each, formula=self._expr(each.formula)) for each in readings)

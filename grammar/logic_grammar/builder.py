@@ -119,7 +119,7 @@ class Builder(Transformer[Token, syntax.Statement]):
         formula = parts[-1 - len(alternatives)]
         overrides = _after("overrides", parts) or ()
         is_default = any(token.type == "DEFAULT" for token in _only(Token, parts))
-        keyword = "rule" if parts[0] == "default" else parts[0].value
+        keyword: Any = "rule" if parts[0] == "default" else parts[0].value
         label = next(iter(_only(Name, parts)), None)
         return syntax.Premise(keyword, label, formula, alternatives, overrides, is_default, span=_extent(parts))
 

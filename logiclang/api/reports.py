@@ -72,6 +72,8 @@ class Result:
     proofs: tuple[Proof, ...] = field(default=(), repr=False)
     reasons: tuple[Reason, ...] = field(default=(), repr=False)
     situations: tuple[Situation, ...] = field(default=(), repr=False)
+    # Those of `premises` that are defaults.
+    defaults: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -147,4 +149,5 @@ def public_result(found: "evidence.Result", situations: dict[int, Situation]) ->
         proofs,
         reasons_in(found),
         situations_in(found, situations),
+        tuple(premise.label for premise in found.defaults),
     )

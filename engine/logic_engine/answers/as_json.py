@@ -32,6 +32,7 @@ def result_json(result: Result, situation: Callable[[Countermodel], object] | No
         "premises": [premise.label for premise in result.premises],
         "doubt": result.doubt or None,
         "provisional": answer_json(result.provisional),
+        "defaults": [premise.label for premise in result.defaults],
         "assumptions": [premise.label for premise in result.assumptions],
         "without_assumptions": answer_json(result.without_assumptions),
         "alternatives": list(map(_rereading_json, result.alternatives)),

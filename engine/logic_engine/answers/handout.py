@@ -60,7 +60,8 @@ def _shown(formula: Expr | None) -> str:
 
 
 def _question(question: Question) -> str:
-    terms = [("given", each.english, each.text) for each in question.givens]
+    terms = [("given", "", f"{each.name}: {each.result.name}") for each in question.members]
+    terms += [("given", each.english, each.text) for each in question.givens]
     terms += [("without", label, "") for label in sorted(question.without)]
     terms += [(each.label, each.english, _shown(each.formula)) for each in question.options]
     asked = _stated(question.english, _shown(question.formula))

@@ -9,7 +9,7 @@ from logic_checker.theory import Choice, Extreme, Option, Which
 from logic_engine.answers.gallery import Gallery, noun_for
 from logic_engine.answers.grids import Layout
 from logic_engine.answers.reason_lines import reason_point
-from logic_engine.evidence.accounts import Account, Drawing, Point, Section
+from logic_engine.evidence.accounts import Account, Drawing, Point, Remark, Section
 from logic_engine.evidence.results import Attempt, Countermodel, Result, Ruling
 from logic_engine.evidence.scenes import Scene, Tally
 from logic_engine.words.readback import clause, english_beside
@@ -43,7 +43,7 @@ class _Teller:
         if scene and (scene.asks is None or scene.solutions):
             return self._of_solutions(scene)
         solution = self._solution(scene) if scene else None
-        opening = [*map(_tally_point, scene.tallies if scene else ()), *self._value_points()]
+        opening = [*_default_points(result), *map(_tally_point, scene.tallies if scene else ()), *self._value_points()]
         # What attains an extreme is its solution, while any situation would do to show a settled value.
         leads = result.answer == "unknown" or bool(scene and isinstance(scene.asks, Extreme))
         rows = sum(len(table) for each in result.examples[:1] for table in each.situation.tables.values())
@@ -184,6 +184,12 @@ def _counted(result: Result) -> Point:
     if proof := next((each.proof for each in result.attempts if each.proof and each.proof.kind != "z3"), None):
         return Point(f"There is no other. The kernel has checked a proof of that, in {len(proof.steps)} steps.")
     return Point(f"Z3 counted {result.answer}, and found no more.")
+
+
+def _default_points(result: Result) -> Iterator[Point]:
+    if defaults := result.defaults:
+        remarks = (Remark(each.label, f"{each.label}: `{show(each.written or each.formula)}`") for each in defaults)
+        yield Point(f"This rests on {'defaults' if defaults[1:] else 'a default'}:", remarks=tuple(remarks))
 
 
 def _tally_point(tally: Tally) -> Point:

@@ -51,9 +51,7 @@ def _corrections_of_case(checked: Checked) -> Iterator[Fix]:
 def _variables_around(checked: Checked, span: Span) -> set[str]:
     """A name that became one of these would mean the variable, and no longer what is declared."""
     block = checked.files[checked.source.path].document.block_at(span.start)
-    formulas = (holder.formula for holder in (syntax.holders(block.statement) if block else ()) if holder.formula)
-    binds = (node for formula in formulas for node in syntax.walk(formula) if isinstance(node, syntax.Bind))
-    return {binder.name.text for bind in binds for binder in bind.binders}
+    return {binder.name.text for binder in syntax.binders(block.statement)} if block else set()
 
 
 def _compatible(fixes: list[Fix]) -> list[Fix]:

@@ -42,8 +42,12 @@ def settle_assumption(checked: Checked, entry: Entry) -> Iterator[Settlement]:
     premise = block.statement
     if not isinstance(premise, syntax.Premise) or premise.keyword != "assume" or not premise.formula:
         return
-    keyword, said = premise_keyword(premise.formula), premise.english_text or _in_words(entry, premise.formula)
+    keyword: str = premise_keyword(premise.formula)
+    said = premise.english_text or _in_words(entry, premise.formula)
     accepting = Edit(Span(0, len("assume")).shifted(block.start), keyword)
+    if premise.is_default:
+        word = next(token for token in tokenize(block.text) if token == "default")
+        keyword, accepting = "default", Edit(Span(0, span_of(word).start).shifted(block.start), "")
     yield Settlement(f"Accept as a {keyword}: {said}", {file.source.path: [accepting]})
     comments = "\n".join(token for token in tokenize(block.text) if token.type == "COMMENT")
     edits = {file.source.path: [Edit(block.span, comments) if comments else removed_statement(file.document, block)]}
@@ -55,7 +59,7 @@ def settle_assumption(checked: Checked, entry: Entry) -> Iterator[Settlement]:
 
 def _citations(statement: syntax.Statement) -> list[tuple[syntax.Name, ...]]:
     match statement:
-        case syntax.Premise():
+        case syntax.Premise() | syntax.Table():
             return [statement.overrides]
         case syntax.Question():
             return [without.labels for without in statement.withouts]

@@ -216,6 +216,11 @@ class Result:
         return None if self.expected is None else self.expected in (self.answer, self.provisional)
 
     @property
+    def defaults(self) -> list[Premise]:
+        """The defaults that the answer rests on."""
+        return [premise for premise in self.premises if premise.is_default]
+
+    @property
     def attempts(self) -> list[Attempt]:
         return [*filter(None, [self.conflict]), *(attempt for ruling in self.rulings for attempt in ruling.attempts)]
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Op, Var, conjunction, fresh_name, negation
+from logic_checker.lists import posed, with_members
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
 from logic_checker.rules import forward_rules
@@ -39,13 +40,21 @@ class Export(NamedTuple):
     notes: Sequence[str]
 
 
-def exported(theory: Theory) -> Export:
+def exported(theory: Theory, query: str | None = None) -> Export:
+    """The whole theory. Where it has a closed sort, that has the members of the question labelled `query`, if any."""
+    if lists := [sort.name for sort in theory.signature.extensible_sorts]:
+        asked = next((question for question in theory.questions if question.label == query), None)
+        export = exported(posed(theory, asked)[0] if asked else with_members(theory))
+        notes = [f"Here the members of {listed(lists)} are just those of the file{' and of the query' * bool(asked)}."]
+        if not asked and (own := [question.label for question in theory.questions if question.members]):
+            notes.append(f"These add members of their own, so each is exported only by `--query`: {listed(own)}.")
+        return export._replace(notes=[*export.notes, *notes])
     is_rules = theory.semantics.fires_forwards
     rewriter = _AsClassical(theory.signature)
     classical = cache(rewriter.premise) if is_rules else lambda premise: premise
     notes = [RULES_NOTE] if is_rules else []
-    if theory.overriders:
-        notes.append("A rule that is overridden has a guard here: that none of its exceptions applies.")
+    if theory.has_exceptions:
+        notes.append("A default, or a rule that is overridden, has a guard here: that none of its exceptions applies.")
     if theory.closed:
         notes.append("`closed P` says that `P` holds only where the other premises, as they stand, conclude it.")
     if theory.untranslated and theory.closed:

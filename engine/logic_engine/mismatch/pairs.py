@@ -31,6 +31,8 @@ class Pair:
     is_assumption: bool = False
     # What `formulas` is with each `alternative` line in turn.
     alternatives: tuple[tuple[Expr, ...], ...] = ()
+    # A row of a table or a default, whose English may leave out the headings, or tell when the default gives way.
+    is_shorthand: bool = False
 
     @cached_property
     def formula(self) -> Expr:
@@ -82,6 +84,11 @@ def replaced(formula: Expr, old: Expr, new: Expr) -> Expr:
 def pairs_of(checked: Checked) -> list[Pair]:
     groups: dict[object, list[Pair]] = defaultdict(list)
     for file, block, result in checked.entries:
+        for row in block.statement.rows if isinstance(block.statement, syntax.Table) else ():
+            if row.english and (formula := result.formulas.get(row.span)):
+                places = (file.place(block, row.span),)
+                pair = Pair("premise", row.english.text, (formula,), places, via=file.via, is_shorthand=True)
+                groups[file.source.path, pair.english, False].append(pair)
         for role, holder, question in _holders(block.statement):
             if not (holder.formula and holder.english and (formula := result.formulas.get(holder.formula.span))):
                 continue
@@ -96,6 +103,7 @@ def pairs_of(checked: Checked) -> list[Pair]:
                 file.via,
                 is_assumption=isinstance(holder, syntax.Premise) and holder.keyword == "assume",
                 alternatives=tuple((result.formulas[each.formula.span],) for each in others),
+                is_shorthand=isinstance(holder, syntax.Premise) and holder.is_default,
             )
             groups[(file.source.path, pair.english, pair.is_assumption) if is_premise else pair].append(pair)
     return [_joined(group) for group in groups.values()]
@@ -106,7 +114,8 @@ def _joined(group: list[Pair]) -> Pair:
     alternatives = tuple(
         (*formulas[:at], *other, *formulas[at + 1 :]) for at, pair in enumerate(group) for other in pair.alternatives
     )
-    return replace(group[0], formulas=formulas, places=places, alternatives=alternatives)
+    is_shorthand = any(pair.is_shorthand for pair in group)
+    return replace(group[0], formulas=formulas, places=places, alternatives=alternatives, is_shorthand=is_shorthand)
 
 
 def _holders(statement: syntax.Statement) -> Iterator[tuple[Role, syntax.Holder, str]]:

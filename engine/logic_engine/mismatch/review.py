@@ -10,6 +10,7 @@ from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix, Related
 from logic_checker.formulas import TRUE, show
 from logic_engine.evidence.tasks import MORE_TIME, Outcome
+from logic_engine.mismatch.amounts import miscopied_number
 from logic_engine.mismatch.included import grounds, within_reach
 from logic_engine.mismatch.links import on_unknown_answers
 from logic_engine.mismatch.orderings import Orderings
@@ -70,6 +71,8 @@ class Review:
         """The surest doubt, and whether the sentence could be read."""
         if doubt := addition(pair) or omission(pair, self._theory):
             return doubt, True
+        if pair.is_shorthand:
+            return miscopied_number(pair), True
         if pair in self._orderings:
             return self._orderings.doubt(pair, deadline), True
         if agrees_in_shape(pair):

@@ -43,7 +43,7 @@ def export(
     checked = check(workspace.named_source(path), workspace.include)
     require_no_errors(path, checked, "exported")
     try:
-        chosen = _narrowed(exported(checked.theory), query, language)
+        chosen = _narrowed(exported(checked.theory, query), query, language)
         first = next(iter(chosen.queries), None)
         text = tptp_text(chosen, first, negate=negate) if language == "tptp" else smtlib_text(chosen)
     except LogicError as error:

@@ -37,14 +37,16 @@ def puzzle_solution(request: Request, report: Report, session: Session) -> Resul
 
 def _solutions(settings: Settings, report: Report) -> Iterator[Result | None]:
     """Runs in the worker. `None` says that the time limit starts, and the last result has the proof."""
+    from logic_checker.lists import with_members
     from logic_engine.answers.puzzles import solution_of
     from logic_engine.proofs.on_demand import with_proofs
 
     checked = _checked(report)
     yield None
-    if not checked.has_static_error and (found := solution_of(checked.theory, time.monotonic() + settings.timeout)):
+    theory = None if checked.has_static_error else with_members(checked.theory)
+    if theory and (found := solution_of(theory, time.monotonic() + settings.timeout)):
         yield found
-        yield with_proofs(checked.theory, None, found, settings.engine, time.monotonic() + settings.timeout)
+        yield with_proofs(theory, None, found, settings.engine, time.monotonic() + settings.timeout)
 
 
 def page_of(report: Report, results: Sequence[Result]) -> str:

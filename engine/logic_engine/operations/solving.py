@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from logic_checker.checker import check
+from logic_checker.lists import with_members
 from logic_engine.analysis.reports import analyze
 from logic_engine.answers.as_json import Json, result_json
 from logic_engine.evidence.reports import Report, Request
@@ -59,4 +60,6 @@ def _clause_groups(request: Request) -> Iterator[Group | None]:
     if checked.theory.semantics.fires_forwards:
         yield Group("semantics rules", [], ["Rules fire as they are written, and are not turned into clauses."])
     elif not checked.has_static_error:
-        yield from clause_groups(checked.theory)
+        yield from clause_groups(with_members(checked.theory))
+        for question in (each for each in checked.theory.questions if each.members):
+            yield Group(question.label, [], ["It adds members to a closed sort, which these clauses do not have."])

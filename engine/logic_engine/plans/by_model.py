@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from logic_checker.checker import Checked
 from logic_checker.declarations import declaration_of
 from logic_checker.formulas import show
+from logic_checker.lists import posed
 from logic_checker.theory import Plan
 from logic_engine.answers.proof_lines import premise_lines
 from logic_engine.evidence.traces import StepTrace, Trace, trace_lines
@@ -118,11 +119,10 @@ def _cost(trace: Trace, ignored: Collection[str]) -> tuple[int, int, int]:
 
 def problem_text(checked: Checked, query: str) -> str:
     """The vocabulary, the premises that the query is asked with, and the query. Never its `expect`."""
-    theory = checked.theory
-    question = next(question for question in theory.questions if question.label == query)
+    theory, question = posed(checked.theory, next(each for each in checked.theory.questions if each.label == query))
     statements = (block.statement for _, block in checked.declarations)
     lines = [print_statement(statement) for statement in statements if isinstance(statement, syntax.SortDecl)]
-    for symbol in theory.signature.symbols.values():
+    for symbol in checked.declared.within(query).symbols.values():
         if symbol.kind != "member":
             lines.append(declaration_of(symbol) + (f"  ::: {symbol.gloss}" if symbol.gloss else ""))
     lines += ["", *premise_lines(theory.premises_for(question)), ""]

@@ -1,12 +1,15 @@
 """One question as a file that stands alone, and whether its answer can be relied on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
+from logic_checker.formulas import to_syntax
+from logic_checker.premises import Premise
+from logic_checker.tables import labelled_rows
 from logic_checker.theory import Question, Theory
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import Result
@@ -33,7 +36,10 @@ class Stated(Generic[Kind]):
 
 @dataclass(frozen=True)
 class Problem:
-    """What was included is written out. There is no plan, no other question and no `expect`."""
+    """What was included is written out, and so is each row of a table, as a rule.
+
+    There is no plan, no other question and no `expect`.
+    """
 
     semantics: str
     declarations: tuple[Stated[Declaration], ...]
@@ -77,6 +83,7 @@ class Answered(NamedTuple):
 
     def alone(self) -> Problem:
         declarations, premises, questions = [], [], []
+        typed = {premise.label: premise for premise in self.checked.theory.premises}
         for file, block, _ in self.checked.entries:
             include = file.via and self.checked.document.block_at(file.via.span.start)
             ignored = tuple(sorted(block.ignored_codes() | (include.ignored_codes() if include else set())))
@@ -84,10 +91,25 @@ class Answered(NamedTuple):
                 case syntax.SortDecl() | syntax.SymbolDecl():
                     declarations.append(Stated(statement, ignored))
                 case syntax.Premise():
-                    premises.append(Stated(statement, ignored))
+                    own = typed.get(statement.label.text) if statement.label else None
+                    overrides = _names(own.overrides) if own else ()
+                    premises.append(Stated(replace(statement, overrides=overrides), ignored))
+                case syntax.Table():
+                    premises += [Stated(_as_rule(typed[label]), ignored) for label in labelled_rows(statement)]
                 case syntax.Question() if statement.label.text == self.question.label:
-                    questions.append(Stated(replace(statement, expect=None), ignored))
+                    left_out = _names(label for label in typed if label in self.question.without)
+                    withouts = (syntax.Without(left_out),) if left_out else ()
+                    questions.append(Stated(replace(statement, expect=None, withouts=withouts), ignored))
         return Problem(self.checked.semantics.name, tuple(declarations), tuple(premises), *questions)
+
+
+def _names(labels: Iterable[str]) -> tuple[syntax.Name, ...]:
+    return tuple(map(syntax.Name, labels))
+
+
+def _as_rule(row: Premise) -> syntax.Premise:
+    """The English of a row is left out, since it need not say all that the rule does."""
+    return syntax.Premise("rule", syntax.Name(row.label), to_syntax(row.formula), overrides=_names(row.overrides))
 
 
 def answered(source: str, checked: Checked, report: Report) -> Iterator[Answered]:

@@ -17,7 +17,7 @@ from logic_engine.formats.published import answer_text
 from logic_engine.mismatch.included import bearing_on
 from logic_engine.sets.origins import origin_of
 from logic_engine.sets.problems import Answered
-from logic_engine.translation.opinion import VERDICTS, in_english, wording
+from logic_engine.translation.opinion import VERDICTS, in_english, lists_in_english, wording
 from logic_engine.words.readback import read_back
 from logic_grammar import syntax
 from logic_grammar.formatter import format_text
@@ -67,7 +67,9 @@ def _context(asked: Answered, stated: Sequence[Premise]) -> Iterator[str]:
     """All that a reader who sees no formula has to be told."""
     checked = asked.checked
     statements = (block.statement for _, block, _ in checked.entries)
-    yield from (each.english.text for each in statements if isinstance(each, syntax.SortDecl) and each.english)
+    titled = (each for each in statements if isinstance(each, syntax.SortDecl | syntax.Table))
+    yield from (each.english.text for each in titled if each.english)
+    yield from lists_in_english(checked, asked.question)
     # Several premises may share one sentence.
     yield from dict.fromkeys(in_english(checked, stated))
     if checked.semantics.names_everyone:
@@ -116,6 +118,7 @@ def _formulas(asked: Answered, stated: Sequence[Premise]) -> Iterator[Json]:
     question = asked.question
     for each in stated:
         role = "given" if each in question.givens else "assumption" if each.is_assumption else "premise"
+        role = "default" if each.is_default else role
         yield entry(role, each.label, _said(each), each.formula)
     yield entry("question", question.label, wording(question), question.formula)
     yield from (entry("option", each.label, _said(each), each.formula) for each in question.options)

@@ -89,6 +89,14 @@ def in_english(checked: Checked, premises: Sequence[Premise]) -> list[str]:
     return sentences
 
 
+def lists_in_english(checked: Checked, question: Question) -> Iterator[str]:
+    """Which members each closed sort has for this question."""
+    signature = checked.declared.within(question.label).signature
+    for sort in signature.extensible_sorts:
+        names = ", ".join(each.name for each in signature.constants(sort))
+        yield f"Each {sort.name} is exactly one of, in this order: {names}." if names else f"There is no {sort.name}."
+
+
 def _closing(symbol: Symbol) -> str:
     anyone = (Var(f"X{number}", sort) for number, sort in enumerate(symbol.params, 1))
     return f"“{clause(Apply(symbol, tuple(anyone)))}” is false wherever these statements do not establish it."
@@ -99,10 +107,16 @@ def wording(question: Question) -> str:
 
 
 def _sentence(premise: Premise) -> str:
+    if premise.is_default:
+        return f"Unless another statement says otherwise: {premise.english or read_back(premise.formula)}"
+    # The English of a row may be only a note on it, which means nothing without the headings.
+    if premise.table and premise.english:
+        return f"{read_back(premise.formula)} ({premise.english})"
     return premise.english or read_back(premise.formula)
 
 
 def _asked(checked: Checked, question: Question) -> Iterator[str]:
+    yield from lists_in_english(checked, question)
     yield wording(question)
     # A choice's English says itself what it supposes, and its `given` lines are a translation of that.
     if not (isinstance(question.asks, Choice) and question.english):

@@ -36,8 +36,7 @@ class Lens(NamedTuple):
 def sort_hints(checked: Checked, within: Span) -> Iterator[Hint]:
     for _, block, result in own_entries(checked, within):
         sorts = {mention.span: mention.sort for mention in result.mentions if mention.span == mention.binder}
-        nodes = (node for formula in syntax.formulas(block.statement) for node in syntax.walk(formula))
-        for binder in (binder for node in nodes if isinstance(node, syntax.Bind) for binder in node.binders):
+        for binder in syntax.binders(block.statement):
             if not binder.sort and (sort := sorts.get(binder.name.span)) and sort != UNKNOWN:
                 at, text = block.start + binder.name.span.end, f": {written(sort.name)}"
                 yield Hint(at, text, edit=Edit(Span(at, at), text))

@@ -7,20 +7,26 @@ from logic_checker.checker import Checked
 from logic_checker.declarations import UNKNOWN, declaration_of
 from logic_checker.diagnostics import listed
 from logic_checker.entries import entry_at
-from logic_checker.formulas import Apply, Symbol, is_asking
+from logic_checker.formulas import Apply, Symbol, is_asking, show
+from logic_checker.labels import row_named
 from logic_checker.ledger import Entry
+from logic_checker.rules import rules_of
+from logic_checker.tables import labelled_rows
 from logic_engine.answers.explain import explain
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.words.readback import english_beside
 from logic_grammar import syntax
 from logic_grammar.syntax import Holder, holders
 from logic_grammar.text import Span
+from logic_grammar.words import written
 from logic_server.features.built_ins import SORTS, USAGES
 from logic_server.features.names import Occurrence, occurrence_at
 
 _MAX_CHARACTERS = 2_000
 _MAX_LABELS = 8
 _SUPPOSED = "A supposition: the steps after it may use it, up to one that discharges it."
+_DEFAULT = "A default: it gives way wherever a fact, a rule or a `given` concludes about the same thing."
+_LIST = "Closed: it has just its constants and those that a question or a case adds, all different. It may have none."
 _ASSUMED = "Assumed: an answer that depends on it gets a warning."
 
 
@@ -46,6 +52,10 @@ def hover(checked: Checked, offset: int, results: Mapping[str, Result]) -> Hover
     for holder in holders(entry[1].statement):
         if holder.formula and holder.formula.span.start <= offset - start < holder.formula.span.end:
             span, parts = holder.formula.span.shifted(start), _reading(entry, holder)
+    if isinstance(table := entry[1].statement, syntax.Table):
+        for label, row in labelled_rows(table).items():
+            if row.span.start <= offset - start < row.span.end:
+                span, parts = row.span.shifted(start), _row(entry, label, row)
     if occurrence := occurrence_at(checked, offset):
         span, parts = occurrence.place.span, _about(checked, occurrence, results) + parts
     parts = [part._replace(text=_abridged(part.text)) for part in parts if part.text]
@@ -64,6 +74,14 @@ def _reading(entry: Entry, holder: Holder) -> list[Part]:
     return [Part(f"The {subject} {verb}: {english}")] if english else []
 
 
+def _row(entry: Entry, label: str, row: syntax.TableRow) -> list[Part]:
+    """The rule that a row of a table stands for."""
+    if not (rule := entry[2].formulas.get(row.span)):
+        return []
+    english = english_beside(rule)
+    return [Part(f"rule {written(label)}: {show(rule)}", is_code=True), Part(english and f"The row says: {english}")]
+
+
 def _stated(entry: Entry, holder: Holder | syntax.Plan) -> list[Part]:
     parts = [Part(holder.span.of(entry[1].text), is_code=True), Part(holder.english.text if holder.english else "")]
     if isinstance(holder, syntax.Question) and holder.formula:
@@ -75,6 +93,8 @@ def _stated(entry: Entry, holder: Holder | syntax.Plan) -> list[Part]:
         parts += _reading(entry, other)
     if isinstance(holder, syntax.Step) and holder.is_supposition:
         return [*parts, Part(_SUPPOSED)]
+    if isinstance(holder, syntax.Premise) and holder.is_default:
+        parts.append(Part(_DEFAULT))
     return [*parts, Part(_ASSUMED)] if isinstance(holder, syntax.Premise) and holder.keyword == "assume" else parts
 
 
@@ -87,7 +107,12 @@ def _about(checked: Checked, occurrence: Occurrence, results: Mapping[str, Resul
         case "symbol" if symbol := checked.declared.symbols.get(name):
             if symbol.kind == "member":
                 return [Part(f"{name}: {symbol.result.name}", is_code=True), *_sort(checked, symbol.result.name)]
-            return [Part(declaration_of(symbol), is_code=True), Part(symbol.gloss), *_closure(checked, symbol)]
+            return [
+                Part(declaration_of(symbol), is_code=True),
+                Part(symbol.gloss),
+                *_closure(checked, symbol),
+                *_defaults(checked, symbol),
+            ]
         case "built-in":
             return [Part(USAGES[name].form, is_code=True), Part(USAGES[name].meaning)]
         case "sort":
@@ -95,8 +120,12 @@ def _about(checked: Checked, occurrence: Occurrence, results: Mapping[str, Resul
         case "local":
             parts = (each for each in holders(entry[1].statement) if isinstance(each, syntax.Option | syntax.Step))
             return next((_stated(entry, each) for each in parts if each.label.text == name), [])
+        case "label" if found := row_named(name, checked.labels):
+            return _row(found[0], name, found[1])
         case "label" if name in checked.labels:
-            statement = checked.labels[name][1].statement
+            block = checked.labels[name][1]
+            if isinstance(statement := block.statement, syntax.Table):
+                return [Part(block.text, is_code=True), *_exceptions(checked, name)]
             assert isinstance(statement, syntax.Premise | syntax.Question | syntax.Plan)
             answer = _answer(results[name]) if name in results else []
             return [*_stated(checked.labels[name], statement), *_exceptions(checked, name), *answer]
@@ -123,9 +152,30 @@ def _closure(checked: Checked, symbol: Symbol) -> list[Part]:
     return [Part(f"Closed: it holds only where a premise concludes it: {_some(labels) if labels else 'none does'}.")]
 
 
+def _defaults(checked: Checked, symbol: Symbol) -> list[Part]:
+    return [
+        Part(f"By default: {show(formula)}")
+        for _, block, result in checked.ledger.notable()
+        if isinstance(block.statement, syntax.Premise) and block.statement.is_default
+        for formula in list(result.formulas.values())[:1]
+        if any(rule.subject and rule.subject.symbol == symbol for rule in rules_of(formula))
+    ]
+
+
 def _exceptions(checked: Checked, label: str) -> list[Part]:
     is_cited = any(use.name.text == label for _, _, result in checked.entries for use in result.label_uses)
-    labels = sorted(checked.theory.overriders.get(label, ())) if is_cited else []
+    if not is_cited:
+        return []
+    theory = checked.theory
+    statements = {premise.label: premise.table or premise.label for premise in theory.premises}
+    labels = sorted(
+        {
+            statements[each]
+            for own, stronger in theory.overriders.items()
+            if statements.get(own) == label
+            for each in stronger
+        }
+    )
     return [Part(f"It does not apply where it is overridden by {_some(labels)}.")] if labels else []
 
 
@@ -136,7 +186,9 @@ def _sort(checked: Checked, name: str) -> list[Part]:
     sort = block.statement
     assert isinstance(sort, syntax.SortDecl)
     meaning = "Closed: it has just these members, all different."
-    if not sort.members and checked.semantics.names_everyone:
+    if sort.is_closed:
+        meaning = _LIST
+    elif not sort.members and checked.semantics.names_everyone:
         meaning = f"Under `{checked.semantics.name}`, it has just its declared constants, all different."
     elif not sort.members:
         meaning = "Open: it has any number of individuals, and two names may be one of them."

@@ -8,6 +8,7 @@ from logic_checker.diagnostics import Place
 from logic_checker.entries import entry_at
 from logic_checker.expressions import Mention
 from logic_checker.includes import Loader, LoadError
+from logic_checker.labels import row_named
 from logic_checker.ledger import Entry
 from logic_grammar import syntax
 from logic_grammar.text import Span
@@ -47,8 +48,29 @@ def occurrence_at(checked: Checked, offset: int) -> Occurrence | None:
 def definition_of(checked: Checked, occurrence: Occurrence) -> Place | None:
     (file, block, _), mention = occurrence
     if occurrence.is_local:
+        (file, block, _), mention = _as_declared(checked, occurrence)
         return file.place(block, mention.binder) if mention.binder else None
+    if mention.namespace == "label" and (found := row_named(mention.name, checked.labels)):
+        (file, block, _), row = found
+        return file.place(block, row.span)
     return checked.definition(mention.namespace, mention.name)
+
+
+def _as_declared(checked: Checked, occurrence: Occurrence) -> Occurrence:
+    """Where a plan names one of its query's own members, the `given` that declares it. Any other stays as it is."""
+    (_, block, _), mention = occurrence
+    if isinstance(block.statement, syntax.Plan) and mention.namespace == "variable" and not mention.binder:
+        query = checked.labels[block.statement.query.text]
+        declared = (each for each in query[2].mentions if each.name == mention.name and each.span == each.binder)
+        return Occurrence(query, min(declared, key=lambda each: each.span not in _member_spans(query), default=mention))
+    return occurrence
+
+
+def _member_spans(entry: Entry) -> list[Span]:
+    question = entry[1].statement
+    return (
+        [name.span for each in question.members for name in each.names] if isinstance(question, syntax.Question) else []
+    )
 
 
 def definition(checked: Checked, offset: int, loader: Loader) -> Place | None:
@@ -66,7 +88,12 @@ def definition(checked: Checked, offset: int, loader: Loader) -> Place | None:
 
 def occurrences_of(checked: Checked, occurrence: Occurrence) -> Iterator[Occurrence]:
     """Of the same name, in a checked file and in what it takes from those that it includes."""
-    wanted = occurrence.mention
+    occurrence = _as_declared(checked, occurrence) if occurrence.is_local else occurrence
+    wanted, label = occurrence.mention, occurrence.entry[2].label
+    for entry in checked.entries if wanted.binder in _member_spans(occurrence.entry) else ():
+        if isinstance(plan := entry[1].statement, syntax.Plan) and plan.query == label:
+            named = (each for each in entry[2].mentions if each[:2] == wanted[:2] and not each.binder)
+            yield from (Occurrence(entry, each) for each in named)
     for entry in [occurrence.entry] if occurrence.is_local else checked.entries:
         for mention in mentions_in(checked, entry):
             if mention.name == wanted.name and (mention.namespace, mention.binder) == (wanted.namespace, wanted.binder):

@@ -7,6 +7,8 @@ from pathlib import PurePath
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import is_asking
+from logic_checker.labels import row_named
+from logic_checker.tables import row_label, table_and_row
 from logic_engine.runtime.errors import LogicError
 from logic_grammar import syntax
 from logic_grammar.text import Edit
@@ -43,6 +45,8 @@ def renamable(checked: Checked, offset: int) -> Occurrence:
     namespace, name = occurrence.mention[:2]
     if namespace == "built-in" or (namespace == "sort" and name in SORTS and not checked.definition("sort", name)):
         raise LogicError(f"`{name}` is built in.")
+    if namespace == "label" and row_named(name, checked.labels):
+        raise LogicError("A row is named after its table. Rename the table.")
     return occurrence
 
 
@@ -59,10 +63,21 @@ def rename(checked: Checked, offset: int, typed: str, others: Iterable[Checked] 
         for seen_from in {id(each): each for each, _ in found}.values():
             if captured := next(_captured(name, seen_from, occurrence), None):
                 raise LogicError(f"`{name}` has its built-in meaning in {_where(captured)}, and would lose it.")
+    spellings = {each.place: _spelling(name, seen_from, each) for seen_from, each in found}
+    for seen_from in {id(each): each for each, _ in found}.values() if occurrence.mention.namespace == "label" else ():
+        spellings |= _renamed_rows(seen_from, occurrence.mention.name, name)
     edits: dict[str, list[Edit]] = {}
-    for place, spelling in sorted({each.place: _spelling(name, seen_from, each) for seen_from, each in found}.items()):
+    for place, spelling in sorted(spellings.items()):
         edits.setdefault(place.path, []).append(Edit(place.span, spelling))
     return edits
+
+
+def _renamed_rows(checked: Checked, table: str, name: str) -> Iterator[tuple[Place, str]]:
+    """The citations of a table's rows, such as `postage row 2`, each with its text once the table has this name."""
+    for file, block, result in checked.entries:
+        for cited, _ in result.label_uses:
+            if (row := table_and_row(cited.text)) and row[0] == table and row_named(cited.text, checked.labels):
+                yield file.place(block, cited.span), written(row_label(name, row[1]))
 
 
 def _spelling(name: str, checked: Checked, occurrence: Occurrence) -> str:

@@ -1,0 +1,122 @@
+"""A `closed sort` has the members that the file and the question give it, and `min` and `max` range over sorts."""
+
+from random import Random
+
+import pytest
+
+from logic_checker.checker import check
+from logic_checker.diagnostics import Source
+from logic_engine.evidence.results import show_answer
+from logic_grammar import limits
+from proofs.test_export import z3_says
+from support import answers, checked, codes, run, solved
+
+BAGS = """\
+closed sort Bag
+func weight(Bag): Int
+func fee(Bag): Int
+closed pred Heavy(Bag)
+rule heavy: forall b. weight(b) > 5 -> Heavy(b)
+default forall b. fee(b) = ord(b)
+table fees for b
+  | Heavy(b) || fee(b) |
+  | true     || 100    |
+"""
+TWO = "  given a, b: Bag\n  given weight(a) = 9 and weight(b) = 1\n"
+
+
+@pytest.mark.parametrize("semantics", ["classical", "closed"])
+@pytest.mark.parametrize("seed", range(6))
+def test_questions_about_a_list_have_the_answers_that_python_gives(seed, semantics):
+    chance = Random(seed)
+    weights = {f"b{number}": chance.randrange(10) for number in range(seed % 5)}
+    # Some are the file's own, and those come first.
+    names = list(weights)
+    own, added = names[: seed // 3], names[seed // 3 :]
+    fees = [100 if weight > 5 else place for place, weight in enumerate(weights.values(), 1)]
+    expected = {
+        "value sum(b: Bag. fee(b))": sum(fees),
+        "value count(b: Bag. Heavy(b))": fees.count(100),
+        "value max(b: Bag. weight(b))": max(weights.values(), default="unknown"),
+        "value min(b. fee(b) / 1)": min(fees, default="unknown"),
+        "distinct(b: Bag. weight(b))": len(set(weights.values())) == len(weights),
+        "forall b. Heavy(b)": all(fee == 100 for fee in fees),
+        "exists b. weight(b) = max(c: Bag. weight(c))": bool(weights),
+        "which b. Heavy(b)": f"{{{', '.join(name for name in names if weights[name] > 5)}}}",
+    }
+    givens = f"  given {', '.join(added)}: Bag\n" if added else ""
+    givens += "".join(f"  given weight({name}) = {weight}\n" for name, weight in weights.items())
+    text = f"semantics {semantics}\n{BAGS}" + "".join(f"const {name}: Bag\n" for name in own)
+    text += "".join(f"query q{number}: {asked}\n{givens}" for number, asked in enumerate(expected))
+    report = solved(text, proofs=True)
+    found = {result.name: show_answer(result.answer) for result in report.results}
+    assert list(found.values()) == [str(answer).lower() for answer in expected.values()]
+    assert codes(report) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("sort S = 1..3\nquery q: value max(s: S. s * (3 - s))", "2"),
+        ("sort S = 1..3\nquery q: value min(s: S. date(2027, 1, 1) + s)", "2027-01-02"),
+        ("sort S = {a, b}\nfunc f(S): S\nfunc max(S): Int\nquery q: minimum max(s: S. ord(f(s)))", "1"),
+        (
+            "semantics closed\nconst a, b: Thing\nfunc n(Thing): Int\nfact forall x. n(x) = 4\nquery q: value min(x. n(x))",
+            "4",
+        ),
+        ("closed sort S\npred P(S)\nquery q: solutions P", "1"),
+        ("closed sort S\npred P(S)\nquery q: solutions P\n  given a, b: S", "4"),
+        ("closed sort S\nfunc n(S): Int\nquery q: min(s. n(s)) = max(s. n(s))", "unknown"),
+        ("closed sort S\nfunc best(Int): S\nquery q: best(1) = best(2)", "contradictory"),
+        ("closed sort S\nfunc best(Int): S\nquery q: value best(1)\n  given a: S", "a"),
+        ("closed sort S\nchoice q\n  given a, b: S\n  A: possible(a = b)\n  B: count(s: S. s != a) = 1", "B"),
+        ("semantics rules\nclosed sort S\npred P(S)\nrule forall s. P(s)\nquery q: which s. P(s)\n  given a: S", "{a}"),
+        ("semantics rules\nclosed sort S\npred P(S)\nrule forall s. P(s)\nquery q: exists s. P(s)", "false"),
+    ],
+)
+def test_answers(text, answer):
+    assert show_answer(answers(text, proofs=True)["q"]) == answer
+
+
+def test_a_file_that_needs_a_member_conflicts_only_for_a_question_without_one():
+    text = f"{BAGS}fact exists b. Heavy(b)\nquery q: value fee(a)\n{TWO}"
+    assert codes(solved(text)) == []
+    assert codes(solved(f"{text}query empty: true")) == ["inconsistent"]
+    assert codes(solved(f"{BAGS}fact count(b. Heavy(b)) < 0")) == ["inconsistent"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (f"query q: Heavy(a)\n{TWO}query r: Heavy(a)", "undeclared-name"),
+        ("query q: Heavy(a)\n  given a, a: Bag", "duplicate-name"),
+        ("query q: true\n  given fee: Bag", "duplicate-name"),
+        ("query q: true\n  given a: Thing", "sort-mismatch"),
+        ("closed sort Day = {mon}", "syntax"),
+        (f"query q: true\n  given {', '.join(f'b{n}' for n in range(limits.MAX_LIST_MEMBERS + 1))}: Bag", "limit"),
+        (
+            f"query q: value count(a: Bag, b: Bag. a = b)\n  given {', '.join(f'b{n}' for n in range(501))}: Bag",
+            "limit",
+        ),
+    ],
+    ids=range(7),
+)
+def test_faults(text, code):
+    assert codes(checked(BAGS + text)) == [code]
+
+
+def test_a_plan_names_the_members_of_its_query_and_is_checked_again_when_they_change():
+    text = f"{BAGS}query q: fee(a) = 100\n{TWO}plan p for q\n  s1: Heavy(a) by heavy\n  s2: fee(a) = 100 by fees after s1\n"
+    report = solved(text)
+    assert (codes(report), report.traces[0].is_sound) == ([], True)
+    edited = Source("test.logic", text.replace("given a, b", "given c, b"))
+    assert check(edited, previous=checked(text)).diagnostics == check(edited).diagnostics
+
+
+def test_an_export_has_the_members_of_the_query_that_is_named():
+    text = f"{BAGS}query none: exists b. Heavy(b)\nquery two: max(b. fee(b)) = 100\n{TWO}"
+    whole, one = (
+        run("logic", "export", "-", "--to", "smtlib", *flags, input=text) for flags in ([], ["--query", "two"])
+    )
+    assert (z3_says(whole.stdout), z3_says(one.stdout)) == (["sat", "unsat"], ["unsat", "sat"])
+    assert "only by `--query`: `two`" in whole.stderr
