@@ -103,7 +103,7 @@ class _Listing:
         sort = function.result
         english = f"There is no {sort.name} for {function.name} to be."
         place = self._theory.named_sorts[sort]
-        return Premise(f"value of {function.name}", FALSE, english, place, is_labelled=False, is_implied=True)
+        return Premise(f"value of {function.name}", FALSE, english, place, is_labelled=False)
 
     def _is_kept(self, symbol: Symbol) -> bool:
         return self._empty.isdisjoint(symbol.params)

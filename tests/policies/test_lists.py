@@ -61,7 +61,7 @@ def test_questions_about_a_list_have_the_answers_that_python_gives(seed, semanti
         ("sort S = 1..3\nquery q: value min(s: S. date(2027, 1, 1) + s)", "2027-01-02"),
         ("sort S = {a, b}\nfunc f(S): S\nfunc max(S): Int\nquery q: minimum max(s: S. ord(f(s)))", "1"),
         (
-            "semantics closed\nconst a, b: Thing\nfunc n(Thing): Int\nfact forall x. n(x) = 4\nquery q: value min(x. n(x))",
+            "semantics closed\nconst a: Thing\nfunc n(Thing): Int\nfact n(a) = 4\nquery q: value min(x. n(x))",
             "4",
         ),
         ("closed sort S\npred P(S)\nquery q: solutions P", "1"),
@@ -95,7 +95,7 @@ def test_a_file_that_needs_a_member_conflicts_only_for_a_question_without_one():
         ("closed sort Day = {mon}", "syntax"),
         (f"query q: true\n  given {', '.join(f'b{n}' for n in range(limits.MAX_LIST_MEMBERS + 1))}: Bag", "limit"),
         (
-            f"query q: value count(a: Bag, b: Bag. a = b)\n  given {', '.join(f'b{n}' for n in range(501))}: Bag",
+            f"query q: count(a: Bag, b. a = b) = 1\n  given {', '.join(f'b{n}' for n in range(501))}: Bag",
             "limit",
         ),
     ],

@@ -186,7 +186,8 @@ def test_only_a_miscopied_number_is_a_mismatch_in_a_row():
 
 
 def test_the_formatter_lines_up_columns_and_keeps_all_else():
-    typed = "table t for b:Bag ::: Fees.\r\n\t|size(b)||`費用`(b)\r\n |:-|-:|\r\n |1 .. 2||-3| ::: a | b\r\n # why\r\n |- ||max(1,2)|\r\n"
+    typed = "table t for b:Bag ::: Fees.\r\n\t|size(b)||`費用`(b)\r\n |:-|-:|\r\n"
+    typed += " |1 .. 2||-3| ::: a | b\r\n # why\r\n |- ||max(1,2)|\r\n"
     tidy = [
         "table t for b: Bag  ::: Fees.",
         "  | size(b) || `費用`(b) |",

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Fix, Source
+from logic_checker.entries import entry_at
 from logic_checker.includes import Loader
 from logic_checker.undeclared import looks_like_variable
 from logic_engine.editing.declaring import certain_declarations, remove_repetition
-from logic_grammar import syntax
 from logic_grammar.text import Span, apply_edits
 
 # One fix can bring the next to light, as a declaration tells the sorts in other uses.
@@ -50,8 +50,8 @@ def _corrections_of_case(checked: Checked) -> Iterator[Fix]:
 
 def _variables_around(checked: Checked, span: Span) -> set[str]:
     """A name that became one of these would mean the variable, and no longer what is declared."""
-    block = checked.files[checked.source.path].document.block_at(span.start)
-    return {binder.name.text for binder in syntax.binders(block.statement)} if block else set()
+    entry = entry_at(checked, span.start)
+    return {mention.name for mention in entry[2].mentions if mention.namespace == "variable"} if entry else set()
 
 
 def _compatible(fixes: list[Fix]) -> list[Fix]:

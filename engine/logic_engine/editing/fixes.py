@@ -51,7 +51,7 @@ def _bindings(block: Block, diagnostic: Diagnostic) -> Iterator[Fix]:
     """The ways to make a variable of an undeclared name. The last two bind it with `forall` and with `exists`."""
     span = diagnostic.place.span.shifted(-block.start)
     formula = next((each for each in syntax.formulas(block.statement) if touches(each.span, span)), None)
-    if not formula or not diagnostic.declaration.startswith("const "):
+    if not formula or isinstance(block.statement, syntax.Table) or not diagnostic.declaration.startswith("const "):
         return
     if isinstance(formula, syntax.Bind) and formula.op == "which":
         formula = formula.body

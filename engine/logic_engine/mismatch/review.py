@@ -8,13 +8,14 @@ from pathlib import PurePath
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix, Related
-from logic_checker.formulas import TRUE, show
+from logic_checker.formulas import TRUE, Decimal, Number, show, walk
 from logic_engine.evidence.tasks import MORE_TIME, Outcome
-from logic_engine.mismatch.amounts import miscopied_number
+from logic_engine.mismatch.amounts import amount_doubts
 from logic_engine.mismatch.included import grounds, within_reach
 from logic_engine.mismatch.links import on_unknown_answers
 from logic_engine.mismatch.orderings import Orderings
 from logic_engine.mismatch.pairs import Doubt, Pair, pairs_of
+from logic_engine.mismatch.quantities import quantities_in
 from logic_engine.mismatch.readings import agrees_in_shape, compared
 from logic_engine.mismatch.sameness import UnsettledError
 from logic_engine.mismatch.signals import addition, omission, sentence_doubts
@@ -72,7 +73,7 @@ class Review:
         if doubt := addition(pair) or omission(pair, self._theory):
             return doubt, True
         if pair.is_shorthand:
-            return miscopied_number(pair), True
+            return _miscopied_number(pair), True
         if pair in self._orderings:
             return self._orderings.doubt(pair, deadline), True
         if agrees_in_shape(pair):
@@ -129,6 +130,13 @@ class Review:
             except UnsettledError as error:
                 message = f"This formula was not shown to say what its English says: {error}."
                 yield Diagnostic("undecided", message, pair.via or pair.places[0], MORE_TIME)
+
+
+def _miscopied_number(pair: Pair) -> Doubt | None:
+    """Only where the English repeats other numbers of the formula, and so is more than a note such as "See page 4"."""
+    written = {node.value for node in walk(pair.formula) if isinstance(node, Number | Decimal)}
+    repeats_it = any(quantity.value in written for quantity in quantities_in(pair.english))
+    return next((doubt for doubt in amount_doubts(pair) if doubt.signal == "number" and repeats_it), None)
 
 
 def _hinting(doubt: Doubt, hint: str) -> Doubt:

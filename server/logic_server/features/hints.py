@@ -36,7 +36,9 @@ class Lens(NamedTuple):
 def sort_hints(checked: Checked, within: Span) -> Iterator[Hint]:
     for _, block, result in own_entries(checked, within):
         sorts = {mention.span: mention.sort for mention in result.mentions if mention.span == mention.binder}
-        for binder in syntax.binders(block.statement):
+        nodes = (node for formula in syntax.formulas(block.statement) for node in syntax.walk(formula))
+        binding = (node for node in (block.statement, *nodes) if isinstance(node, syntax.Table | syntax.Bind))
+        for binder in (binder for node in binding for binder in node.binders):
             if not binder.sort and (sort := sorts.get(binder.name.span)) and sort != UNKNOWN:
                 at, text = block.start + binder.name.span.end, f": {written(sort.name)}"
                 yield Hint(at, text, edit=Edit(Span(at, at), text))
