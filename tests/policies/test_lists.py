@@ -25,6 +25,10 @@ table fees for b
 TWO = "  given a, b: Bag\n  given weight(a) = 9 and weight(b) = 1\n"
 
 
+def given_bags(count):
+    return f"\n  given {', '.join(f'b{number}' for number in range(count))}: Bag"
+
+
 @pytest.mark.parametrize("semantics", ["classical", "closed"])
 @pytest.mark.parametrize("seed", range(6))
 def test_questions_about_a_list_have_the_answers_that_python_gives(seed, semantics):
@@ -93,9 +97,9 @@ def test_a_file_that_needs_a_member_conflicts_only_for_a_question_without_one():
         ("query q: true\n  given fee: Bag", "duplicate-name"),
         ("query q: true\n  given a: Thing", "sort-mismatch"),
         ("closed sort Day = {mon}", "syntax"),
-        (f"query q: true\n  given {', '.join(f'b{n}' for n in range(limits.MAX_LIST_MEMBERS + 1))}: Bag", "limit"),
+        (f"query q: true{given_bags(limits.MAX_LIST_MEMBERS + 1)}", "limit"),
         (
-            f"query q: count(a: Bag, b. a = b) = 1\n  given {', '.join(f'b{n}' for n in range(501))}: Bag",
+            f"query q: count(a: Bag, b. a = b) = 1{given_bags(501)}",
             "limit",
         ),
     ],
