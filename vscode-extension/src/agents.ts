@@ -8,7 +8,11 @@ import type { Server } from "./server";
 
 /** What VS Code has had since 1.101. The extension runs in older ones too. */
 interface WithMcp {
-  McpStdioServerDefinition: new (label: string, command: string, args: string[]) => { cwd?: vscode.Uri; version?: string };
+  McpStdioServerDefinition: new (
+    label: string,
+    command: string,
+    args: string[],
+  ) => { cwd?: vscode.Uri; version?: string };
   lm: { registerMcpServerDefinitionProvider?(id: string, provider: object): vscode.Disposable };
 }
 
