@@ -22,7 +22,7 @@ _CUTS: Sequence[tuple[str, str, Json]] = (
     ("list of steps", "plan", {"steps": []}),
     ("case", "difference", {"case": None}),
 )
-_HOLDERS = {"result": ("results", "solution"), "plan": ("plans",), "difference": ("differences",)}
+_HOLDERS = {"result": ("results", "solution"), "plan": ("plans",), "difference": ("differences", "questions")}
 # Nothing points into these, and they hold no answer.
 _DETAILS = ("diagnostics", "formulas", "repairs", "differences", "text")
 

@@ -303,6 +303,12 @@ async def test_a_large_plan_or_solution_keeps_its_verdict():
     assert len(json.dumps(data)) < MAX_STRUCTURED and plans[0]["steps"]
 
 
+async def test_a_large_comparison_keeps_each_question_that_changed():
+    questions = [{"name": f"q{n}", "old": "1", "new": "2", "case": {"facts": ["x" * 9000]}} for n in range(20)]
+    _, data = bounded(Reply("", "", {"verdict": "different", "questions": questions}))
+    assert [each["new"] for each in data["questions"]] == ["2"] * 20 and len(json.dumps(data)) < MAX_STRUCTURED + SLACK
+
+
 async def test_cutting_keeps_errors_and_never_half_a_file():
     diagnostics = [{"severity": "hint", "message": "x" * 100}] * 2000 + [{"severity": "error"}]
     data = bounded(Reply("", "", {"diagnostics": diagnostics, "text": "y" * MAX_STRUCTURED}))[1]

@@ -1,9 +1,7 @@
 /** Tells VS Code of `logic mcp`, so that its agents can use the solver. */
 
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { findAgentServer, type Launch } from "./discovery";
+import { agentServerVersion, findAgentServer } from "./discovery";
 import type { Server } from "./server";
 
 /** What VS Code has had since 1.101. The extension runs in older ones too. */
@@ -18,14 +16,6 @@ interface WithMcp {
 
 const editor = vscode as unknown as WithMcp;
 
-/** What `logic --version` prints. VS Code keeps a server's list of tools until the server's version changes. */
-async function versionOf({ command, args }: Launch): Promise<string | undefined> {
-  return promisify(execFile)(command, [...args.slice(0, -1), "--version"], { timeout: 30_000 }).then(
-    ({ stdout }) => stdout.trim(),
-    () => undefined,
-  );
-}
-
 export function registerForAgents(
   context: vscode.ExtensionContext,
   server: Server,
@@ -38,7 +28,7 @@ export function registerForAgents(
     const launch = program && (await findAgentServer(program));
     if (program && !launch) log.warn(`Agents get no tools, since there is no logic program beside ${program.command}.`);
     if (!launch) return [];
-    const version = await versionOf(launch);
+    const version = await agentServerVersion(launch);
     // It reads only the folder that it starts in. With none open, that is one with nothing of the user's.
     const folders = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file") ?? [];
     return (folders.length ? folders : [{ name: "", uri: context.extensionUri }]).map(({ name, uri }) => {

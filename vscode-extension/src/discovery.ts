@@ -48,6 +48,14 @@ export async function findAgentServer({ command, args }: Launch): Promise<Launch
   return beside ? { command: beside, args: ["mcp"] } : undefined;
 }
 
+/** What `logic --version` prints. VS Code keeps a server's list of tools until the server's version changes. */
+export async function agentServerVersion({ command, args }: Launch): Promise<string | undefined> {
+  return promisify(execFile)(command, [...args.slice(0, -1), "--version"], { timeout: 30_000 }).then(
+    ({ stdout }) => stdout.trim(),
+    () => undefined,
+  );
+}
+
 export async function findProgram(name: string, searchPath: string): Promise<string | undefined> {
   // On Windows, Node starts a .cmd or .bat only through a shell, and throws otherwise.
   const found = await which(name, { path: searchPath, pathExt: ".EXE", all: true, nothrow: true });

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, 
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
-import { findAgentServer, findServer, type Surroundings } from "../src/discovery";
+import { agentServerVersion, findAgentServer, findServer, type Surroundings } from "../src/discovery";
 import { Environment, findPython } from "../src/environment";
 
 const root = mkdtempSync(path.join(tmpdir(), "logic discovery "));
@@ -49,6 +49,12 @@ test("the server for agents is of the language server's own installation", async
   const inPython = { command: selected, args: ["-P", "-m", "logiclang", "mcp"] };
   assert.deepEqual(await forAgents({ setting: "", searchPath: root }), inPython);
   assert.equal(await forAgents({}), undefined);
+});
+
+test("the version of the server for agents is what its own program prints", async () => {
+  const command = program("versioned/python", 'test "$*" = "-m logiclang --version" && echo logiclang 9.9');
+  assert.equal(await agentServerVersion({ command, args: ["-m", "logiclang", "mcp"] }), "logiclang 9.9");
+  assert.equal(await agentServerVersion({ command, args: ["mcp"] }), undefined);
 });
 
 test("a setting is a name on PATH or a path from the folder", async () => {
