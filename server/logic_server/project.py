@@ -9,7 +9,7 @@ from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Diagnostic, Source
 from logic_checker.gathering import File
 from logic_engine.operations.solution import Solution, State
-from logic_engine.operations.translating import Attempt
+from logic_engine.operations.translating import LastTranslation
 from logic_engine.runtime.discovery import logic_files
 from logic_engine.runtime.files import UnreadableError, Workspace, identity
 from logic_engine.runtime.settings import Settings
@@ -30,7 +30,7 @@ class Buffer:
     settings: Settings
     solution: Solution = field(init=False)
     # The last translation by a model, which its next try may replace.
-    attempt: Attempt | None = None
+    attempt: LastTranslation | None = None
 
     @property
     def checked(self) -> Checked:

@@ -11,7 +11,7 @@ from logic_grammar.document import Block, Document
 from logic_grammar.text import Edit, Span
 from logic_grammar.words import CLAUSE_KEYWORDS, STATEMENT_KEYWORDS
 
-_FORMULA_SIGNS = re.compile(r":::|\w\((?!e?s\))|->|=>|[∀∃→∧∨¬]")
+_FORMULA_SIGNS = re.compile(r":::|\b[^\W\d]\w*\((?!e?s\))|->|=>|[∀∃→∧∨¬]")
 # What may stand between two blocks of one passage: blank lines, and the headings of a document.
 _GAP = re.compile(r"(?:\s|##+ [^\r\n]*+)*+")
 _ITEM = re.compile(r"[-*+•|]\s|\d+[.)]\s")
@@ -62,8 +62,14 @@ def prose_edits(checked: Checked, within: Span | None = None) -> list[Edit]:
     """The edits that make untranslated statements of the prose in a file, or of the prose that `within` touches."""
     text, blocks = checked.source.text, checked.document.blocks
     runs = prose_in(checked.document, within)
-    is_spanned = runs and (runs[0].start, runs[-1].end) == (blocks[0].start, blocks[-1].span.end)
-    if is_spanned and ":::" not in text and all(isinstance(each.statement, syntax.Broken) for each in blocks):
+    is_all_wanted = not within or (runs and (runs[0].start, runs[-1].end) == (blocks[0].start, blocks[-1].span.end))
+    is_mostly_prose = 2 * sum(run.end - run.start for run in runs) > sum(len(block.text) for block in blocks)
+    if (
+        is_all_wanted
+        and is_mostly_prose
+        and ":::" not in text
+        and all(isinstance(each.statement, syntax.Broken) for each in blocks)
+    ):
         # The file is one pasted document, so a line that starts with a single `#` is its title.
         runs = [Span(len(text) - len(text.lstrip("\ufeff")), len(text.rstrip()))]
     labels, edits = set(checked.labels), []

@@ -41,7 +41,7 @@ _NESTED = 2
 _VERDICTS = ("true", "false", "unknown", "uncertain", "yes", "no", "contradictory")
 
 
-class _Line(NamedTuple):
+class _ProseLine(NamedTuple):
     """A heading with its level, a row of a table, or unwrapped text with the depth of the list that it is in."""
 
     kind: Literal["heading", "row", "text"]
@@ -79,7 +79,7 @@ def english_to_logic(prose: str, taken_labels: Collection[str] = ()) -> str:
     return "".join(f"{line}\n" for line in written)
 
 
-def _lines(prose: str) -> Iterator[_Line]:
+def _lines(prose: str) -> Iterator[_ProseLine]:
     """Reads the blocks of a text as Markdown, which plain text is too, once indenting does not make code."""
     from markdown_it import MarkdownIt
 
@@ -89,7 +89,7 @@ def _lines(prose: str) -> Iterator[_Line]:
     for above, token in zip([None, *tokens], tokens, strict=False):
         if token.type in ("list_item_open", "list_item_close"):
             if token.nesting < 0 and marker:
-                yield _Line("text", marker.strip(), depth)
+                yield _ProseLine("text", marker.strip(), depth)
             depth += _NESTED * token.nesting
             marker += f"{token.info}{token.markup} " if token.info else ""
             marker = marker if token.nesting > 0 else ""
@@ -101,7 +101,7 @@ def _lines(prose: str) -> Iterator[_Line]:
             yield from _unwrapped(paragraph, depth, has_stops)
             is_sentence = above.markup in ("-", "=") and _END.search(title)
             level = depth if is_sentence else int(above.tag[1])
-            yield _Line("text" if is_sentence else "heading", _plain(marker + title), level)
+            yield _ProseLine("text" if is_sentence else "heading", _plain(marker + title), level)
             marker = ""
         elif token.type == "fence" or (above and above.type == "paragraph_open"):
             yield from _unwrapped(f"{marker}{token.content}".split("\n"), depth, has_stops)
@@ -112,16 +112,16 @@ def _plain(text: str) -> str:
     return _EMPHASIS.sub(r"\2", " ".join(text.split()))
 
 
-def _rows(rows: Sequence[str]) -> Iterator[_Line]:
+def _rows(rows: Sequence[str]) -> Iterator[_ProseLine]:
     for row in rows:
         if not _RULE_OF_A_TABLE.fullmatch(row):
             cells = re.split(r"(?<!\\)\||\t", row.strip(" ").removeprefix("|").removesuffix("|"))
-            yield _Line("row", _plain(f"| {' | '.join(cells)} |"))
+            yield _ProseLine("row", _plain(f"| {' | '.join(cells)} |"))
     # This keeps two tables apart.
-    yield _Line("text", "")
+    yield _ProseLine("text", "")
 
 
-def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_Line]:
+def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_ProseLine]:
     """A line break in a paragraph ends a sentence, unless the next line is plainly the rest of it."""
     pending: list[str] = []
     rows: list[str] = []
@@ -139,7 +139,7 @@ def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_L
             and not (_OPTION.match(pending[0]) and line[:1].isupper())
         )
         if pending and not (line and runs_on and not starts_item and not _CAPTION.match(line)):
-            yield _Line("text", " ".join(pending), at)
+            yield _ProseLine("text", " ".join(pending), at)
             pending = []
         if is_row:
             rows.append(written)
@@ -153,7 +153,7 @@ def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_L
             pending.append(line[bullet.end() :] if bullet else line)
 
 
-def _statements(lines: Sequence[_Line], is_document: bool) -> list[_Statement]:
+def _statements(lines: Sequence[_ProseLine], is_document: bool) -> list[_Statement]:
     # One `#` starts an ordinary comment, which no model is shown.
     deeper = any(line.kind == "heading" and line.depth == 1 for line in lines)
     statements: list[_Statement] = []
@@ -175,9 +175,9 @@ def _statements(lines: Sequence[_Line], is_document: bool) -> list[_Statement]:
     return statements
 
 
-def _list_below(line: _Line, following: Iterator[_Line]) -> list[_Line]:
+def _list_below(line: _ProseLine, following: Iterator[_ProseLine]) -> list[_ProseLine]:
     """The list that starts right after a line, with the lists within it."""
-    items: list[_Line] = []
+    items: list[_ProseLine] = []
     for each in following:
         if each.kind != "text" or each.depth <= line.depth or (items and each.depth < items[0].depth):
             break
@@ -185,7 +185,7 @@ def _list_below(line: _Line, following: Iterator[_Line]) -> list[_Line]:
     return items
 
 
-def _as_items(items: Sequence[_Line]) -> list[str]:
+def _as_items(items: Sequence[_ProseLine]) -> list[str]:
     """An item with no number or letter of its own gets a dash for each level."""
     levels = sorted({each.depth for each in items})
     return [
@@ -194,7 +194,7 @@ def _as_items(items: Sequence[_Line]) -> list[str]:
     ]
 
 
-def _leads_into(lead_in: _Statement, items: Sequence[_Line], is_document: bool) -> bool:
+def _leads_into(lead_in: _Statement, items: Sequence[_ProseLine], is_document: bool) -> bool:
     """Whether the items of a list would lose their sense without the words above them."""
     if lead_in.kind != "premise" or _END.search(lead_in.text):
         return False

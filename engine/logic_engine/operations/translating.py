@@ -160,7 +160,7 @@ def translate_part(
     return session.workers.call(None, work, source, workspace.include, options)
 
 
-class Attempt(NamedTuple):
+class LastTranslation(NamedTuple):
     """A translation in the editor: the text that it was given, the part that was asked for, and what came of it."""
 
     source: Source

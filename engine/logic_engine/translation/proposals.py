@@ -39,7 +39,7 @@ _RANKING = re.compile(r"(\w+) overrides ([\w, ]+)")
 _NOTHING = ("nothing given", "nothing", "none")
 
 
-class _Said(NamedTuple):
+class _Tagged(NamedTuple):
     """The lines of one statement, without their tag, and the other slots that the tag names."""
 
     lines: list[str]
@@ -66,7 +66,7 @@ class Proposal:
     # Lines about the audit's findings, for the end of the file.
     comments: tuple[str, ...] = ()
     # The model's words by slot and letter, so that a revision can replace one of a sentence's statements.
-    said: Mapping[Slot, Mapping[str, _Said]] = field(default_factory=dict, compare=False)
+    said: Mapping[Slot, Mapping[str, _Tagged]] = field(default_factory=dict, compare=False)
 
 
 def read_proposal(reply: str, slots: Sequence[Slot], earlier: Proposal | None = None) -> Proposal:
@@ -149,10 +149,10 @@ def _names(text: str) -> list[str]:
     return [name for name in re.findall(r"\w+", text) if name != "and"]
 
 
-def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Said]]:
+def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Tagged]]:
     """By slot and letter. A clause or a row of a table may stand below its sentence's line, with no tag."""
-    found: dict[str, dict[str, _Said]] = {}
-    last: _Said | None = None
+    found: dict[str, dict[str, _Tagged]] = {}
+    last: _Tagged | None = None
     for line in lines:
         if last and (line.startswith("|") or _CLAUSE.fullmatch(line)):
             last.lines.append(line)
@@ -165,13 +165,13 @@ def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Said]]:
             letter = re.split(r"\W", tagged["tags"])[0].lstrip("Ss0123456789")
             is_of_each = _code(text).lower() == "background" or _SKIP.fullmatch(text)
             for name in names if is_of_each else names[:1]:
-                last = found.setdefault(name, {}).setdefault(letter, _Said([], []))
+                last = found.setdefault(name, {}).setdefault(letter, _Tagged([], []))
                 last.lines.append(text)
                 last.cites.extend([] if is_of_each else names[1:])
     return found
 
 
-def _merged(old: Mapping[str, _Said], new: Mapping[str, _Said]) -> dict[str, _Said]:
+def _merged(old: Mapping[str, _Tagged], new: Mapping[str, _Tagged]) -> dict[str, _Tagged]:
     """`S3b` replaces that statement, `S3` all of the sentence's, and `overrides` alone only the exceptions."""
 
     def is_exception(line: str) -> bool:
@@ -182,7 +182,7 @@ def _merged(old: Mapping[str, _Said], new: Mapping[str, _Said]) -> dict[str, _Sa
         if old and all(map(is_exception, each.lines)):
             for key in [letter] if letter in merged else list(merged) * (not letter):
                 kept = [line for line in merged[key].lines if not is_exception(line)]
-                merged[key] = _Said([*kept, *each.lines], merged[key].cites)
+                merged[key] = _Tagged([*kept, *each.lines], merged[key].cites)
             continue
         if not letter:
             merged = {}
@@ -203,7 +203,7 @@ def by_name(declarations: Iterable[Declaration]) -> dict[tuple[str, str], Declar
     return named
 
 
-def _reading(slot: Slot, said: Mapping[str, _Said], slots: Mapping[str, Slot]) -> Reading:
+def _reading(slot: Slot, said: Mapping[str, _Tagged], slots: Mapping[str, Slot]) -> Reading:
     """Raises `ValueError`."""
     if slot.kind != "premise":
         if list(said) != [""] or said[""].cites:

@@ -28,7 +28,7 @@ _MAX_PART = 5_000
 _HEADING = re.compile(r"(?:^|(?<=[\r\ufeff]))#(#+ [^\r\n]*[^\s#])[ \t]*(?=[\r\n]|\Z)", re.MULTILINE)
 
 
-class Section(NamedTuple):
+class Instalment(NamedTuple):
     """The slots that one reply is to translate, and the headings that they stand under."""
 
     slots: list[Slot]
@@ -108,7 +108,7 @@ class Brief:
         above = bisect_right(self._starts, slot.span.start)
         return self._headings[self._starts[above - 1]].lstrip("# ") if above else ""
 
-    def _sections(self) -> Iterator[Section]:
+    def _sections(self) -> Iterator[Instalment]:
         """What stands under one heading is kept together if it fits one reply, and a choice always is."""
 
         def fits(slots: Sequence[Slot]) -> bool:
@@ -124,7 +124,7 @@ class Brief:
                     parts.append(piece)
         for part in parts:
             titles = dict.fromkeys(filter(None, (self._title(part[0]), self._title(part[-1]))))
-            yield Section(part, " to ".join(f"“{title}”" for title in titles))
+            yield Instalment(part, " to ".join(f"“{title}”" for title in titles))
 
 
 def _numbered(slot: Slot) -> str:

@@ -16,7 +16,7 @@ from logic_engine.evidence.results import Result
 from logic_engine.translation.layers import Layer
 from logic_engine.translation.proposals import Proposal, by_name, needed_declarations
 from logic_engine.translation.slots import BACKGROUND, Declaration, Reading, Slot
-from logic_engine.translation.writing import Addition, Writer
+from logic_engine.translation.writing import Addition, ReadingWriter
 from logic_grammar import syntax
 from logic_grammar.printer import print_expr
 
@@ -31,7 +31,7 @@ class Version:
 
     layer: Layer
     checked: Checked
-    writer: Writer
+    writer: ReadingWriter
     # The part of the proposal that was kept, which gives this version again.
     proposal: Proposal
     # Why each of the other slots stays open.
@@ -151,7 +151,7 @@ def salvaged(
     while True:
         readings = _with_cited(own, slots, left)
         additions = additions if readings else {}
-        writer = Writer(before, slots, readings, additions, [slot for slot in pending if slot not in readings])
+        writer = ReadingWriter(before, slots, readings, additions, [slot for slot in pending if slot not in readings])
         formulas = [formula for reading in readings.values() for formula in reading.formulas]
         kept = needed_declarations(
             declarations, [*formulas, *(f for a in additions.values() for f in syntax.formulas(a))]

@@ -22,7 +22,7 @@ from logic_grammar.words import written
 Addition = syntax.Premise | syntax.Question
 
 
-class Writer:
+class ReadingWriter:
     """Writes `readings` and `additions`, the latter by the names that the model gave them.
 
     `pending` are the slots that the model has not been asked for yet. An exception to one is written once it has been.

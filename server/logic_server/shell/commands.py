@@ -22,7 +22,7 @@ from logic_engine.operations.checking import check, evidence_of, request_for
 from logic_engine.operations.planning import Planner
 from logic_engine.operations.solution import Solution
 from logic_engine.operations.tidying import reformat
-from logic_engine.operations.translating import Attempt, translate_part, without_fallback
+from logic_engine.operations.translating import LastTranslation, translate_part, without_fallback
 from logic_engine.runtime.discovery import logic_files
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import identity
@@ -90,7 +90,7 @@ async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report
         source, within = buffer.attempt.to_redo(source, within, options.afresh)
 
     async def as_it_now_stands(done: Translated) -> Change:
-        attempt, checked = Attempt(source, within, done), started
+        attempt, checked = LastTranslation(source, within, done), started
         while buffer.checked is not checked:
             checked = buffer.checked
             attempt = await ls.foreground.run(partial(attempt.carried_over, checked.source, ls.files, options))
