@@ -1,25 +1,67 @@
 import itertools
+import os
+import signal
+import threading
 import time
+from pathlib import Path
 
 import pytest
 
 from logic_engine.analysis.reports import analyze_gradually
 from logic_engine.evidence.reports import Request
+from logic_engine.runtime import worker as worker_module
 from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.settings import Settings
-from logic_engine.runtime.worker import OVERRAN, CancelledError, Worker, WorkerLostError, WorkerOverranError
+from logic_engine.runtime.worker import DIED, OVERRAN, CancelledError, Starting, Worker, WorkerLostError
+
+pauses = pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs a way to pause a process")
 
 
 @pytest.fixture
-def worker():
+def worker(monkeypatch):
+    # So that the process finds the jobs below.
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
     with Worker() as worker:
         yield worker
 
 
-def test_a_job_that_ignores_its_time_is_killed_and_the_next_one_runs(worker):
-    with pytest.raises(WorkerOverranError, match=OVERRAN):
-        for _ in worker.stream(map, time.sleep, [0, 1000]):
-            worker.allow(0.1)
+def tasks(*names, done=()):
+    for name in names:
+        if name not in done:
+            yield Starting(0.01, name, f"{name}: {{}}".format)
+            if name == "spins":
+                # Python runs no other thread, and no handler of a signal, until this ends.
+                sum(itertools.repeat(0))
+            elif name == "dies":
+                os._exit(1)
+            elif name == "pauses":
+                os.kill(os.getpid(), signal.SIGSTOP)
+            yield f"{name}: done"
+
+
+def test_a_lost_task_reports_what_it_announced_and_a_new_process_takes_up_the_next(worker):
+    items = worker.run(tasks, "first", "spins", "dies", "last", if_lost=pytest.fail)
+    assert list(items) == ["first: done", f"spins: {OVERRAN}", f"dies: {DIED}", "last: done"]
+
+
+def test_a_loss_outside_any_task_ends_the_job(worker):
+    assert list(worker.run(map, os._exit, [1, 1], if_lost=str.upper)) == [DIED.upper()]
+
+
+@pauses
+def test_a_task_that_is_paused_beyond_its_limit_still_ends(worker):
+    process = worker.start()
+    items = worker.stream(tasks, "pauses")
+    next(items)
+    os.waitpid(process.pid, os.WUNTRACED)
+    threading.Timer(worker_module._GRACE_SECONDS + 0.5, process.send_signal, [signal.SIGCONT]).start()
+    assert list(items) == ["pauses: done"]
+
+
+@pauses
+def test_the_clock_ends_a_task_that_stays_paused(worker, monkeypatch):
+    monkeypatch.setattr(worker_module, "_BACKSTOP_SECONDS", 0.1)
+    assert list(worker.run(tasks, "pauses", if_lost=pytest.fail)) == [f"pauses: {OVERRAN}"]
     assert list(worker.stream(range, 2)) == [0, 1]
 
 

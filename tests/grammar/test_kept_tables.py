@@ -68,7 +68,7 @@ def test_they_go_to_the_cache_if_they_cannot_lie_beside_the_bytecode(beside_byte
         monkeypatch.setattr(sys, "dont_write_bytecode", True)
     in_cache = Path(os.environ["LOGIC_CACHE_DIR"], "grammar/tables")
     for cache in (False, True):
-        next(work(Request(str(STORED[0]), Settings(cache=cache)), set()))
+        next(work(Request(str(STORED[0]), Settings(cache=cache))))
         parser_of_a_new_process()
         assert (in_cache.exists(), beside_bytecode.exists()) == (cache, False)
     written = in_cache.stat().st_mtime_ns

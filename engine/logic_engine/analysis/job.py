@@ -1,12 +1,13 @@
 """The worker's side of an analysis: the static check, then each task that needs a solver."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import partial
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
-from logic_engine.analysis.reports import Starting
+from logic_engine.analysis.reports import outcome_of_loss
 from logic_engine.answers.tasks import question_tasks, tasks_of
 from logic_engine.english.translation import advice_tasks
 from logic_engine.evidence.reports import Report, Request
@@ -15,7 +16,7 @@ from logic_engine.mismatch.tasks import mismatch_tasks
 from logic_engine.plans.tasks import plan_tasks
 from logic_engine.runtime.files import UnreadableError, cache_folder
 from logic_engine.runtime.settings import Settings
-from logic_engine.runtime.worker import DIED, OVERRAN, failure_reason
+from logic_engine.runtime.worker import DIED, OVERRAN, Starting, failure_reason
 from logic_grammar.tables import keep_tables_in
 
 _SHORT_TURN = 0.4
@@ -48,8 +49,8 @@ def _requested_tasks(checked: Checked, request: Request) -> list[Task]:
     return tasks
 
 
-def work(request: Request, done: set[int]) -> Iterator[Report | Starting | Outcome]:
-    """The static report, then each task's start and outcome, but for the tasks whose numbers are in `done`."""
+def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outcome | Starting[Report | Outcome]]:
+    """The static report, then each task's start and outcome. `done` has the numbers of tasks that an earlier worker ran."""
     try:
         source = request.workspace.source(request.path)
     except UnreadableError as error:
@@ -66,17 +67,18 @@ def work(request: Request, done: set[int]) -> Iterator[Report | Starting | Outco
         return included
 
     checked = _Memory.checked = check(source, load, _Memory.checked)
-    # Fresh copies, without the index of lines that would be pickled with them.
-    sources = {path: Source(path, file.source.text) for path, file in checked.files.items()}
-    yield Report(request.path, checked.diagnostics, sources=sources, includes=includes)
+    if not done:
+        # Fresh copies, without the index of lines that would be pickled with them.
+        sources = {path: Source(path, file.source.text) for path, file in checked.files.items()}
+        yield Report(request.path, checked.diagnostics, sources=sources, includes=includes)
     tasks = {number: task for number, task in enumerate(_requested_tasks(checked, request)) if number not in done}
     short = [number for number, task in tasks.items() if task.can_be_retried and task.seconds > _SHORT_TURN]
     turns = [(number, _SHORT_TURN) for number in short] if request.easy_first and short[1:] else []
     for number, seconds in turns + [(number, task.seconds) for number, task in tasks.items()]:
         if task := tasks.get(number):
-            if_overran, if_died = (_unsilenced(checked, _given_up(task, reason)) for reason in (OVERRAN, DIED))
+            if_lost = partial(outcome_of_loss, *(_unsilenced(checked, _given_up(task, why)) for why in (OVERRAN, DIED)))
             left = max(request.deadline - time.monotonic(), 0)
-            yield Starting(number, min(task.seconds, left), if_overran, if_died, len(tasks) == 1)
+            yield Starting(min(task.seconds, left), number, if_lost, is_last=len(tasks) == 1)
             outcome = _run(task, min(seconds, left)) if left else _given_up(task, "no time was left for it")
             if outcome.is_repeatable or seconds == task.seconds:
                 del tasks[number]

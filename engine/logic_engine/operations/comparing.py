@@ -22,7 +22,7 @@ from logic_engine.evidence.reports import Report, Request
 from logic_engine.operations.exporting import FaultyFileError
 from logic_engine.operations.session import Session
 from logic_engine.runtime.files import Workspace
-from logic_engine.runtime.worker import WorkerLostError
+from logic_engine.runtime.worker import Starting
 
 T = TypeVar("T")
 
@@ -116,13 +116,8 @@ def compare(old: Request, new: Request, session: Session) -> Comparison:
     findings: list[Finding] = []
     if included := [path for path in one.sources if path in other.sources and path not in (one.path, other.path)]:
         findings.append(Remark(f"Both include {listed(included)}, so a change that was made there is not seen."))
-    try:
-        with session.workers.worker() as worker:
-            for finding in worker.stream(_findings, _texts(one), _texts(other), new.settings.timeout, changed):
-                worker.allow(new.settings.timeout)
-                findings += [finding] if finding else []
-    except WorkerLostError as error:
-        findings.append(Doubt(f"The comparison did not come to its end: {error}."))
+    arguments = _texts(one), _texts(other), new.settings.timeout, changed
+    findings += session.workers.run(_findings, *arguments, if_lost=_unfinished)
     doubts, remarks = (
         tuple(dict.fromkeys(f.message for f in findings if isinstance(f, kind))) for kind in (Doubt, Remark)
     )
@@ -160,11 +155,17 @@ def _only(kind: type[T], findings: Sequence[Finding]) -> tuple[T, ...]:
     return tuple(each for each in findings if isinstance(each, kind))
 
 
-def _findings(old: dict[str, str], new: dict[str, str], seconds: float, changed: list[str]) -> Iterator[Finding | None]:
+def _unfinished(reason: str) -> Finding:
+    return Doubt(f"The comparison did not come to its end: {reason}.")
+
+
+def _findings(
+    old: dict[str, str], new: dict[str, str], seconds: float, changed: list[str]
+) -> Iterator[Finding | Starting[Finding]]:
     """Runs in the worker."""
     from logic_checker.checker import check
     from logic_engine.audit.comparing import compare
 
     files = [(Workspace(texts), next(iter(texts))) for texts in (old, new)]
     one, other = (check(workspace.source(path), workspace.include).theory for workspace, path in files)
-    return compare(one, other, seconds, changed)
+    return (finding or Starting(seconds) for finding in compare(one, other, seconds, changed))

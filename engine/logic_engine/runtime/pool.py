@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from typing import Self, TypeVar
 
 from logic_engine.runtime.waiting import WAIT_SECONDS, next_from
-from logic_engine.runtime.worker import CancelledError, Worker
+from logic_engine.runtime.worker import CancelledError, Starting, Worker
 
 Item = TypeVar("Item")
 Product = TypeVar("Product")
@@ -67,6 +67,13 @@ class WorkerPool:
         """`function(*args)` on a worker. Raises `WorkerLostError` if that fails or takes longer than `seconds`."""
         with self.worker() as worker:
             return worker.call(seconds, function, *args)
+
+    def run(
+        self, job: Callable[..., Iterator[Item | Starting[Item]]], *args: object, if_lost: Callable[[str], Item]
+    ) -> list[Item]:
+        """All the items of `job(*args)`, from a worker. See `Worker.run`."""
+        with self.worker() as worker:
+            return list(worker.run(job, *args, if_lost=if_lost))
 
     def cancel(self) -> None:
         """End this share's jobs, now and to come, with `CancelledError`."""
