@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import policy
 from logic_engine.answers.cases.runner import CaseRunner
+from logic_engine.evidence.case_tables import CaseAnswer
 from logic_engine.formats.cases.table import CaseTable
 from support import answers, checked
 
@@ -60,7 +61,7 @@ def run(text, rows):
     runner = CaseRunner(file.theory, file.theory.questions, table.inputs, "auto", 30)
     labels = [question.label for question in file.theory.questions]
     return [
-        {each.name: each for each in runner.steps(case, labels, is_quick=True) if not isinstance(each, str)}
+        {each.name: each for each in runner.steps(case, labels, is_quick=True) if isinstance(each, CaseAnswer)}
         for case in table
     ]
 

@@ -86,6 +86,12 @@ class CaseAnswer:
     # In sentences: why it is `undecided`, or the assumption or the reading that it depends on.
     doubt: str = ""
 
+    @staticmethod
+    def undecided(name: str, expected: Answer | None, reason: str) -> "CaseAnswer":
+        """What stands for an answer that was lost with its worker. `reason` is a clause."""
+        passed = None if expected is None else expected == "undecided"
+        return CaseAnswer(name, "undecided", expected, passed, doubt=f"`{name}` is undecided: {reason}.")
+
     def fails(self, strict: bool) -> bool:
         """Whether `logic-check` would fail on this answer."""
         return self.passed is False or (strict and (bool(self.doubt) or self.answer == "contradictory"))

@@ -1,8 +1,7 @@
 """Run: a file's answers for each row of a table. Rows are read, answered and handed on a few at a time."""
 
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import listed, nearest
 from logic_checker.theory import Question
 from logic_engine.answers.cases.computed import ComputedAnswerer
-from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult, Needs
+from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult
 from logic_engine.evidence.reports import Request
 from logic_engine.formats.cases.columns import taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
@@ -20,7 +19,7 @@ from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import UnreadableError, cache_folder, identity
 from logic_engine.runtime.pool import map_on_threads
-from logic_engine.runtime.worker import Worker, WorkerLostError
+from logic_engine.runtime.worker import Worker
 from logic_grammar.tables import keep_tables_in
 
 if TYPE_CHECKING:
@@ -135,28 +134,15 @@ class CaseRun:
 
     def _search(self, runner: bytes, case: Case, found: dict[str, CaseAnswer], worker: Worker) -> None:
         """Adds the missing answers to `found`. A worker that overruns or dies costs only the answer that it was at."""
-        while True:
-            waiting, is_quick = [label for label in self.labels if label not in found], self._is_quick
-            if not waiting:
-                return
-            last: Step = "quickly"
-            try:
-                for last in worker.stream(_steps, runner, case, waiting, is_quick):
-                    worker.allow(self._settings.timeout)
-                    found |= {last.name: last} if isinstance(last, CaseAnswer) else {}
-            except WorkerLostError as error:
-                if isinstance(last, CaseAnswer) and last.answer == "unknown" and not last.needs:
-                    found[last.name] = replace(last, needs=Needs(is_cut_short=True))
-                elif is_quick and last == "quickly":
-                    self._is_quick = False
-                elif label := next((label for label in waiting if label not in found), None):
-                    found[label] = _undecided(label, case, str(error))
-
-
-def _undecided(label: str, case: Case, reason: str) -> CaseAnswer:
-    expected = case.expected.get(label)
-    passed = None if expected is None else expected == "undecided"
-    return CaseAnswer(label, "undecided", expected, passed, doubt=f"`{label}` is undecided: {reason}.")
+        waiting, reason = [label for label in self.labels if label not in found], ""
+        for step in worker.run(_steps, runner, case, waiting, self._is_quick, if_lost=str):
+            if isinstance(step, CaseAnswer):
+                found[step.name] = step
+            else:
+                self._is_quick, reason = False, step
+        for label in waiting:
+            if label not in found:
+                found[label] = CaseAnswer.undecided(label, case.expected.get(label), reason)
 
 
 def _chosen(path: str, checked: Checked, only: Sequence[str]) -> list[Question]:
@@ -169,9 +155,11 @@ def _chosen(path: str, checked: Checked, only: Sequence[str]) -> list[Question]:
     return [questions[label] for label in dict.fromkeys(only or questions)]
 
 
-def _steps(runner: bytes, case: Case, labels: Sequence[str], is_quick: bool) -> Iterator["Step"]:
+def _steps(
+    runner: bytes, case: Case, labels: Sequence[str], is_quick: bool, done: Collection[Hashable] = ()
+) -> Iterator["Step"]:
     """Runs in the worker."""
-    return _kept(runner).steps(case, labels, is_quick=is_quick)
+    return _kept(runner).steps(case, labels, is_quick=is_quick, done=done)
 
 
 @lru_cache(maxsize=1)

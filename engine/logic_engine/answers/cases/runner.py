@@ -1,10 +1,10 @@
 """Answers a file's questions with a solver, for the rows of a table that computing does not settle."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 from logic_checker.formulas import Apply, Expr, Op, Symbol, negation, rewrite, show, sort_of
 from logic_checker.lists import posed
@@ -16,18 +16,21 @@ from logic_engine.answers.answering import Answerer
 from logic_engine.answers.cases.computed import needs_own_search, with_same_premises
 from logic_engine.answers.cases.needs import NeedsFinder
 from logic_engine.answers.doubts import Doubts
-from logic_engine.evidence.case_tables import Case, CaseAnswer, CellValue, Input
+from logic_engine.evidence.case_tables import Case, CaseAnswer, CellValue, Input, Needs
 from logic_engine.evidence.results import Result, part_of_the_way
+from logic_engine.runtime.worker import Starting
 
 if TYPE_CHECKING:
     from logic_engine.answers.cases.quick import QuickAnswerer
 
-Step = CaseAnswer | Literal["quickly", "fully"]
+# A string is the reason for which a worker was lost, where that cost no answer.
+Step = CaseAnswer | str | Starting[CaseAnswer | str]
 # The names that a case adds to each closed sort, in a form that can be a key.
 _Lists = tuple[tuple[Sort, tuple[str, ...]], ...]
 
-# No file can write a label that starts so.
+# No file can write a label that starts with a backquote.
 _CELL = "`cell "
+_QUICK_WAY = "`quick way"
 _QUICK_SECONDS = 2.0
 _SOLVERS_KEPT = 16
 
@@ -42,22 +45,26 @@ class CaseRunner:
     engine: str
     timeout: float
 
-    def steps(self, case: Case, labels: Sequence[str], *, is_quick: bool) -> Iterator[Step]:
-        """The answers to these questions in order, after word of each way in which they are looked for.
+    def steps(
+        self, case: Case, labels: Sequence[str], *, is_quick: bool, done: Collection[Hashable] = ()
+    ) -> Iterator[Step]:
+        """A worker's job: the answers to these questions in order, but for those that an earlier worker has `done`.
 
         An `unknown` comes a second time, with its needs. Without `is_quick`, each is found as a check finds it.
         """
+        labels = [label for label in labels if label not in done]
         groups = self._groups(tuple((sort, tuple(names)) for sort, names in case.members.items()))
         rows = [_Row(group, case) for group in groups if not group.questions.keys().isdisjoint(labels)]
         quick: dict[str, Answer] = {}
-        for row in rows if is_quick else ():
-            yield "quickly"
+        for row in rows if is_quick and _QUICK_WAY not in done else ():
+            yield Starting(self.timeout, _QUICK_WAY, str)
             if answerer := row.group.quick:
                 quick |= answerer.answers(row.givens, time.monotonic() + min(self.timeout, _QUICK_SECONDS))
-        yield "fully"
         for label in labels:
             row, expected = next(row for row in rows if label in row.group.questions), case.expected.get(label)
             question = row.group.questions[label]
+            is_last = label == labels[-1]
+            yield Starting(self.timeout, label, partial(CaseAnswer.undecided, label, expected), is_last)
             # An unexpected answer is shown with what it rests on.
             if label in quick and expected in (None, quick[label]):
                 found = CaseAnswer(label, quick[label], expected, None if expected is None else True)
@@ -65,6 +72,7 @@ class CaseRunner:
                 found = row.answer(replace(question, expected=expected), time.monotonic() + self.timeout)
             yield found
             if found.answer == "unknown":
+                yield Starting(self.timeout, ("needs", label), partial(_cut_short, found), is_last)
                 deadline = time.monotonic() + self.timeout
                 yield replace(found, needs=row.group.finder.needs(question, row.theory, row.givens, deadline))
 
@@ -72,6 +80,10 @@ class CaseRunner:
     def _groups(self) -> Callable[[_Lists], list["_Group"]]:
         groups = with_same_premises(self.questions)
         return lru_cache(_SOLVERS_KEPT)(lambda lists: [_Group(self, questions, dict(lists)) for questions in groups])
+
+
+def _cut_short(found: CaseAnswer, _reason: str) -> CaseAnswer:
+    return replace(found, needs=Needs(is_cut_short=True))
 
 
 class _Group:
