@@ -50,7 +50,7 @@ def _requested_tasks(checked: Checked, request: Request) -> list[Task]:
 
 
 def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outcome | Starting[Report | Outcome]]:
-    """The static report, then each task's start and outcome. `done` has the numbers of tasks that an earlier worker ran."""
+    """The static report, then each task's start and outcome. An earlier worker ran the tasks in `done`."""
     try:
         source = request.workspace.source(request.path)
     except UnreadableError as error:
@@ -76,7 +76,8 @@ def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outc
     turns = [(number, _SHORT_TURN) for number in short] if request.easy_first and short[1:] else []
     for number, seconds in turns + [(number, task.seconds) for number, task in tasks.items()]:
         if task := tasks.get(number):
-            if_lost = partial(outcome_of_loss, *(_unsilenced(checked, _given_up(task, why)) for why in (OVERRAN, DIED)))
+            if_overran, if_died = (_unsilenced(checked, _given_up(task, reason)) for reason in (OVERRAN, DIED))
+            if_lost = partial(outcome_of_loss, if_overran, if_died)
             left = max(request.deadline - time.monotonic(), 0)
             yield Starting(min(task.seconds, left), number, if_lost, is_last=len(tasks) == 1)
             outcome = _run(task, min(seconds, left)) if left else _given_up(task, "no time was left for it")

@@ -139,7 +139,7 @@ class CaseRun:
             if isinstance(step, CaseAnswer):
                 found[step.name] = step
             else:
-                self._is_quick, reason = False, step
+                self._is_quick, reason = False, str(step)
         for label in waiting:
             if label not in found:
                 found[label] = CaseAnswer.undecided(label, case.expected.get(label), reason)

@@ -13,7 +13,7 @@ from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import Workspace
 from logic_engine.runtime.settings import Settings
-from logic_engine.runtime.worker import WorkerLostError
+from logic_engine.runtime.worker import Starting
 from logic_grammar.text import LINE_END
 
 if TYPE_CHECKING:
@@ -24,28 +24,26 @@ def puzzle_solution(request: Request, report: Report, session: Session) -> Resul
     """`None` unless the file that `report` is on has no question, and only a few unknowns."""
     if report.results or not report.sources:
         return None
-    solution = None
-    try:
-        with session.workers.worker() as worker:
-            for each in worker.stream(_solutions, request.settings, report):
-                worker.allow(request.settings.timeout)
-                solution = each
-    except WorkerLostError as error:
-        return solution or Result("solution", "undecided", doubt=str(error), scene=Scene(None))
-    return solution
+    found = session.workers.run(_solutions, request.settings, report, if_lost=_undecided)
+    return found[-1] if found else None
 
 
-def _solutions(settings: Settings, report: Report) -> Iterator[Result | None]:
-    """Runs in the worker. `None` says that the time limit starts, and the last result has the proof."""
+def _undecided(reason: str) -> Result:
+    return Result("solution", "undecided", doubt=reason, scene=Scene(None))
+
+
+def _solutions(settings: Settings, report: Report) -> Iterator[Result | Starting[Result]]:
+    """Runs in the worker. The solution comes a second time with its proof, unless the search for that is lost."""
     from logic_checker.lists import with_members
     from logic_engine.answers.puzzles import solution_of
     from logic_engine.proofs.on_demand import with_proofs
 
     checked = _checked(report)
-    yield None
+    yield Starting(settings.timeout)
     theory = None if checked.has_static_error else with_members(checked.theory)
     if theory and (found := solution_of(theory, time.monotonic() + settings.timeout)):
         yield found
+        yield Starting(settings.timeout, "proof", is_last=True)
         yield with_proofs(theory, None, found, settings.engine, time.monotonic() + settings.timeout)
 
 

@@ -15,7 +15,7 @@ from logic_engine.operations.reporting import report_json
 from logic_engine.operations.session import Session
 from logic_engine.provers.resolution.listing import Group, clause_groups
 from logic_engine.runtime.errors import LogicError
-from logic_engine.runtime.worker import WorkerLostError
+from logic_engine.runtime.worker import Starting
 
 
 class Solved(NamedTuple):
@@ -42,21 +42,17 @@ def solve(request: Request, session: Session, *, with_clauses: bool = False, que
         report, solution = replace(report, results=results), None
     if not (with_clauses and report.sources):
         return Solved(report, None, solution)
-    groups: list[Group] = []
-    try:
-        with session.workers.worker() as worker:
-            for group in worker.stream(_clause_groups, request):
-                worker.allow(request.settings.timeout)
-                groups += [group] if group else []
-    except WorkerLostError as error:
-        raise LogicError(f"{request.path}: the clauses cannot be shown: {error}.") from None
-    return Solved(report, groups, solution)
+
+    def refuse(reason: str) -> Group:
+        raise LogicError(f"{request.path}: the clauses cannot be shown: {reason}.")
+
+    return Solved(report, session.workers.run(_clause_groups, request, if_lost=refuse), solution)
 
 
-def _clause_groups(request: Request) -> Iterator[Group | None]:
-    """Runs in the worker. `None` says that the time limit starts."""
+def _clause_groups(request: Request) -> Iterator[Group | Starting[Group]]:
+    """Runs in the worker."""
     checked = check(request.workspace.source(request.path), request.workspace.include)
-    yield None
+    yield Starting(request.settings.timeout)
     if checked.theory.semantics.fires_forwards:
         yield Group("semantics rules", [], ["Rules fire as they are written, and are not turned into clauses."])
     elif not checked.has_static_error:

@@ -135,7 +135,7 @@ class Worker:
 
     def call(self, seconds: float | None, function: Callable[..., T], *args: object) -> T:
         """`function(*args)`, computed there and allowed `seconds`. Raises `WorkerLostError` or `CancelledError`."""
-        *_, (product,) = self.stream(_called, seconds, function, args)
+        *_, product = self.stream(_called, seconds, function, args)
         return cast(T, product)
 
     def stream(self, job: Callable[..., Iterator[T]], *args: object) -> Generator[T, None, None]:
@@ -251,7 +251,7 @@ class _Watchdog:
 def _called(seconds: float | None, function: Callable[..., object], args: tuple[object, ...]) -> Iterator[object]:
     if seconds is not None:
         yield Starting(seconds)
-    yield (function(*args),)
+    yield function(*args)
 
 
 @contextmanager
