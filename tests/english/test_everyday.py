@@ -3,6 +3,7 @@
 import pytest
 
 from logic_engine.english.builtin import english_to_logic, translate_builtin
+from logic_engine.words.matching import content_of
 from logic_grammar.text import apply_edits
 from support import check_json, checked, codes, solved
 
@@ -227,3 +228,148 @@ def test_each_untranslated_line_says_what_to_do(tmp_path):
     assert "reads it: run `logic translate`" in readable
     assert "`most` does not say exactly how many; write `all`" in declined
     assert "--model" in declined
+
+
+@pytest.mark.parametrize(
+    ("prose", "reason"),
+    [
+        ("Members borrow books. Al is not a member. Does Al borrow books?", "only cases"),
+        ("Dogs are welcome unless they bark. Rex is a dog. Rex barks. Is Rex welcome?", "only cases"),
+        ("Everyone who is under 12 hums. Mo is 14. Does Mo hum?", "only cases"),
+        ("Late parcels are refunded. Box 1 is a parcel. Box 1 is not late. Is box 1 refunded?", "only cases"),
+        ("All items except books are taxed. The lamp is an item. Is the lamp taxed?", "whether `Book` holds of `lamp`"),
+        ("If the client is late, the client waits. Mo is late. Does Mo wait?", "one particular thing"),
+        ("Adults hum. Children hum. Zoe is a child. Al is an adult. Is Zoe an adult?", "implies or excludes `Adult`"),
+        ("The lamp is red or green. The lamp is red. Is the lamp green?", "but not both"),
+        ("No used books are dear. Are all used books dear?", "is ever met"),
+        ("If it rains, Mo does not swim. If it rains, does Mo swim?", "is ever met"),
+    ],
+)
+def test_an_unknown_that_a_reader_may_settle_is_a_warning(prose, reason):
+    report = solved(translated(english_to_logic(prose)))
+    [warning] = report.diagnostics
+    assert (report.results[0].answer, warning.code) == ("unknown", "lost-link")
+    assert reason in warning.message
+
+
+@pytest.mark.parametrize(
+    ("prose", "answer"),
+    [
+        ("All cats purr. Rex is not a cat. Does Rex purr?", "unknown"),
+        ("If it rains, the lawn is wet. It does not rain. Is the lawn wet?", "unknown"),
+        ("Members get a key. Al gets a key. Is Al a member?", "unknown"),
+        ("All cats are mammals. Some mammals are pets. Kit is a cat. Is Kit a pet?", "unknown"),
+        ("Ida plays chess or golf. Does Ida play golf?", "unknown"),
+        ("Guests can use the pool. Ed is a guest. Can Ed use the pool?", "true"),
+        ("Scratched discs are cheap. The album is a scratched disc. Is the album cheap?", "true"),
+        ("The hotel serves breakfast. Is it true that the hotel serves breakfast?", "true"),
+        ("Mo is 70 days old. Is Mo older than 65 days?", "true"),
+        ("No pugs are cats. Rex is a pug. Does it logically follow that Rex is not a cat?", "true"),
+    ],
+)
+def test_the_guards_leave_plain_logic_alone(prose, answer):
+    assert outcome(prose) == ([answer], set())
+
+
+@pytest.mark.parametrize("compound", ["train tickets", "gift cards", "phone cases", "fruit drinks", "paper towels"])
+def test_a_noun_that_may_be_a_verb_is_read_only_if_the_text_shows_its_class(compound):
+    policy = f"All products are refundable except software and {compound}."
+    [remark] = translate_builtin(checked(english_to_logic(policy))).declined
+    assert f"`{compound.split()[1][:-1]}` may or may not be a verb" in remark.message
+    case = f"Zed is a product. Zed is a {compound[:-1]}. Is Zed refundable?"
+    assert outcome(f"{policy} {case}") == (["false"], set())
+    # The advice works.
+    assert outcome(f"{policy} {case}".replace(compound[:-1], compound[:-1].replace(" ", "-"))) == (["false"], set())
+
+
+@pytest.mark.parametrize(
+    ("prose", "reason"),
+    [
+        ("Ann is 70 days old. Is Ann over 65?", "both in `day` and in `year`"),
+        ("Ann is 70 days old. How old is Ann?", "both in `day` and in `year`"),
+        ("The limit is 5 kg. The load is 300 grams. Is the load more than the limit?", "in `gram` with one in `kg`"),
+        ("The rope is 2 meters long. Is the rope 2 meters tall?", "`long` and `tall`"),
+        (KNIGHTS + "A says that B is a knave. What is A?", "what is asked about A"),
+        ("Ida has a bag. Lev bags the prize.", "`… bags …` and `… is a bag`"),
+        ("Ida is late. Lev is late. Both of them wait.", "`them`"),
+        ("My order comes to $64.", "straight after its verb, as in `costs $20`"),
+        ("Ida has two hundred points.", "in digits"),
+        ("Ida is about 40.", "not exact"),
+        ("Ida walks the dog every morning.", "`every morning` says when"),
+        ("Guests never smoke or drink.", "`never` may cover"),
+        ("Guests can swim and dive.", "`can` may cover"),
+        ("Ida smiled when Lev arrived.", "one occasion"),
+        ("Nobody is in the hall. Is the kettle in the hall?", "`the kettle` may be no person"),
+        ("Everyone except Ida needs free parking.", "from `parking` on"),
+        ("Ida knows the way to cooking.", "cannot read"),
+    ],
+)
+def test_a_reason_names_the_true_cause(prose, reason):
+    assert reason in translate_builtin(checked(english_to_logic(prose))).declined[0].message
+
+
+def test_a_unit_is_kept_in_the_gloss_and_binds_later_sentences():
+    text = translated("::: The box weighs 6 ounces.\n::: The fee is $20.\n")
+    assert "::: the weight of {1} in ounces\n" in text
+    declarations = "".join(line for line in text.splitlines(keepends=True) if line.startswith(("func", "const")))
+    later = translate_builtin(checked(f"{declarations}::: The box weighs 6 kg.\n::: The fee is 20 cents.\n"))
+    assert ["keep to one unit" in remark.message for remark in later.declined] == [True, True]
+    same = translate_builtin(checked(f"{declarations}::: The fee is $30.\n"))
+    assert (same.translated, same.notes) == (1, ())
+
+
+def test_a_declared_amount_with_no_unit():
+    [note] = translate_builtin(checked("func weight(Thing): Real\n::: Ida weighs 2.5 kg.\n")).notes
+    assert note.message.startswith("`weight` is taken to be in kg")
+    [remark] = translate_builtin(checked("func age(Thing): Int\n::: Ida is 70 days old.\n")).declined
+    assert "is in years" in remark.message
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Ida is 70 days old.",
+        "Ida is 5 minutes late.",
+        "The parcel is 3 days overdue.",
+        "The fee is more than 20 euros.",
+        "Ida is younger than 18 months.",
+        "Every red kettle that weighs over 2 kilograms stands near the old stove.",
+        "Ida works at least 40 hours.",
+        "Ida has 3 black cats.",
+        "Ida gives Lev a torn map.",
+        "Ida wants to work.",
+    ],
+)
+def test_no_word_vanishes_between_a_sentence_and_its_formula(sentence):
+    written = " ".join(
+        line.split(":::")[line[:4] not in ("fact", "rule")]
+        for line in translated(f"::: {sentence}\n").splitlines()
+        if line
+    )
+    # These are kept as the name of a measure, or as a comparison.
+    understood = content_of("old younger weighs more over least")
+    assert set(content_of(sentence)) - {*content_of(written), *understood} == set()
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        'Mo remarked, "Jo is a knave".',
+        "Mo tells you that Jo is a knave.",
+        'Mo whispered: "Jo is a knave."',
+        '"Jo is a knave," Mo insisted.',
+        '"Jo is a knave" – Mo.',
+        'According to Mo, "Jo is a knave".',
+        "In Mo’s words: “Jo is a knave”.",
+        'As Mo put it, "Jo is a knave".',
+        'Mo was heard to say, "if Mo is a knight then Jo is a knave".',
+    ],
+)
+def test_speech_is_read_however_its_speaker_is_named(speech):
+    assert outcome(f"{KNIGHTS}Mo is a knight. {speech} Is Jo a knave?") == (["true"], set())
+
+
+def test_a_verb_of_saying_may_have_a_plain_object():
+    text = translated('::: Ida mentioned "Moby Dick".\n::: Lev answers letters.\n')
+    assert "Mentioned(ida, moby_dick)" in text
+    assert "Answers(lev, letters)" in text

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Var, sort_of
 from logic_checker.sorts import REAL, IntegerSort, Sort
 from logic_engine.english import concepts
-from logic_engine.english.concepts import Concept, Tense, Use
+from logic_engine.english.concepts import AGE, Concept, Tense, Use
 from logic_engine.english.connectives import all_of, any_of
 from logic_engine.english.discourse import UNSORTED, Discourse
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.scales import POSITION, SCALE_NAMES, UNSPECIFIED, Direction, Scale, place_gloss
-from logic_engine.english.tree import Measured, Placed
+from logic_engine.english.tree import HowMuch, Measured, Placed
 
-AGE = concepts.attribute(["age"])
 _AMOUNT_NOUNS = SCALE_NAMES | {"number", "amount", "value", "score", "total", "sum", "cost", "count", "rate"}
 NEEDS_A_LIST = "A place in an order needs the things listed first, as in `There are three runners: Ann, Bob and Cy.`"
 
@@ -25,15 +24,16 @@ class Amounts:
 
     def measured(self, node: Measured, subject: Expr, other: Expr, tense: Tense, is_premise: bool) -> Expr:
         cuts = _cuts(node.op, other, is_premise)
-        use = Use(node.measure or AGE, tense, node.unit, cuts=cuts, has_decimal=isinstance(other, Decimal))
+        use = Use(node.measure or AGE, tense, node.unit, node.sense, cuts=cuts, has_decimal=isinstance(other, Decimal))
         if node.measure is None and self._is_amount(subject):
             sides = [subject, other]
             self.discourse.constraints += [(side, REAL) for side in sides]
-            if isinstance(subject, Apply) and (own := self.discourse.provisional.get(subject.symbol)):
-                self.discourse.uses.append(use._replace(concept=own.concept))
+            if isinstance(subject, Apply):
+                self.discourse.uses.append(_in_years(use._replace(concept=self.discourse.concepts[subject.symbol])))
         elif node.measure is None and (node.unit or not cuts or self._noun(subject) in _AMOUNT_NOUNS):
             raise DeclinedError("It does not say which amount is meant; name it, as in `the weight of the box`.")
         else:
+            use = _in_years(use) if cuts else use
             sides = [
                 each if isinstance(each, Number | Decimal) else self.amount(use, each) for each in (subject, other)
             ]
@@ -58,6 +58,10 @@ class Amounts:
         use = self.discourse.provisional.get(term.symbol) if isinstance(term, Apply) else None
         return use.concept.key.rpartition(" ")[2] in _AMOUNT_NOUNS if use else sort_of(term).is_number
 
+    def asked(self, node: HowMuch, term: Expr, tense: Tense) -> Expr:
+        """The question of how much of some measure `term` has."""
+        return Op("value", (self.amount(_in_years(Use(node.measure, tense, node.unit)), term),))
+
     def amount(self, use: Use, term: Expr) -> Expr:
         amount = self.discourse.apply(use, [term])
         self.discourse.constraints.append((amount, REAL))
@@ -76,7 +80,7 @@ class Amounts:
             self.discourse.constraints += [(term, REAL) for term in terms]
             return _related(node, direction, terms, 0)
         sort = self._ordered_sort(node, terms, is_comparison)
-        use = Use(measure, tense, direction.sense, scale=None if node.direction.scale == UNSPECIFIED else scale)
+        use = Use(measure, tense, sense=direction.sense, scale=None if node.direction.scale == UNSPECIFIED else scale)
         is_measured = scale.has_amounts and self.discourse.is_elsewhere(measure)
         if sort is None or (is_measured and is_comparison):
             if not is_comparison:
@@ -155,6 +159,11 @@ def fractional(uses: Sequence[Use]) -> set[Concept]:
 
 def is_count(concept: Concept) -> bool:
     return concept.word_class == "measure" and len(concept.words) > 1
+
+
+def _in_years(use: Use) -> Use:
+    """An age that is given with no unit is in years, so it must not be compared with one in days."""
+    return use._replace(unit="year") if use.concept == AGE and not use.unit else use
 
 
 def _cuts(op: str, bound: Expr, is_premise: bool) -> tuple[float, ...]:

@@ -3,6 +3,7 @@
 Two symbols are unrelated in a formula, so "works hard" beside "works" would quietly lose an inference.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -10,8 +11,21 @@ from itertools import combinations
 from math import floor
 
 from logic_engine.english.amounts import is_count
-from logic_engine.english.concepts import EVERYONE, IDENTITY, LYING, REPORT, TRUTHFUL, WHO, Concept, Use, root_of
-from logic_engine.english.lexicon import PREPOSITIONS, UNITS
+from logic_engine.english.concepts import (
+    AGE,
+    EVERYONE,
+    IDENTITY,
+    LYING,
+    REPORT,
+    SOMEONE,
+    TRUTHFUL,
+    WHO,
+    Concept,
+    Use,
+    gloss,
+    root_of,
+)
+from logic_engine.english.lexicon import PREPOSITIONS
 from logic_engine.english.parsing.groups import is_adjective
 from logic_engine.english.scales import POSITION, SCALE_NAMES, is_graded
 from logic_engine.words.matching import one_slip_apart
@@ -72,6 +86,10 @@ class Clashes:
 
     def about_question(self, uses: Sequence[Use]) -> str | None:
         """A relation or an amount that no premise has is more likely a rewording than an open question."""
+        things = [use.concept for use in uses if use.is_impersonal and use.concept not in self._declared]
+        asked = (use.concept for use in uses if use.concept.kind == "pred" and use.concept != SOMEONE)
+        if things and any(self._premises_with[each] & self._premises_with[SOMEONE] for each in asked):
+            return f"A premise says this of people, and `{things[0].text}` may be no person; say whether it is one."
         is_listing = any(use.concept == WHO for use in uses)
         for concept in (use.concept for use in uses if use.concept not in self._declared):
             is_weighty = concept.kind == "func" or concept.arity > 1 or (is_listing and concept.word_class != "name")
@@ -83,7 +101,7 @@ class Clashes:
                 is_weighty
                 and not is_said
                 and concept.word_class != "place"
-                and concept not in (IDENTITY, WHO)
+                and concept not in (IDENTITY, WHO, SOMEONE)
                 and self._words
             ):
                 return f"No premise speaks of `{concept.text}`; use their words, or add one that relates it to them."
@@ -114,9 +132,17 @@ class Clashes:
         standing = next(iter(others)).tense if use.concept in self._declared else "present"
         if len(tenses) > 1 and use.tense not in ("any", "present" if standing == "any" else standing):
             return f"`{use.concept.text}` is used in more than one tense, and a formula has no time; keep to one."
-        units = sorted({other.unit for other in others if other.unit and (other.unit in UNITS) == (use.unit in UNITS)})
+        senses = sorted({other.sense for other in others} - {""})
+        if use.sense and len(senses) > 1:
+            return f"`{senses[0]}` and `{senses[1]}` would be one measure; keep to one of them."
+        units = sorted({other.unit for other in others} - {""})
         if use.unit and len(units) > 1:
-            return f"`{use.concept.text}` is measured both as `{units[0]}` and as `{units[1]}`; keep to one."
+            aside = " (an age with no unit is in years)" * (use.concept == AGE and "year" in units)
+            return (
+                f"`{use.concept.text}` is measured both in `{units[0]}` and in `{units[1]}`{aside}; keep to one unit."
+            )
+        if use.against and units and (theirs := {other.unit for other in self._uses[use.against]} - {"", *units}):
+            return f"It compares an amount in `{units[0]}` with one in `{min(theirs)}`; keep to one unit."
         return None
 
     def _blamed(self, first: Concept, second: Concept, reason: str) -> Iterator[tuple[Concept, str]]:
@@ -149,10 +175,7 @@ class Clashes:
                 for inner in (inner for part in parts for inner in by_roots.get(part, ())):
                     is_related = not self._premises_with[outer].isdisjoint(self._premises_with[inner])
                     if self._hides(outer, inner) and not (is_related and outer.kind == inner.kind == "pred"):
-                        reason = (
-                            f"`{outer.text}` and `{inner.text}` would be unrelated symbols, though they share a word."
-                        )
-                        yield from self._blamed(outer, inner, f"{reason} {_advice(outer)}")
+                        yield from self._blamed(outer, inner, _unrelated(outer, inner))
 
     def _hides(self, outer: Concept, inner: Concept) -> bool:
         is_wider = outer.roots != inner.roots
@@ -238,10 +261,23 @@ def _rank(concept: Concept) -> tuple[int, int, str]:
     return concept.arity, len(concept.words), concept.kind + concept.key
 
 
-def _advice(outer: Concept) -> str:
-    if outer.word_class == "kind":
-        return "Say `some` or `every`."
-    return "Use one wording, or declare both."
+def _unrelated(outer: Concept, inner: Concept) -> str:
+    """Says that two concepts share a word and would not be linked, and what to write instead."""
+    is_alike = outer.roots == inner.roots
+    first, second = (_in_use(each) if is_alike else f"`{each.text}`" for each in (outer, inner))
+    advice = "Use one wording, or declare both."
+    if is_alike and inner.kind == "pred" and outer.word_class == "kind" and outer.words[0] not in ("a", "an"):
+        advice = "Say which are meant, with `a`, `some` or `every`."
+    elif is_alike and inner.kind == "pred" and outer.word_class == "name":
+        advice = "If it is no name, put `all` or `the` before it; if it is one, declare both."
+    return f"{first[0].upper()}{first[1:]} and {second} would be unrelated symbols, though they share a word. {advice}"
+
+
+def _in_use(concept: Concept) -> str:
+    """The concept's words with their class, which tells it from another that has the same words."""
+    if concept.kind == "const":
+        return f"the {'name' if concept.word_class == 'name' else 'thing'} `{concept.text}`"
+    return "`" + re.sub(r"\{\d+\}", "…", gloss(concept, "present")) + "`"
 
 
 def _is_full_name(concept: Concept) -> bool:

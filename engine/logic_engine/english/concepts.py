@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from logic_engine.english.lexicon import FUNCTION_WORDS
+from logic_engine.english.lexicon import FUNCTION_WORDS, UNITS
 from logic_engine.english.scales import Scale
-from logic_engine.words.morphology import article, inflected, key_of, noun_key, verb_forms
+from logic_engine.words.morphology import article, inflected, key_of, noun_key, plurals, singular, verb_forms
 
 # "any" goes with every other tense, as a noun does.
 Tense = Literal["present", "past", "future", "perfect", "progressive", "any"]
@@ -42,8 +42,14 @@ class Use(NamedTuple):
 
     concept: Concept
     tense: Tense = "any"
-    # The unit of an amount, or which of two senses a scale has.
+    # The unit of an amount, in the singular.
     unit: str = ""
+    # Which of its two senses a scale has: "tall" or "long".
+    sense: str = ""
+    # Another amount that this one is compared with.
+    against: Concept | None = None
+    # The adjectives that stand before a noun.
+    adjectives: frozenset[Concept] = frozenset()
     # Whether the text says that some particular thing is this.
     is_claimed: bool = False
     # What a description takes for granted: "the red book" is red and a book.
@@ -51,6 +57,8 @@ class Use(NamedTuple):
     scale: Scale | None = None
     # The noun that an adjective stands before.
     before: str = ""
+    # Whether it is a subject such as "the bus", which is probably no person.
+    is_impersonal: bool = False
     # Who makes a report.
     speaker: Hashable = None
     # The numbers at which a comparison divides an amount: 4.25 is just above 4, and 3.75 just below.
@@ -102,9 +110,11 @@ def attribute(words: Sequence[str], word_class: Literal["noun", "measure"] = "no
     return Concept("func", " ".join(map(noun_key, words)), 1, tuple(words), word_class)
 
 
+AGE = attribute(["age"])
 # These have no symbol, but their uses bear on other sentences.
 IDENTITY = Concept("pred", "=", 2, ("be", SLOT), "verb")
 EVERYONE = fact(["everyone"], "`everyone`")
+SOMEONE = fact([], "`someone`")
 WHO = fact(["who"], "`who`")
 REPORT = fact([], "`says`")
 # Lying is its negation, in a text that has both.
@@ -151,3 +161,15 @@ def gloss(concept: Concept, tense: Tense) -> str:
             words = [SLOT, copula, *words]
     numbers = iter(range(1, len(words) + 1))
     return " ".join(f"{{{next(numbers)}}}" if word == SLOT else word for word in words)
+
+
+def with_unit(amount: str, unit: str) -> str:
+    """The gloss of an amount with its unit, as in "the weight of {1} in grams". A formula has only the bare number."""
+    is_symbol = len(unit) < 3 or unit == "percent"
+    return f"{amount} in {unit if is_symbol else next((each for each in plurals(unit) if each != unit), unit)}"
+
+
+def without_unit(amount: str) -> tuple[str, str]:
+    """Undoes `with_unit`: gives the rest of the gloss and the unit, which is empty if the gloss names none."""
+    found = re.fullmatch(r"(.+?),? \(?in (\w+)\)?", amount)
+    return (found[1], unit) if found and (unit := singular(found[2].lower())) in UNITS else (amount, "")

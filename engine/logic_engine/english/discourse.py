@@ -35,11 +35,14 @@ class Survey:
     scales: set[Scale] = field(default_factory=set)
     # What some sentence has before no noun.
     lone: set[Concept] = field(default_factory=set)
+    # For each noun, the adjectives that stand before it wherever it occurs.
+    always_before: dict[Concept, frozenset[Concept]] = field(default_factory=dict)
 
     def add(self, uses: Sequence[Use]) -> None:
         self.lone |= {use.concept for use in uses} - {use.concept for use in uses if use.before}
         for use in uses:
             self.concepts.add(use.concept)
+            self.always_before[use.concept] = use.adjectives & self.always_before.get(use.concept, use.adjectives)
             self.names.update(
                 [use.concept] if use.concept.word_class == "name" and use.concept.text[:1].isupper() else []
             )
@@ -104,6 +107,7 @@ class Discourse:
         self.survey = survey
         self.uses: list[Use] = []
         self.provisional: dict[Symbol, Use] = {}
+        self.concepts: dict[Symbol, Concept] = {}
         # Terms that a noun has put in a sort.
         self.constraints: list[tuple[Expr, Sort]] = []
         self.referents: list[Referent] = []
@@ -143,6 +147,7 @@ class Discourse:
             sorts = tuple(params) or (UNSORTED,) * concept.arity
             symbol = Symbol(concept.kind, name, sorts, BOOL if concept.kind == "pred" else result)
             self.provisional.setdefault(symbol, use)
+        self.concepts[symbol] = concept
         return Apply(symbol, tuple(map(self._fitted, args, symbol.params)))
 
     def joined(self, conjunction: tree.Conjunction, context: Context, parts: Callable[[Context], list[Expr]]) -> Expr:

@@ -18,7 +18,8 @@ QUANTIFIER_WORDS = {
 GENERAL_NOUNS = _words("person thing individual entity one")
 PERSON_NOUNS = _words(
     "person man woman child boy girl adult friend parent father mother brother sister "
-    "guest neighbour thief spy suspect nurse witness"
+    "guest neighbour thief spy suspect nurse witness kid baby lady son uncle aunt cousin wife husband king queen "
+    "boss chef cook host maid judge pilot coach clerk guard pupil employee"
 )
 PRONOUNS = {
     "he": "he", "him": "he", "she": "he", "her": "he", "it": "it", "they": "they", "them": "they",
@@ -45,14 +46,15 @@ FUNCTION_WORDS = PREPOSITIONS.union(
 
 # Each reason ends with what to write instead.
 _REFUSED = {
-    "does not say exactly how many; write `all`, `some` or `no`": "most many few several much majority minority half "
+    "does not say exactly how many; write `all`, `some` or `no`": "most many few several much majority minority "
     "enough various hundreds thousands dozens",
+    "is not read as a part of a number; write the amount in digits": "half dozen hundred thousand million billion",
     "is not exact; state what is so, or give a bound such as `at least 10`": "almost nearly roughly approximately",
     "allows exceptions that the sentence does not state; state them with `unless`": "usually often sometimes "
     "generally typically normally mostly rarely seldom occasionally frequently commonly mainly largely hardly barely "
     "scarcely tend tends",
-    "speaks of what is possible or required, not of what is so; write `is allowed to` or `is required to`, or state "
-    "the fact": "may might must should could would shall ought",
+    "speaks of what is possible or required, not of what is so; state it as a fact, as in `Guests wear a badge`, "
+    "`Guests can swim` or `Books are returnable`": "may might must should could would shall ought",
     "leaves open whether it is so; state it plainly, or leave the sentence out": "probably possibly maybe perhaps "
     "necessarily presumably supposedly allegedly apparently seem seems seemed",
     "depends on time, which a formula does not have; leave it out if all is said of one time": "now today yesterday "
@@ -62,8 +64,9 @@ _REFUSED = {
     "therefore thus hence so although though despite",
     "asks for something that is not yes, no, an amount or a list of things; ask as in `Is Ann late?`, "
     "`How old is Ann?` or `Who is late?`": "how why",
-    "depends on what else is being spoken of; use a name, or `someone`": "this these you your we us our here such "
-    "other others another same former latter else respectively",
+    "does not say who is meant; use a name, or a noun such as `every guest`": "you your we us our",
+    "depends on what else is being spoken of; name what is meant": "this these here such other others another same "
+    "former latter else respectively",
     "is read only as in `everyone except Ann`": "except excluding",
     "is not covered by the built-in grammar; say it in short sentences without that word": "besides without instead "
     "rather together whose where too twice per versus etc whether including",
@@ -91,8 +94,23 @@ OF_KINDS = _words(
 )
 # Said of a plural, these more likely report a state of affairs than a rule: "guests are in the hall".
 WHEREABOUTS = _words("in on at near inside outside behind under present absent available")
-# Verbs by which a speaker asserts a clause.
-SAYING = _words("says said claims claimed states stated declares declared replies replied answers answered adds added")
+# And these state one: "guests can use the pool".
+RULING = _words("can allowed permitted forbidden required entitled")
+# Verbs by which a speaker asserts a clause, in the present and the past.
+SAYING = frozenset(
+    form
+    for forms in _words(
+        "says/said tells/told replies/replied testifies/testified expresses/expressed writes/wrote swears/swore"
+    )
+    for form in forms.split("/")
+).union(
+    form
+    for verb in _words(
+        "claim state declare answer add remark comment note mention assert announce insist report observe exclaim "
+        "respond whisper shout maintain explain affirm proclaim"
+    )
+    for form in (f"{verb}s", f"{verb.removesuffix('e')}ed")
+)
 # With "of", these say how many.
 QUANTITIES = _words("lot number couple plenty bunch handful percent quarter rest pair group kind sort type")
 # "Ann and Bob are married" is not said of each alone.
@@ -117,11 +135,15 @@ MAINLY_VERBS = _words(
     "like love hate need want use own play help drink eat run walk swim work sleep talk make take give keep hold win "
     "lose see visit chase go come stay leave read wear buy pay pass fail meet know live jump sing dance bark bite"
 )
+_DAYS_AND_SEASONS = _words(
+    "night nighttime daytime morning evening noon midnight summer winter autumn monday tuesday wednesday thursday "
+    "friday saturday sunday"
+)
+# After "every", these say when something is done.
+TIMES = _DAYS_AND_SEASONS | _words("time hour day afternoon weekday weekend week month year spring")
 # What a bare "it" is said to do or be.
-WEATHER = _words(
-    "rain snow hail drizzle thunder freeze sunny cloudy rainy snowy windy foggy stormy overcast night nighttime "
-    "daytime morning evening noon midnight summer winter autumn monday tuesday wednesday thursday friday saturday "
-    "sunday"
+WEATHER = _DAYS_AND_SEASONS | _words(
+    "rain snow hail drizzle thunder freeze sunny cloudy rainy snowy windy foggy stormy overcast"
 )
 # These may be said of the weather or of a thing.
 WEATHER_OR_NOT = _words("cold hot warm cool dark light wet dry late early")

@@ -1,13 +1,38 @@
-"""Finds the words that formulas tie to nothing. A reader knows that a pug is a dog, and the grammar does not."""
+"""Finds the reasons why a reader might settle a question that its formulas leave `unknown`.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+A reader knows that a pug is a dog, that a lamp is no book, and that a discount for members is for nobody else. The
+grammar knows none of that. It cannot tell what a reader knows, so it looks for where such knowledge would fit.
+"""
 
-from logic_checker.formulas import Apply, Expr, Op, Symbol, children, conjuncts, negation, symbols_in, walk
-from logic_engine.words.matching import are_akin, content_of
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from logic_checker.formulas import (
+    Apply,
+    Bind,
+    Expr,
+    Op,
+    Symbol,
+    children,
+    conjuncts,
+    free_variables,
+    negation,
+    substitute,
+    symbols_in,
+    walk,
+)
+from logic_checker.premises import Premise
+from logic_engine.words.matching import are_akin, content_of, stem, words_of
+from logic_engine.words.morphology import is_participle
 
 # From "Ann likes Bob", no reader concludes anything about who else likes whom.
 _ATTITUDES = frozenset(content_of("like love hate admire trust know see help fear respect envy call visit"))
+# Even with no object, these grant or demand something.
+_GRANTING = frozenset(
+    content_of("welcome enter entitle qualify exempt free pay paid win pass open close valid legal final")
+)
+_COMPARING = ("<", "<=", ">", ">=")
 
 
 def asserted(formula: Expr, is_asserted: bool = True) -> Iterator[Symbol]:
@@ -32,30 +57,51 @@ def guards(premises: Sequence[Expr]) -> list[Symbol]:
 
 
 class LooseEnds:
-    """Each is given as a sentence, the likeliest to matter first."""
+    """The loose ends of one question. Each is given as a sentence, the likeliest to matter first."""
 
-    def __init__(self, premises: Sequence[Expr], question: Expr) -> None:
-        self._premises = premises
+    def __init__(self, stated: Sequence[Premise], question: Expr) -> None:
+        self._premises = premises = [each.formula for each in stated]
         self._question = question
+        # Each conditional that a premise has: that premise, the condition and the result.
+        self._conditionals = [(each, *sides) for each in stated for sides in _conditionals(each.formula)]
+        self._concluded = set(symbols_in(result for _, _, result in self._conditionals))
         self._asked = symbols_in([question])
         self._mentions = Counter(symbol for premise in premises for symbol in symbols_in([premise]))
         self._needed = {symbol for premise in premises for symbol in asserted(premise, False)}
         parts = [part for premise in premises for part in conjuncts(premise)]
+        self._parts = parts
         self._facts = [part for part in parts if isinstance(part, Apply)]
-        self._has_particulars = any(getattr(part, "op", "") not in ("forall", "->", "<->") for part in parts)
+        said = (part for each in stated if not each.is_assumption for part in conjuncts(each.formula))
+        self._has_particulars = any(getattr(part, "op", "") not in ("forall", "->", "<->") for part in said)
         spoken_for = {symbol for premise in premises for symbol in asserted(premise)}
         spoken_for |= {denied.symbol for part in parts if isinstance(denied := negation(part), Apply)}
         self._unmet = [symbol for symbol in self._mentions if symbol.kind == "pred" and symbol not in spoken_for]
 
     def in_open_world(self) -> Iterator[str]:
+        """The loose ends of an `unknown` under classical semantics."""
         yield from self._only_asked()
         # Rules alone give a reader nothing to meet a condition with.
         bearing = self._tied_to_question().difference(self._asked) if self._has_particulars else ()
         unmet = [each for each in self._unmet if each in bearing]
         yield from (f"No premise says when `{each.name}` holds." for each in unmet)
         yield from self._idle()
-        yield from self._unclassed()
         yield from self._lawless()
+        # A question such as "are all members guests?" asks about its last part.
+        claim = next((result for _, result in _conditionals(self._question)), self._question)
+        # Where nothing bears on a policy's condition, a reader cannot tell whether it is met either.
+        statements = [part for part in self._parts if not any(_conditionals(part))]
+        decided = {*self._asked, *self._concluded, *symbols_in(statements)}
+        for premise, condition, result in self._leading_to(symbols_in([claim])):
+            yield from self._unsaid_of_names(condition, result)
+            yield from self._other_things(premise, result)
+            yield from self._vacuous(premise, condition, result)
+            if not decided.isdisjoint(symbols_in([condition])) and _is_policy(premise, condition, result):
+                yield (
+                    f"A reader may take `{premise.label}` to give the only cases. If it does, write `if and only if`, "
+                    "or state what holds in the others."
+                )
+        yield from self._unrelated_qualities()
+        yield from self._one_or_both()
 
     def in_closed_world(self) -> Iterator[str]:
         """A quality that nobody has is usual there. A class with no member is not, nor is a word's second form."""
@@ -86,21 +132,96 @@ class LooseEnds:
                 yield f"No premise speaks of `{symbol.name}`."
 
     def _idle(self) -> Iterator[str]:
-        """What is said once, and never asked for."""
+        """What is said once and never asked for was probably meant to bear on something."""
         atoms = (node for premise in self._premises for node in walk(premise) if isinstance(node, Apply))
         objects = {arg for atom in atoms for arg in atom.args[1:]}
+        # In "is a cat or a dog", the dog is what leaves the question of the cat open.
+        other_cases = {symbol for cases in self._cases() for symbol in symbols_in(cases)}
         for symbol, mentions in self._mentions.items():
             is_unused = (
                 symbol not in self._needed if symbol.kind == "pred" else symbol.params or Apply(symbol) in objects
             )
-            if mentions == 1 and is_unused and symbol not in self._asked:
+            if mentions == 1 and is_unused and symbol not in self._asked and symbol not in other_cases:
                 yield f"Nothing follows from `{symbol.name}`."
 
-    def _unclassed(self) -> Iterator[str]:
-        classed = symbols_in(fact for fact in self._facts if is_noun(fact.symbol))
-        names = [symbol for symbol in self._asked if symbol.kind == "const" and symbol not in classed]
-        for noun in (each for each in guards(self._premises) if each not in self._asked):
-            yield from (f"No fact says whether `{noun.name}` holds of `{name.name}`." for name in names)
+    def _cases(self) -> Iterator[Sequence[Expr]]:
+        """The parts of each `or` in which a premise can show what is asked."""
+        for premise in self._premises:
+            shown = set(asserted(premise)).intersection(self._asked)
+            for node in walk(premise) if shown else ():
+                if isinstance(node, Op) and node.op == "or" and not shown.isdisjoint(asserted(node)):
+                    yield node.args
+
+    def _leading_to(self, symbols: Iterable[Symbol]) -> Iterator[tuple[Premise, Expr, Expr]]:
+        """The conditionals whose result has one of these symbols, and all that lead to their conditions in turn."""
+        by_result = defaultdict(list)
+        for conditional in self._conditionals:
+            for symbol in symbols_in([conditional[2]]):
+                by_result[symbol].append(conditional)
+        waiting = deque(symbols)
+        while waiting:
+            symbol = waiting.popleft()
+            # Two statements about Ann do not lead to each other just because both name her.
+            for conditional in by_result.pop(symbol, ()) if not _is_individual(symbol) else ():
+                yield conditional
+                waiting += symbols_in([conditional[1]])
+
+    def _unsaid_of_names(self, condition: Expr, result: Expr) -> Iterator[str]:
+        """A rule asks whether the lamp is a book, and nothing says. A reader may know."""
+        names = [symbol for symbol in self._asked if _is_individual(symbol)]
+        stated = {atom for part in self._parts if not isinstance(part, Bind) for atom in _atoms(part)}
+        for atom in _atoms(condition):
+            variables = free_variables(atom)
+            if names and len(variables) == 1 and variables <= free_variables(result):
+                cases = [substitute(atom, dict.fromkeys(variables, Apply(name))) for name in names]
+                if atom.symbol not in self._concluded and atom.symbol not in self._asked and stated.isdisjoint(cases):
+                    yield f"No fact says whether `{atom.symbol.name}` holds of `{names[0].name}`."
+
+    def _other_things(self, premise: Premise, result: Expr) -> Iterator[str]:
+        """A rule about "the customer" may be meant for every one, and "the garden" may be "the yard"."""
+        for symbol in symbols_in([result]):
+            is_described = _is_individual(symbol) and symbol.gloss[:1].islower()
+            if is_described and symbol not in self._asked and not set(symbols_in([result])).isdisjoint(self._asked):
+                yield f"`{premise.label}` speaks of `{symbol.name}`, which is taken for one particular thing."
+
+    def _vacuous(self, premise: Premise, condition: Expr, result: Expr) -> Iterator[str]:
+        """To a reader, "no opened boxes are sold" refutes "opened boxes are sold". In logic, there may be none."""
+        needed = set(symbols_in([condition]))
+        is_denied = any(
+            needed <= set(symbols_in([own])) and not set(asserted(first)).isdisjoint(asserted(second, False))
+            for own, said in _conditionals(self._question)
+            for first, second in ((said, result), (result, said))
+        )
+        is_claimed = isinstance(self._question, Bind) and self._question.op == "exists" and not self._has_particulars
+        if is_denied or (is_claimed and len(needed) > 1):
+            yield f"No premise says that the condition of `{premise.label}` is ever met."
+
+    def _unrelated_qualities(self) -> Iterator[str]:
+        """Tom is a cat, and the question is whether he is a dog. No premise says how the two go together."""
+        for asked in (atom for atom in _atoms(self._question) if len(atom.args) == 1):
+            for known in (fact.symbol for fact in self._facts if fact.args == asked.args):
+                if not self._are_related(known, asked.symbol):
+                    yield f"No premise says whether `{known.name}` implies or excludes `{asked.symbol.name}`."
+
+    def _are_related(self, known: Symbol, asked: Symbol) -> bool:
+        """Whether one premise has both, one leads to the other, or `asked` is said of what `known` leads to."""
+
+        def leads(first: Symbol, second: Symbol) -> bool:
+            return first in (second, *symbols_in(condition for _, condition, _ in self._leading_to([second])))
+
+        for part in (part for part in self._parts if asked in symbols_in([part])):
+            others = [each for each in symbols_in([part]) if each != asked and not _is_individual(each)]
+            if known in others or (asked in asserted(part) and any(leads(known, each) for each in others)):
+                return True
+        return leads(known, asked) or leads(asked, known)
+
+    def _one_or_both(self) -> Iterator[str]:
+        """From "the light is red or green" and "it is red", a reader concludes that it is not green."""
+        plain = (part for part in self._parts if getattr(part, "op", "exists") == "exists")
+        stated = {symbol for part in plain for symbol in asserted(part)}
+        for cases in self._cases():
+            if not stated.isdisjoint(each for each in symbols_in(cases) if each.kind == "pred"):
+                yield "A plain `or` allows both its parts. If it should not, write `but not both`."
 
     def _lawless(self) -> Iterator[str]:
         """A relation may go both ways or one way only, pass along a chain, or allow each thing one partner."""
@@ -108,3 +229,35 @@ class LooseEnds:
             is_stated = any(fact.symbol == atom.symbol and set(fact.args) & set(atom.args) for fact in self._facts)
             if is_stated and atom.symbol not in self._needed and _ATTITUDES.isdisjoint(content_of(atom.symbol.name)):
                 yield f"No rule says whether one case of `{atom.symbol.name}` implies or excludes another."
+
+
+def _conditionals(formula: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """The condition and the result of each `->` in the formula."""
+    return ((node.args[0], node.args[1]) for node in walk(formula) if isinstance(node, Op) and node.op == "->")
+
+
+def _atoms(formula: Expr) -> Iterator[Apply]:
+    return (node for node in walk(formula) if isinstance(node, Apply) and node.symbol.kind == "pred")
+
+
+def _is_individual(symbol: Symbol) -> bool:
+    return symbol.kind in ("const", "member") and not symbol.result.is_number
+
+
+def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
+    """Whether a rule reads as a policy, which people take to hold in no case but those that it gives.
+
+    One does if it has "unless", a limit or several conditions; or if its result has an object or an amount ("gets a
+    key", "pays $5"), or says what can be done or is done to each thing. "All cats purr" does not, and nobody concludes
+    from it that nothing else purrs.
+    """
+    is_narrowed = len(conjuncts(condition)) > 1
+    has_limit = any(isinstance(node, Op) and node.op in _COMPARING for node in walk(condition))
+    concluded = [symbol for symbol in symbols_in([result]) if not _is_individual(symbol)]
+    words = [word for symbol in concluded for word in words_of(symbol.name)]
+    has_object = any(len(symbol.params) > 1 or symbol.result.is_number for symbol in concluded)
+    is_granted = any(word == "can" or word.endswith(("able", "ible")) or stem(word) in _GRANTING for word in words)
+    is_done_to = bool(free_variables(result)) and any(
+        is_participle(passive[1]) for symbol in concluded if (passive := re.match(r"\{1\} is (\w+)", symbol.gloss))
+    )
+    return "unless" in words_of(premise.english) or is_narrowed or has_limit or has_object or is_granted or is_done_to

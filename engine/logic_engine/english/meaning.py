@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from logic_checker.formulas import TRUE, Bind, Expr, Op, Symbol, Var, free_variables, walk
+from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Symbol, Var, free_variables, walk
 from logic_checker.sorts import Sort
 from logic_engine.english import concepts, lexicon, tree
-from logic_engine.english.amounts import AGE
-from logic_engine.english.concepts import REPORT, SAME_KIND, TRUTHFUL, Use
+from logic_engine.english.concepts import AGE, REPORT, SAME_KIND, TRUTHFUL, Use
 from logic_engine.english.connectives import all_of, denied, for_all, implies, opened
 from logic_engine.english.discourse import Context, Discourse, Fork, Survey
 from logic_engine.english.lexicon import DeclinedError
@@ -44,6 +43,10 @@ def interpret(
     for phrase in discourse.vague.values():
         raise DeclinedError(f"Here {phrase} may mean some or all; write `some` or `every`.")
     for node in walk(formula):
+        match node:
+            case Op("=" | "!=" | "<" | "<=" | ">" | ">=", (Apply(left), Apply(right))) if left != right:
+                if left in discourse.concepts and right in discourse.concepts:
+                    discourse.uses.append(Use(discourse.concepts[left], against=discourse.concepts[right]))
         if isinstance(node, Bind) and node.op == "which" and (node is not formula or context.is_premise):
             raise DeclinedError("`who` and `which` are read only at the start of a `query`, as in `Who is a knight?`")
         if isinstance(node, Op) and node.op == "value" and (node is not formula or context.is_premise):
@@ -142,6 +145,7 @@ class _Clauses:
             for part in parts
         )
         is_rule = is_narrowed or context.is_embedded or any(isinstance(part, tree.Always | tree.Not) for part in parts)
+        is_rule = is_rule or any(each.words[0] in lexicon.RULING for each in said[:1])
         if is_rule or not (is_event or is_unsure) or is_event == self.discourse.takes_other("some or all"):
             return subject
         return replace(subject, determiner="some")

@@ -19,7 +19,7 @@ from logic_checker.formulas import (
 )
 from logic_checker.sorts import Sort
 from logic_engine.english import concepts, lexicon, tree
-from logic_engine.english.concepts import EVERYONE, WHO, Concept, Use
+from logic_engine.english.concepts import EVERYONE, SOMEONE, WHO, Concept, Use
 from logic_engine.english.connectives import (
     all_of,
     any_of,
@@ -99,7 +99,7 @@ class NounPhrases:
         """In a speaker's mouth, "we" are all who are named. Until the text is surveyed, they are not known."""
         is_clear = len(self.discourse.survey.names) == 2 or (len(self.discourse.survey.names) > 2 and not node.is_pair)
         if not node.parts and not (context.speaker and (is_clear or not self.discourse.survey.concepts)):
-            raise DeclinedError(f"`we` {lexicon.REFUSALS['we']}.")
+            raise DeclinedError(f"It is not clear who `{node.pronoun}` stands for; give their names.")
         names = (
             sorted(self.discourse.survey.names, key=lambda name: name.key) or [concepts.individual(["me"], "name")] * 2
         )
@@ -150,7 +150,9 @@ class NounPhrases:
         if earlier:
             return earlier.pop()
         qualities = (*(each.concept for each in nominal.before if isinstance(each, tree.Relation)), nominal.noun)
-        term = self.discourse.apply(Use(concept, presupposed=() if node.is_plural else qualities))
+        is_impersonal = is_subject and not (nominal.is_personal or is_doer(nominal.noun.text))
+        presupposed = () if node.is_plural else qualities
+        term = self.discourse.apply(Use(concept, presupposed=presupposed, is_impersonal=is_impersonal))
         if (sort := self.discourse.vocabulary.sorts.get(nominal.noun.key)) and not sort.is_integer:
             self.discourse.constraints.append((term, sort))
         referent = Referent(term, "description", nominal.noun.key, is_subject, nominal.is_personal, node.is_plural)
@@ -167,14 +169,11 @@ class NounPhrases:
         elif determiner == "only" and (head.before or head.after) and head.noun.key not in lexicon.GENERAL_NOUNS:
             raise DeclinedError(f"`only` may or may not rule out what is no {head.noun.text}.")
         variable = self.discourse.variable(self._sort_for(nominal) or UNSORTED)
-        if (
-            head.noun.key == "person"
-            and not (head.before or head.after)
-            and variable.sort == UNSORTED
-            and not self.discourse.is_elsewhere(head.noun)
-        ):
+        if head.noun.key == "person" and variable.sort == UNSORTED and not self.discourse.is_elsewhere(head.noun):
+            # Nothing says which things are people, so the variable ranges over them all.
+            self.discourse.uses.append(Use(SOMEONE))
             is_sweeping = determiner in ("every", "bare", "no") and context.is_asserted and context.is_premise
-            if is_sweeping or determiner == "which":
+            if (is_sweeping or determiner == "which") and not (head.before or head.after):
                 self.discourse.uses.append(Use(EVERYONE if is_sweeping else WHO))
                 self.discourse.sweeping.append(variable)
         if determiner == "bare" and not context.is_asserted and not context.is_negated:
@@ -205,8 +204,10 @@ class NounPhrases:
             case "only" if not others:
                 return for_all([variable], implies(body, restriction))
             case "counted" | "how many" | "only":
-                if determiner == "only" or not variable.sort.is_closed:
-                    raise DeclinedError(f"Counting needs every {head.noun.text} listed first, in a closed sort.")
+                if determiner == "only":
+                    raise DeclinedError("After `only`, a pronoun is not read; write the sentence with `if … then`.")
+                if not variable.sort.is_closed:
+                    raise DeclinedError(_why_not_counted(head.noun))
                 count = Bind("count", (variable,), both)
                 is_asked = determiner == "how many"
                 return Op("value", (count,)) if is_asked else Op(node.bound[0], (count, Number(node.bound[1])))
@@ -239,15 +240,20 @@ class NounPhrases:
         context = replace(context, subject=term)
         parts = [self.predicate(each, term, context) for each in node.before]
         adjectives = [each.concept for each in node.before if isinstance(each, tree.Relation)]
+        narrowing = (
+            each.concept for part in node.before for each in tree.nodes(part) if isinstance(each, tree.Relation)
+        )
         use = Use(node.noun, context.tense, is_claimed=self._is_claim(term, context, is_restriction))
+        use = use._replace(adjectives=frozenset(narrowing))
         if node.noun.key not in lexicon.GENERAL_NOUNS:
             self.discourse.uses += [Use(adjective, before=node.noun.key) for adjective in adjectives]
         if adjectives and use.is_claimed and not is_restriction and node.noun.key not in lexicon.GENERAL_NOUNS:
-            # A retired teacher may be no teacher, and a heavy smoker not heavy.
-            if not all(is_plain_quality(each.words[-1]) for each in adjectives) and self.discourse.takes_other(
-                "noun after adjective"
-            ):
+            # A retired teacher may be no teacher, which matters if the text speaks of any others.
+            doubtful = {each for each in adjectives if not is_plain_quality(each.words[-1])}
+            doubtful -= self.discourse.survey.always_before.get(node.noun, frozenset())
+            if doubtful and self.discourse.takes_other("noun after adjective"):
                 return all_of(parts)
+            # A heavy smoker may not be heavy.
             is_relative = is_doer(node.noun.text) or any(is_graded(each.text) for each in adjectives)
             if (
                 is_relative
@@ -286,3 +292,13 @@ class NounPhrases:
             raise DeclinedError(f"`{sort.name}` is a sort, which a thing is declared to have; it cannot be at issue.")
         self.discourse.constraints.append((term, sort))
         return TRUE
+
+
+def _why_not_counted(noun: Concept) -> str:
+    """The reason to decline a number before a noun that is not a listed sort."""
+    if noun.words[-1] in lexicon.UNITS:
+        return "An amount is read only straight after its verb, as in `costs $20`, `is $20` or `lasts at most 3 days`."
+    return (
+        f"The number before `{noun.text}` is read only as in `Ann has 3 cats`, or of things that are listed first, "
+        "as in `There are two cats: Kit and Tom.`"
+    )

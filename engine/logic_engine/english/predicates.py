@@ -20,6 +20,24 @@ def _may_be_quality(word: str) -> bool:
     return bool(lemmas(word, "adj")) or is_proper_adjective(word) or word.endswith(("ish", "ese", "ian", "ic"))
 
 
+def _opening_word(node: tree.Predicate) -> str:
+    """The "never" or "can" that a predicate opens with, which may reach over the verbs that are joined to it."""
+    match node:
+        case tree.Always(tree.Not()):
+            return "never"
+        case tree.Tensed(_, tree.Relation(concept)) if concept.words[0] == "can":
+            return "can"
+    return ""
+
+
+def _is_plain_verb(node: tree.Predicate) -> bool:
+    """Whether it is a verb with no "is", "not" or "always" of its own."""
+    if not isinstance(node, tree.Tensed):
+        return False
+    is_action = isinstance(node.body, tree.Relation) and node.body.concept.word_class == "verb"
+    return is_action or (isinstance(node.body, tree.Measured) and node.body.measure is not None)
+
+
 class Predicates:
     """Gives predicates their meaning. A relative clause is a predicate too, so it is handed the reader of clauses."""
 
@@ -59,8 +77,8 @@ class Predicates:
                     context,
                     lambda amount: self.amounts.measured(node, term, amount, context.tense, context.is_premise),
                 )
-            case tree.HowMuch(measure, unit):
-                return Op("value", (self.amounts.amount(Use(measure, context.tense, unit), term),))
+            case tree.HowMuch():
+                return self.amounts.asked(node, term, context.tense)
             case tree.Placed(relation, others=others):
                 is_sweeping = any(
                     isinstance(each, tree.Quantified) and each.determiner in ("every", "any") for each in others
@@ -85,6 +103,8 @@ class Predicates:
             return None
         if context.is_negated and node.conjunction == "and":
             raise DeclinedError("`not ... and` may deny each or only the two together; use `neither` or `both`.")
+        if (word := _opening_word(first)) and not _opening_word(last) and _is_plain_verb(last):
+            raise DeclinedError(f"`{word}` may cover one verb or the whole list; repeat it, or write two sentences.")
         if isinstance(first, tree.Not) and not isinstance(last, tree.Not):
             if not isinstance(first.body, tree.Relation | tree.IsA):
                 raise DeclinedError("`not` may cover one word or the whole list; use `neither`, `either` or `but`.")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from logic_checker.formulas import TRUE, Bind, Expr, Op, Symbol, fresh_name, sort_of
+from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Symbol, fresh_name, sort_of
 from logic_checker.rules import NotARuleError
 from logic_checker.semantics import CLASSICAL, Semantics
 from logic_checker.sorts import INT, REAL, THING, ListedSort, Sort
@@ -21,6 +21,7 @@ from logic_engine.english.discourse import Context, Fork, Survey
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.listings import Listing, are_in_a_row, listing_in
 from logic_engine.english.meaning import Meaning, interpret
+from logic_engine.english.parsing.costs import verbs_in
 from logic_engine.english.parsing.sentence import Parsed, parse
 from logic_engine.english.questions import claim_in, without_opener
 from logic_engine.english.sort_inference import SortInference
@@ -137,15 +138,17 @@ class _Reader:
                     if reason := clashes.about(meaning.uses) or (is_asked and clashes.about_question(meaning.uses)):
                         raise DeclinedError(reason)
                     versions[number] = dict(self._versions(sentence, meaning, parsed[number], survey))
-        new = self._settle(versions, parsed, reals)
+        units = {use.concept: use.unit for uses in everything for use in uses if use.unit}
+        listed = [reading.sort for reading in self.readings if reading.sort]
+        inference = SortInference(self.signature, listed, reals, units)
+        new = self._settle(versions, parsed, inference)
         self._untie(new)
         return Text(self.readings, list(presupposed(everything, self.vocabulary, new, bool(self.untied))))
 
     def _settle(
-        self, sentences: Mapping[int, _Versions], parsed: Mapping[int, Parsed], reals: set[Concept]
+        self, sentences: Mapping[int, _Versions], parsed: Mapping[int, Parsed], inference: SortInference
     ) -> dict[Concept, Symbol]:
         """Fills in the readings of the sentences whose sorts agree, and gives the new symbols."""
-        inference = SortInference(self.signature, [reading.sort for reading in self.readings if reading.sort], reals)
         fitted = {}
         for number, versions in sentences.items():
             with self._declining(number):
@@ -154,12 +157,17 @@ class _Reader:
                 fitted[number] = versions
         keyed = {(number, fork): each for number, versions in fitted.items() for fork, each in versions.items()}
         inference.finish(keyed.items())
+        stated = (each for (number, _), each in keyed.items() if self.sentences[number].role == "premise")
+        has_identity = any(use.concept == concepts.IDENTITY for each in stated for use in each.uses)
         for number, versions in fitted.items():
             formula, *others = (inference.settled((number, fork), each) for fork, each in versions.items())
+            if reason := _asks_for_itself(formula, has_identity):
+                self.readings[number].reason = reason
+                continue
             is_empty = formula == TRUE and self.sentences[number].role == "premise"
             self.readings[number] = Reading(
                 None if is_empty else _as_value(formula),
-                notes=list(parsed[number].notes),
+                notes=[*parsed[number].notes, *self.vocabulary.units_taken(versions[None].uses)],
                 symbols=[inference.symbols[symbol] for each in versions.values() for symbol in each.provisional],
                 alternatives=dict(zip(filter(None, versions), others, strict=True)),
             )
@@ -236,14 +244,22 @@ class _Reader:
 
     def _meaning(self, sentence: Sentence, parsed: Parsed, survey: Survey) -> Meaning:
         context = Context(sentence.role == "premise", is_question=sentence.text.rstrip().endswith("?"))
-        found = [interpret(clause, context, self.vocabulary, survey, sentence.other) for clause in parsed.clauses]
-        distinct = list({meaning.formula: meaning for meaning in reversed(found)}.values())
+        found = {each: interpret(each, context, self.vocabulary, survey, sentence.other) for each in parsed.clauses}
+        for rival in parsed.rivals:
+            with suppress(DeclinedError):
+                found[rival] = interpret(rival, context, self.vocabulary, survey, sentence.other)
+        distinct = list({meaning.formula: meaning for meaning in reversed(found.values())}.values())
         if len(distinct) > 1:
-            # In "likes cats and dogs", the rest of the text may show that `dog` is no verb.
-            distinct = [each for each in distinct if survey.concepts.issuperset(use.concept for use in each.uses)]
-        if len(distinct) != 1:
-            raise DeclinedError("It can be read in more than one way; reword it, or split it.")
-        return distinct[0]
+            distinct = _borne_out(distinct, survey)
+        if len(distinct) == 1:
+            return distinct[0]
+        verbs = [verbs_in(clause) for clause in found]
+        if doubtful := sorted(frozenset.union(*verbs) - frozenset.intersection(*verbs)):
+            raise DeclinedError(
+                f"It can be read in more than one way, since `{doubtful[0]}` may or may not be a verb here; "
+                "split the sentence, or join the words of one noun with `-`."
+            )
+        raise DeclinedError("It can be read in more than one way; reword it, or split it.")
 
     def _versions(
         self, sentence: Sentence, meaning: Meaning, parsed: Parsed, survey: Survey
@@ -267,6 +283,32 @@ class _Reader:
                 raise DeclinedError(
                     "Its meaning is not a fact or a rule; `semantics classical` can state it."
                 ) from None
+
+
+def _borne_out(meanings: Sequence[Meaning], survey: Survey) -> list[Meaning]:
+    """Those of a sentence's meanings that the rest of the text supports, judged by the concepts in which they differ.
+
+    In "likes cats and dogs", another sentence may show that `dog` is a noun. A meaning is supported if the text has
+    all its own concepts; or, where that is so of none, if the text has some of them.
+    """
+    used = [{use.concept for use in meaning.uses} for meaning in meanings]
+    own = [(meaning, concepts - set.intersection(*used)) for meaning, concepts in zip(meanings, used, strict=True)]
+    whole = [meaning for meaning, concepts in own if concepts and concepts <= survey.concepts]
+    return whole or [meaning for meaning, concepts in own if concepts & survey.concepts]
+
+
+def _asks_for_itself(formula: Expr, has_identity: bool) -> str | None:
+    """The reason to decline a question such as "What is A?", whose formula would only answer "A".
+
+    "Who is the thief?" is a real question if some premise says who is who, or the thief is one of a list.
+    """
+    match formula:
+        case Bind("which", (asked,), Op("=", (left, Apply(symbol, ())))) if left == asked:
+            is_open = not symbol.gloss[:1].isupper() and (has_identity or symbol.result.is_closed)
+            if not symbol.result.is_number and (symbol.kind == "member" or not is_open):
+                name = symbol.gloss or symbol.name
+                return f"It does not say what is asked about {name}; name that, as in `Is {name} a knight?`"
+    return None
 
 
 def _as_value(formula: Expr) -> Expr:

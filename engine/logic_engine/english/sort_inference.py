@@ -1,6 +1,6 @@
 """Gives new symbols their sorts and names, from how the sentences use them."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 
 from logic_checker.formulas import (
     Apply,
@@ -17,7 +17,7 @@ from logic_checker.formulas import (
 )
 from logic_checker.sorts import INT, REAL, THING, IntegerSort, Sort
 from logic_checker.theory import Signature
-from logic_engine.english.concepts import Concept, Use, gloss, symbol_name
+from logic_engine.english.concepts import AGE, Concept, Use, gloss, symbol_name, with_unit
 from logic_engine.english.discourse import UNSORTED
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.meaning import Meaning
@@ -31,8 +31,18 @@ _RESULT = -1
 class SortInference:
     """Sentences are fitted in turn; one that disagrees with those before it changes nothing."""
 
-    def __init__(self, signature: Signature, listed: Iterable[Sort], fractional: Collection[Concept]) -> None:
-        """A new amount is `Real` if it is in `fractional` and no sentence calls it an integer, and else `Int`."""
+    def __init__(
+        self,
+        signature: Signature,
+        listed: Iterable[Sort],
+        fractional: Collection[Concept],
+        units: Mapping[Concept, str],
+    ) -> None:
+        """A new amount is `Real` if it is in `fractional` and no sentence calls it an integer, and else `Int`.
+
+        Its gloss names the unit that it has in `units`.
+        """
+        self._units = units
         self._integers: set[Symbol] = set()
         self._fractional = fractional
         listed = list(listed)
@@ -154,6 +164,9 @@ class SortInference:
             if result not in self.sorts:
                 self.sorts[result] = IntegerSort(fresh_name(result.name, self._sort_names), result.members)
             return Symbol("func", name, params, self.sorts[result], place_gloss(use.scale))
+        english = gloss(use.concept, use.tense)
         if result.is_number:
+            if (unit := self._units.get(use.concept)) and (use.concept, unit) != (AGE, "year"):
+                english = with_unit(english, unit)
             result = REAL if use.concept in self._fractional and symbol not in self._integers else INT
-        return Symbol(symbol.kind, name, params, result, gloss(use.concept, use.tense))
+        return Symbol(symbol.kind, name, params, result, english)

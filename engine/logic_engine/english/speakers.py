@@ -1,8 +1,28 @@
-"""Puts in plain words the sentences that set the scene of a puzzle about who lies and who tells the truth."""
+"""Puts in plain words a puzzle about who lies and who tells the truth: its quoted speech, and its scene."""
 
 import re
 from collections.abc import Sequence
 
+from logic_engine.english.lexicon import SAYING
+
+_SAYS = rf"(?:(?:{'|'.join(sorted(SAYING))})(?: (?:to )?(?:you|us|me))?|(?:is|was) (?:over)?heard (?:saying|to say))"
+_SPEAKER = r"""(?P<speaker>[^",:]+?)"""
+_QUOTED = r'"(?P<speech>[^"]+?)[.!,]?"'
+# The ways to say whose a quotation is, when the quotation is the rest of the sentence.
+_ATTRIBUTIONS = [
+    re.compile(rf"{pattern}\.?", re.IGNORECASE)
+    for pattern in (
+        rf"{_QUOTED},? {_SAYS} {_SPEAKER}",
+        rf"{_QUOTED},? {_SPEAKER} {_SAYS}",
+        rf"{_QUOTED} ?[-–—]+ ?{_SPEAKER}",
+        rf"(?:according to|in (?:an?|the) (?:words|statement|remark) (?:of|by|from)) {_SPEAKER}[,:] {_QUOTED}",
+        rf"in {_SPEAKER}'s? (?:own )?words[,:] {_QUOTED}",
+        rf"as {_SPEAKER} (?:puts? it|{_SAYS})[,:] {_QUOTED}",
+        rf"(?P<speaker>\w+): {_QUOTED}",
+    )
+]
+# A quotation whose later words all have capitals is a title, as in `Ida mentioned "Moby Dick"`.
+_SPEECH = re.compile(rf"""\b{_SAYS}[,:]? (["'])(?=[^"]* [a-z])(.+?)[.!,]?\1(?!\w)""")
 _ON_TRUTH = re.compile(r"\b(?:truth|liars?|always lies?)\b", re.IGNORECASE)
 _SCENE = re.compile(
     r"\b(?:on|in|of) (?:an?|the|this) (?:\w+ )?(?P<place>island|village|town|city|land|country|kingdom|planet)\b"
@@ -18,8 +38,23 @@ _KINDS = re.compile(
 _MEETING = re.compile(r"[Yy]ou (?:meet|met|encounter) (?:(?P<some>\w+ \w+)[:,] )?(?P<names>[A-Z].*)")
 
 
+def with_speech_bracketed(sentence: str) -> str:
+    """The sentence with its quoted speech as `Ida says (...)`, however the speaker was named.
+
+    The grammar reads what is in brackets as a clause, and any quotation that is left as a name.
+    """
+    for attribution in _ATTRIBUTIONS if '"' in sentence else ():
+        if found := attribution.fullmatch(sentence):
+            return f"{found['speaker']} says ({found['speech']})"
+    return _SPEECH.sub(r"says (\2)", sentence)
+
+
 def in_plain_words(sentences: Sequence[str]) -> list[str]:
-    """In such a puzzle, all that is spoken of is in its one place, and "you" only look on."""
+    """The sentences of a text, with those that set the scene of such a puzzle reworded for the grammar.
+
+    All that the puzzle speaks of is in its one place, so "on the island" is dropped, and "You meet A and B" is a list.
+    A text that does not speak of truth or lies comes back as it was.
+    """
     if not any(map(_ON_TRUTH.search, sentences)):
         return list(sentences)
     places = {scene["place"].lower() for each in sentences for scene in _SCENE.finditer(each)}

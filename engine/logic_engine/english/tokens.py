@@ -3,23 +3,19 @@
 import re
 import unicodedata
 
-from logic_engine.english.lexicon import SAYING, DeclinedError
+from logic_engine.english.lexicon import DeclinedError
+from logic_engine.english.speakers import with_speech_bracketed
 from logic_engine.words.matching import with_not_spelt_out
 from logic_engine.words.numbers import ordinal
 
 MAX_WORDS = 120
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "−": "-"})
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u2060\ufeff]")
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds"}
-_SAYS = "|".join(sorted(SAYING))
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"[\u00ad\u200b\u2060\ufeff]", ""),
-        # Quoted speech is a clause, where any other quotation is a name.
-        (rf'^"([^"]+?),?",? ({_SAYS}) (.+?)\.?$', r'\3 \2 "\1"'),
-        (r'^(\w+): "', r'\1 says "'),
-        (rf"""\b({_SAYS})[,:]? (["'])(.+?)[.!,]?\2(?!\w)""", r"\1 (\3)"),
         (r"(?<=\w)\((e?s)\)", r"\1"),
         (r"\b(it|he|she|there|who|that|what)'s\b", r"\1 is"),
         (r"'re\b", " are"),
@@ -47,6 +43,7 @@ def tokens_of(sentence: str) -> tuple[str, ...]:
     The grammar needs capitals, commas and decimals, all of which `words.matching.words_of` drops.
     """
     text = " ".join(unicodedata.normalize("NFC", sentence).translate(_PLAIN).split())
+    text = with_speech_bracketed(_INVISIBLE.sub("", text))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = with_not_spelt_out(text)

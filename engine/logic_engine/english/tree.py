@@ -98,6 +98,8 @@ class Among(Node):
     is_loose: bool = False
     # For "we" and "both of us", which are clear only where two are named.
     is_pair: bool = False
+    # With no `parts`, the word that stands for them.
+    pronoun: str = "we"
 
 
 Phrase = Named | Role | Pronoun | Amount | Quantified | Among | Joined["Phrase"]
@@ -130,6 +132,8 @@ class Measured(Node):
     op: Operator
     other: Phrase
     unit: str = ""
+    # As a `Direction` has it.
+    sense: str = ""
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,13 @@ class Vocabulary:
         if content := [word for word in wording.words if word not in RESERVED and word != SLOT] or wording.words:
             self._wordings.setdefault(noun_key(content[-1]), {})[wording] = None
 
+    def units_taken(self, uses: Sequence[Use]) -> Iterator[str]:
+        """A note for each unit that a sentence gives to a declared amount whose gloss names none."""
+        for concept, unit in {use.concept: use.unit for use in uses if use.unit}.items():
+            if concept in self.entries and not any(each.unit for each in self.uses if each.concept == concept):
+                amount = concepts.with_unit(f"`{self.entries[concept].symbol.name}` is taken to be", unit)
+                yield f"{amount}, since its gloss names no unit."
+
     def familiar(self, words: Sequence[str]) -> frozenset[str]:
         return frozenset(self._words.intersection(word.lower() for word in words))
 
@@ -91,11 +98,15 @@ class Vocabulary:
         return tuple(each for each in found if each.concept.kind != "const" or lowered.issuperset(each.words))
 
     def _add_gloss(self, symbol: Symbol) -> None:
-        glossed = _read_gloss(symbol.kind, template_of(symbol), len(symbol.params))
+        template, unit = template_of(symbol), ""
+        if symbol.result.is_number:
+            template, unit = concepts.without_unit(template)
+        glossed = _read_gloss(symbol.kind, template, len(symbol.params))
         concept = glossed.concept if glossed else next(_named_by(symbol), None)
         if concept:
             self.add(concept, symbol, glossed.order if glossed else ())
-            self.uses.append(Use(concept, glossed.tense if glossed and symbol.gloss else "any"))
+            tense = glossed.tense if glossed and symbol.gloss else "any"
+            self.uses.append(Use(concept, tense, unit or ("year" if concept == concepts.AGE else "")))
         for wording in glossed.wordings if glossed else ():
             self.has_phrases = True
             self._add_wording(wording)

@@ -32,7 +32,7 @@ def lost_links(checked: Checked, deadline: float) -> Outcome:
 
 
 def _loose_end(theory: Theory, question: Question) -> str | None:
-    premises = [each.formula for each in theory.stated_for(question) if not each.is_implied]
+    premises = [each for each in theory.stated_for(question) if not each.is_implied]
     if not (question.formula and premises):
         return None
     ends = LooseEnds(premises, question.formula)

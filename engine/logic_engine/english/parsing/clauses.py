@@ -55,6 +55,10 @@ _AFFIRMING = (
     "it is true that", "it is the case that", "it follows that", "it can be concluded that", "we can conclude that",
     "it holds that", "we know that", "it is known that",
 )  # fmt: skip
+_ASKING = (
+    "is it true that", "is it the case that", "does it follow that", "does it logically follow that",
+    "does it necessarily follow that",
+)  # fmt: skip
 _DENYING = ("it is false that", "it is not true that", "it is not the case that")
 
 
@@ -226,7 +230,10 @@ def _said_of(chart: Chart, subject: Phrase, at: int) -> Found[Clause]:
             for predicate, end in after_auxiliary(chart, start, chart.words[at], False):
                 yield Not(Simple(subject, predicate)), end
     if isinstance(subject, Named) and chart.words[at] in SAYING:
-        for body, end in _reversible(chart, chart.skip(at + 1, "that", ":", ",")):
+        start = chart.skip(chart.skip(at + 1, "you", "us", "me"), "that", ":", ",")
+        # In "Ida answers phone calls", the last two words are no clause.
+        is_speech = start > at + 1 or chart.words[at] in ("says", "said") or not chart.is_common(start)
+        for body, end in _reversible(chart, start) if is_speech else ():
             if not any(isinstance(node, Report) for node in nodes(body)):
                 yield Report(subject, body, cost=costs.WORD_OF_SPEECH * (end - at)), end
 
@@ -250,8 +257,8 @@ def _existence(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _questions(chart: Chart, at: int) -> Found[Clause]:
-    for start in chart.after(at, "is it true that", "is it the case that", "does it follow that"):
-        yield from _reversible(chart, start)
+    for start in chart.after(at, *_ASKING):
+        yield from _reversible(chart, chart.skip(start, ":"))
     for start in chart.after(at, "is there", "are there", "does there exist"):
         yield from _existence(chart, start)
     yield from _inverted(chart, at, False)

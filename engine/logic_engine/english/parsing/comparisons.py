@@ -52,8 +52,9 @@ def _amounts_of_subject(chart: Chart, at: int) -> Found[Predicate]:
             if unit != "year":
                 yield Measured(None, op, Amount(value), unit, cost=ORDER_OR_AMOUNT), end + 1
             for word, last in _dimensions(chart, end + 1):
-                measure = concepts.attribute([direction_of(word).scale.name])
-                yield Measured(measure, op, Amount(value), unit, cost=ORDER_OR_AMOUNT), last
+                scale, _, sense = direction_of(word)
+                measure = concepts.attribute([scale.name if scale.has_amounts else word])
+                yield Measured(measure, op, Amount(value), unit, sense, cost=ORDER_OR_AMOUNT), last
                 for ending, wider in (("or older", ">="), ("or younger", "<=")):
                     for final in chart.after(last, ending) if op == "=" else ():
                         yield Measured(measure, ">=" if wider == ">=" else "<=", Amount(value), unit), final
@@ -173,7 +174,8 @@ def _than(chart: Chart, direction: Direction, at: int) -> Found[Predicate]:
         is_plain = direction.scale.name in ("size", "level") and not direction.scale.verb
         measure = None if is_plain else concepts.attribute([*direction.scale.verb.split(), direction.scale.name])
         unit = singular(chart.words[end]) if singular(chart.words[end]) in UNITS else ""
-        yield Measured(measure, op, other, unit, cost=ORDER_OR_AMOUNT), chart.skip(end + 1, "old") if unit else end
+        last = chart.skip(end + 1, "old") if unit else end
+        yield Measured(measure, op, other, unit, direction.sense, cost=ORDER_OR_AMOUNT), last
 
 
 def _distances(chart: Chart, at: int) -> Found[int]:

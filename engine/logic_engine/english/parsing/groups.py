@@ -120,8 +120,10 @@ def _compounds(chart: Chart, at: int) -> Iterator[Group]:
                     yield Group(_nominal([lemma], costs.VERB_AS_NOUN), form == "s", head + 1)
         if may_be_plural(word):
             noun = singular(word) if cased(chart, head).islower() else singular(word).capitalize()
-            cost += costs.MAINLY_VERB_AS_NOUN * (noun in lexicon.MAINLY_VERBS)
-            cost += costs.VERB_ENDS_COMPOUND * (bool(parts) and bool(lemmas(word, "verb")))
+            if noun in lexicon.MAINLY_VERBS:
+                cost += costs.MAINLY_VERB_AS_NOUN
+            elif parts and lemmas(word, "verb"):
+                cost += costs.VERB_ENDS_COMPOUND
             yield Group(_nominal([*parts, noun], cost), True, head + 1)
         is_proper = not chart.is_common(head) and not is_proper_adjective(word)
         is_plain = bool(lemmas(word, "noun")) or (word in lemmas(word, "verb") and not chart.starts_sentence(head))

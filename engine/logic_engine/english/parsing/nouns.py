@@ -125,8 +125,10 @@ def nominals_at(chart: Chart, at: int, number: Number) -> Iterator[Group]:
         # "At least one people" is a common slip that can mean only one thing.
         if number == "either" or is_plural == (number == "plural") or chart.words[end - 2 : end] == ("one", "people"):
             is_plural = is_plural and number != "singular"
+            if chart.words[end] == "of" and nominal.noun.key in lexicon.QUANTITIES:
+                continue
             yield from _narrowed(chart, nominal, is_plural, end)
-            if chart.words[end] == "of" and nominal.noun.key not in lexicon.QUANTITIES:
+            if chart.words[end] == "of":
                 for owner, last in phrases_at(chart, end + 1, False):
                     yield from _narrowed(chart, replace(nominal, of=owner), is_plural, last)
 
@@ -198,7 +200,8 @@ def _among(chart: Chart, at: int) -> Found[Phrase]:
     counts += [(Among(None), end) for end in chart.after(at, "all", "both", "each")]
     for count, middle in counts:
         for end in chart.after(middle, "of us", "of them"):
-            yield replace(count, is_pair=bool({"both", "neither", "them"} & set(chart.words[at:end]))), end
+            is_pair = bool({"both", "neither", "them"} & set(chart.words[at:end]))
+            yield replace(count, is_pair=is_pair, pronoun=chart.words[end - 1]), end
         for names, end in _listed_names(chart, middle + 1) if chart.words[middle] == "of" else ():
             if isinstance(names, Joined):
                 yield replace(count, parts=names.parts, cost=costs.COUNT_OF_NAMES), end
@@ -296,6 +299,7 @@ def _bare(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
             cost = costs.KIND + costs.PLURAL_AS_SINGULAR * (
                 not is_plural and may_be_plural(chart.words[end - 1]) and not is_known(chart.words[end - 1])
             )
+            cost += costs.KIND_AS_SUBJECT * (is_subject and not chart.starts_sentence(at))
             words = [cased(chart, i) for i in range(at, end)]
             yield Named(concepts.individual(words, "kind"), nominal, is_plural, cost=cost), end
 

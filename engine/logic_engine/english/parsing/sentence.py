@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from logic_engine.english.lexicon import (
     FUNCTION_WORDS,
+    NAME_LIKE,
     NOT_INTERSECTIVE,
+    PREPOSITIONS,
     QUANTIFIER_WORDS,
     REFUSALS,
     REPORTING,
@@ -16,9 +18,9 @@ from logic_engine.english.lexicon import (
 )
 from logic_engine.english.parsing.chart import Chart, Wording
 from logic_engine.english.parsing.clauses import chart_of, readings
-from logic_engine.english.parsing.costs import likeliest
-from logic_engine.english.parsing.verbs import AUXILIARIES
-from logic_engine.english.tree import Clause, Nominal, Relation, nodes
+from logic_engine.english.parsing.costs import likeliest, rivals_of
+from logic_engine.english.parsing.verbs import AUXILIARIES, says_when
+from logic_engine.english.tree import Clause, Nominal, Relation, Tensed, nodes
 from logic_engine.words.matching import one_slip_apart
 from logic_engine.words.morphology import graded, is_known, verb_forms
 from logic_engine.words.numbers import NUMBER_WORDS
@@ -30,19 +32,23 @@ _UNMISTAKABLE = 6
 _MAX_SLIPS = 3
 _THE_TEXT = {"following", "puzzle", "problem", "story", "text", "sentences", "statements"}
 _UNREAD = ("most", "once", "so")
+_READ_IN_PLACES = ("except", "excluding", "other", "we", "us", "same", "how", "many", "most", "else", "may")
 
 
 class Parsed(NamedTuple):
     # The likeliest readings. More than one need not mean that they differ in meaning.
     clauses: tuple[Clause, ...]
     notes: tuple[str, ...] = ()
+    # The readings that are nearly as likely, and take some word to be of another class.
+    rivals: tuple[Clause, ...] = ()
 
 
 @lru_cache(maxsize=4096)
 def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], familiar: frozenset[str]) -> Parsed:
     """`familiar` has those of the words that the file declares, which are no slips."""
     chart = chart_of(words, wordings)
-    clauses = likeliest(readings(chart, may_ask))
+    found = readings(chart, may_ask)
+    clauses = likeliest(found)
     slips = [
         (at, meant)
         for at, word in enumerate(words)
@@ -59,7 +65,9 @@ def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], 
             raise DeclinedError(f"`{words[at]}` looks like a slip for `{clear[0]}`.")
     if not clauses:
         raise DeclinedError(_why_not(chart, may_ask))
-    return Parsed(clauses)
+    if "when" in chart.words and {node.tense for node in nodes(clauses[0]) if isinstance(node, Tensed)} == {"past"}:
+        raise DeclinedError("In the past, `when` may tell of one occasion and be no condition; write `and` or `if`.")
+    return Parsed(clauses, rivals=rivals_of(clauses, found))
 
 
 @lru_cache(maxsize=4096)
@@ -110,30 +118,42 @@ def _why_not(chart: Chart, may_ask: bool) -> str:
         return f"`{words[1]}` speaks of the text itself; state the facts alone, or make it a comment with `#`."
     if not may_ask and readings(chart_of(chart.written[: chart.size]), True):
         return "This is a question; make it a `query`."
-    for at, word in enumerate(words):
-        is_idiom = word in _UNREAD and (
-            words[at - 1] in ("at", "the") or words[at + 1 : at + 2] in (("knowing",), ("long",))
-        )
-        if word in REFUSALS and not is_idiom:
-            return f"`{word}` {REFUSALS[word]}."
-        is_report = any(lemma in REPORTING for lemma, _ in verb_forms(word)) and word not in (*SAYING, "knowing")
-        if is_report and 0 < at < len(words) - 2:
-            return f"`{word}` reports a thought, which need not be true; state what is so."
-        if word in NOT_INTERSECTIVE and words[at + 1 : at + 2] not in ((), ("to",)) and chart.is_content(at + 1):
-            return f"`{word}` changes what the noun after it means, and does not just narrow it; join them with `-`."
-        if word == "can" and "be" in words[at + 1 : at + 3] and "concluded" not in words:
-            return f"`can be` {REFUSALS['could']}."
+    if reason := next(filter(None, (_blame(chart, at) for at in range(chart.size))), None):
+        return reason
     if words[0] in ("what", "when") and may_ask:
         return f"`{words[0]}` {REFUSALS['how']}."
+    shown = " ".join(chart.written[chart.reached : min(chart.reached + 5, chart.size)])
+    where = f"The grammar cannot read it from `{shown}` on." if shown else "No reading makes a sentence of it."
     if "and" in words and "or" in words:
-        return "No reading covers every word. If `and` and `or` are mixed, group them with `both` or `either`."
+        return f"{where} Where `and` and `or` are mixed, group them with `both` or `either`."
     if {"and", "or"} & set(words) and {"if", "unless", "when"} & set(words[1:]):
-        return "No reading covers every word. To show how far a condition reaches, put it first."
+        return f"{where} To show how far a condition reaches, put it first."
     if any(graded(word, "est") for word in words):
-        return "No reading covers every word. A superlative is read only after a verb, as in `is the oldest`."
-    if chart.reached < chart.size:
-        shown = " ".join(chart.written[chart.reached : min(chart.reached + 5, chart.size)])
-        return f"The grammar cannot read it from `{shown}` on; use short sentences, and quotes round a long name."
-    return (
-        "No reading makes a sentence of it; check that each verb agrees with its subject, and put quotes round a title."
-    )
+        return f"{where} A superlative is read only after a verb, as in `is the oldest`."
+    if shown:
+        return (
+            f"{where} Reword that part, put quotes round it if it is a name, or declare a predicate with it as gloss."
+        )
+    return f"{where} Check that each verb agrees with its subject, and put quotes round a title."
+
+
+def _blame(chart: Chart, at: int) -> str | None:
+    """If the word at `at` is one that keeps a sentence from being read, says so, and what to write instead."""
+    word, following = chart.words[at : at + 2]
+    is_idiom = word in _UNREAD and (chart.words[at - 1] in ("at", "the") or following in ("knowing", "long"))
+    # Some refused words are read in one construction, as in "everyone except Ann" and "Will sings".
+    is_read = word in _READ_IN_PLACES and at < chart.reached
+    if word in REFUSALS and not (is_idiom or is_read or (chart.written[at] in NAME_LIKE and at > 0)):
+        return f"`{word}` {REFUSALS[word]}."
+    may_report = any(lemma in REPORTING for lemma, _ in verb_forms(word)) and word not in (*SAYING, "knowing")
+    if may_report and at > 0 and (following == "that" or readings(chart_of(chart.written[at + 1 : chart.size]), False)):
+        return f"`{word}` reports a thought, which need not be true; state what is so."
+    if word in NOT_INTERSECTIVE and chart.is_content(at + 1):
+        return f"`{word}` changes what the noun after it means, and does not just narrow it; join them with `-`."
+    if says_when(chart, at) and at > 0 and chart.words[at - 1] not in PREPOSITIONS:
+        return f"`{word} {chart.written[at + 1]}` says when, and is read only after a preposition such as `on`."
+    if word in ("about", "around") and chart.amount(at + 1) is not None:
+        return f"`{word}` {REFUSALS['roughly']}."
+    if word == "can" and following == "be" and "concluded" not in chart.words:
+        return f"`can be` {REFUSALS['could']}."
+    return None

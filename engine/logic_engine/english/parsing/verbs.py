@@ -10,7 +10,7 @@ from logic_engine.english.parsing import costs
 from logic_engine.english.parsing.chart import Chart, Found, Number, rule
 from logic_engine.english.parsing.comparisons import comparatives_at
 from logic_engine.english.parsing.coordination import coordinated
-from logic_engine.english.parsing.groups import is_adjective
+from logic_engine.english.parsing.groups import is_adjective, may_be_noun
 from logic_engine.english.parsing.nouns import nominals_at, number_of, phrases_at, simple_phrases_at, worded
 from logic_engine.english.tree import (
     Always,
@@ -61,6 +61,8 @@ _FINITE: dict[Form, tuple[Tense, Agreement]] = {
     "ing": ("present", "gerund"),
 }
 _MAX_OBJECTS = 3
+# Before a number, these are no prepositions.
+_BEFORE_AMOUNTS = ("over", "under", "about", "around")
 
 
 def agree(verb: Agreement, subject: Agreement) -> bool:
@@ -72,7 +74,9 @@ def predicates_at(chart: Chart, at: int, subject: Agreement, gap: bool = False) 
     """With `gap`, the last object is left out."""
     for predicate, end in coordinated(chart, at, lambda start: _finite(chart, start, subject, gap)):
         chart.reached = max(chart.reached, end)
-        yield predicate, end
+        # In "Ida can sing and dances", the ending of the last verb shows that "can" does not reach it.
+        is_apart = subject == "singular" and chart.words[at] == "can" and chart.words[at + 1] != "not"
+        yield replace(predicate, is_marked=True) if is_apart and isinstance(predicate, Joined) else predicate, end
 
 
 @rule
@@ -137,7 +141,7 @@ def _complement(chart: Chart, at: int, gap: bool) -> Found[Predicate]:
     yield from _adjectives(chart, at, gap)
     if word in lexicon.PREPOSITIONS:
         for (words, objects), end in _objects(chart, at, gap, 1):
-            if objects and not any(isinstance(each, Amount) and word in ("over", "under") for each in objects):
+            if objects and not any(isinstance(each, Amount) and word in _BEFORE_AMOUNTS for each in objects):
                 yield Relation(concepts.quality(words), objects), end
     if not gap:
         yield from comparatives_at(chart, at, "")
@@ -169,7 +173,8 @@ def _adjectives(chart: Chart, at: int, gap: bool) -> Found[Predicate]:
     if is_inflected and not is_adjective(word):
         return
     adjective = chart.written[at : start + 1]
-    cost = costs.NOUN_AS_ADJECTIVE * (not is_adjective(word)) if chart.is_common(start) else _name_cost(chart, at)
+    stretch = 0 if is_adjective(word) else costs.NOUN_AS_ADJECTIVE if may_be_noun(word) else costs.VERB_AS_ADJECTIVE
+    cost = stretch if chart.is_common(start) else _name_cost(chart, at)
     if not gap:
         yield Relation(concepts.quality(adjective), cost=cost), start + 1
     if chart.is_common(start) and chart.words[start + 1] in lexicon.PREPOSITIONS:
@@ -297,15 +302,20 @@ def _objects(
         if gap:
             yield (words, (GAP,)), start
         for phrase, middle in phrases_at(chart, start, False):
-            if isinstance(phrase, Amount) and not count:
+            if not count and (isinstance(phrase, Amount) or says_when(chart, start)):
                 continue
             for (more, objects), end in _objects(chart, middle, gap, most - 1):
                 yield ((*words, *more), (phrase, *objects)), end
             if not count and not gap and chart.words[middle] in ("a", "an", "the", "some", "every"):
                 # "Gives Ann a book" is "gives a book to Ann".
                 for thing, end in simple_phrases_at(chart, middle, False):
-                    if isinstance(phrase, Named | Pronoun):
+                    if isinstance(phrase, Named | Pronoun) and not says_when(chart, middle):
                         yield ((SLOT, "to", SLOT), (replace(thing, cost=thing.cost + costs.DOUBLE_OBJECT), phrase)), end
+
+
+def says_when(chart: Chart, at: int) -> bool:
+    """Whether a phrase such as "every morning" starts here. After a verb, it is no object."""
+    return chart.words[at] in ("every", "each") and chart.words[at + 1] in lexicon.TIMES
 
 
 @rule
