@@ -23,8 +23,8 @@ def _other(severity: Severity, title: str, explanation: str, example: str = "") 
     return Code(severity, title, explanation, dedent(example).strip())
 
 
-# Those that only an audit gives.
-AUDIT_CODES = ("rule-conflict", "uncovered-case", "dead-rule", "redundant-premise")
+# The findings of an audit.
+AUDIT_CODES = ("rule-conflict", "uncovered-case", "dead-rule", "redundant-premise", "undefined-value", "unaudited")
 
 _RAIN = """
         pred Rain
@@ -310,7 +310,7 @@ CODES = {
     "rule-conflict": _other(
         "warning",
         "Rules conflict",
-        "Found by an [audit](audit.md). In some case two rules disagree, and neither overrides the other.",
+        "Found by an [audit](audit.md). In some case two rules disagree, or cannot both be met.",
         """
         const fee: Int
         closed pred Member
@@ -325,6 +325,32 @@ CODES = {
         const age, fare: Int
         rule child: age < 16 -> fare = 1
         rule adult: age > 16 -> fare = 2""",
+    ),
+    "undefined-value": _other(
+        "warning",
+        "No proper value",
+        "A divisor is 0, an `Int` is set to a fraction, or an argument or a value lies outside its range. "
+        "An [audit](audit.md) finds such cases, and an answer that is unsettled by one names it.",
+        """
+        const income, people, share: Real
+        rule split: share = income / people""",
+    ),
+    "unaudited": _other(
+        "warning",
+        "Not audited",
+        "An [audit](audit.md) could not read all of this premise, so it may have missed a finding.",
+        """
+        pred Member
+        ::: Members park for free.""",
+    ),
+    "audit-bound": _other(
+        "info",
+        "Audited on short lists",
+        "An [audit](audit.md) tries a `closed sort` with only a few members. A fault that needs more is not found.",
+        """
+        closed sort Bag
+        pred Heavy(Bag)
+        fact forall b. Heavy(b)""",
     ),
     "dead-rule": _other(
         "warning",

@@ -37,8 +37,8 @@ def compare_audit(seed):
 
     shown = {}
     for symbol in auditor.rule_set.about:
-        for first, second, told in auditor.conflicts(symbol, deadline()):
-            shown["rule-conflict", first.premise.label, second.premise.label] = told.case
+        for _, (first, second), _, told in auditor.conflicts(symbol, deadline()):
+            shown["rule-conflict", first.label, second.label] = told.case
         if gap := auditor.gap(symbol, deadline()):
             shown["uncovered-case", symbol.name] = gap.told.case
     assert shown.keys() == showing.keys(), text

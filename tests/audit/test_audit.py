@@ -6,6 +6,7 @@ import pytest
 
 import logiclang
 from logic_checker.codes import AUDIT_CODES
+from logic_engine.audit.checks import Auditor
 from logic_grammar.text import apply_edits
 from support import ROOT, check_json, checked, codes, run, solved
 
@@ -18,6 +19,14 @@ rule usual: fee = 4.5
 rule members overrides usual: Member and age >= 18 -> fee = 0
 rule debtors overrides usual: Overdue -> fee = 6
 """
+REFUNDS = """\
+pred Item(Thing)
+pred Faulty(Thing)
+pred Sale(Thing)
+pred Refundable(Thing)
+rule faulty: forall x. Faulty(x) -> Refundable(x)
+"""
+SHARES = "const income, people: Int\nconst share: Real\n"
 
 
 def findings(text, **settings):
@@ -56,6 +65,118 @@ def test_either_rule_can_be_made_to_win(rules):
     fixed = [solved(apply_edits(text, fix.edits), audit=True) for fix in conflict.fixes]
     assert [report.results[0].answer for report in fixed] == ["2", "1"]
     assert all(set(codes(report)) <= {"uncovered-case"} for report in fixed)
+
+
+@pytest.mark.parametrize("closed", ["", "closed "])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "forall x. Item(x) -> (Sale(x) -> not Refundable(x))",
+        "forall x. Refundable(x) -> not Sale(x)",
+        "forall x. not (Sale(x) and Refundable(x))",
+        "not exists x. Sale(x) and Refundable(x)",
+        "forall x. not Sale(x) or not Refundable(x)",
+        "forall x. Sale(x) and Refundable(x) -> false",
+        "forall x. Sale(x) -> not (Item(x) and Refundable(x))",
+    ],
+)
+def test_a_conflict_is_found_whatever_the_form_of_the_rule(rule, closed):
+    text = REFUNDS.replace("pred Refundable", f"{closed}pred Refundable")
+    (conflict,) = findings(f"{text}fact sale: {rule}")
+    assert conflict.code == "rule-conflict"
+    assert "`faulty` and `sale`" in conflict.message
+    assert {"Faulty(thing1)", "Sale(thing1)"} <= {line.split()[0] for line in conflict.notes}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "rule a: forall x. Member(x) -> exists y. Refund(y) and Gets(x, y)\n"
+        "rule b: not exists x, y. Reseller(x) and Refund(y) and Gets(x, y)",
+        "rule a: forall x. Member(x) -> exists y. Refund(y) and Gets(x, y)\n"
+        "rule b: forall x. Reseller(x) -> not exists y. Refund(y) and Gets(x, y)",
+        "rule a: forall x. not Member(x) or Refund(x)\nrule b: forall x. Reseller(x) -> not Refund(x)",
+        "rule a: forall x. Member(x) -> off(x) >= 10\nrule b: forall y. Reseller(y) -> off(y) < 5",
+        "rule a: forall x. off(x) = if Member(x) then 20 else 0\nrule b: forall x. Reseller(x) -> off(x) < 5",
+    ],
+)
+def test_rules_that_demand_opposite_things(rules):
+    names = "pred Member(Thing)\npred Reseller(Thing)\npred Refund(Thing)\npred Gets(Thing, Thing)\n"
+    (conflict,) = findings(f"{names}func off(Thing): Int\n{rules}")
+    assert conflict.message == "In some cases `a` and `b` cannot both be met."
+    assert {"Member(thing1)", "Reseller(thing1)"} <= {line.split()[0] for line in conflict.notes}
+
+
+def test_a_conflict_in_translated_english():
+    text = logiclang.translate_text("Every member gets a refund. No reseller gets a refund.").text
+    assert [each.code for each in findings(text)] == ["rule-conflict"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "fact"),
+    [
+        (
+            f"{SHARES}rule r: share = income / people",
+            "In `r`, `income / people` has no proper value, since its divisor `people` can be 0.",
+            "people = 0",
+        ),
+        (f"{SHARES}query r: value mod(income, people - 1)", "its divisor `people - 1` can be 0.", "people = 1"),
+        (
+            "const wage, levy: Int\nfact r: levy = wage * 15 / 100",
+            "In `r`, `levy` must be a whole number, but `wage * 15 / 100` can be a fraction.",
+            "wage = 1",
+        ),
+        (
+            "sort Band = 1..3\nconst band: Band\nfunc rate(Band): Int\nconst due: Int\nrule r: due = rate(band + 1)",
+            "In `r`, `rate(band + 1)` has no proper value, since its argument `band + 1` can be outside `Band`.",
+            "band = 3",
+        ),
+        (
+            "sort Band = 0..3\nfunc band(Thing): Band\nfunc age(Thing): Int\n"
+            "rule r: forall x. band(x) = div(age(x), 20)",
+            "In `r`, `band(x)` must be in `Band`, but `div(age(x), 20)` can be outside it.",
+            "age(thing1) = 80",
+        ),
+    ],
+)
+def test_a_term_with_no_proper_value(text, message, fact):
+    (found,) = findings(text)
+    assert (found.code, found.notes[1].split(":::")[0].strip()) == ("undefined-value", fact)
+    assert found.message.endswith(message)
+
+
+def test_two_fractions_do_not_hide_each_other():
+    text = "const wage, a, b: Int\nrule a = wage / 2\nrule b = wage / 2"
+    assert [each.code for each in findings(text)] == ["undefined-value"] * 2
+
+
+def test_each_premise_that_was_not_audited_is_named():
+    text = "pred A\npred B\npred C\n::: Nobody is both.\nfact C\n  alternative not C\nfact A <-> (A <-> B)"
+    assert [(each.code, each.place.start.line) for each in findings(text)] == [("unaudited", n) for n in (4, 5, 7)]
+
+
+def test_only_bands_that_overlap_are_put_to_the_solver():
+    bands = [f"rule b{n}: kg > {n * 5} and {n * 5 + 5 + (n == 7)} >= kg -> fee = {n}" for n in range(30)]
+    auditor = Auditor(checked("\n".join(["const kg, fee: Real", *bands])))
+    (fee,) = auditor.rule_set.about
+    assert [[auditor.rule_set.premise_of(rule).label for rule in pair] for pair in auditor.rivals(fee)] == [
+        ["b7", "b8"]
+    ]
+
+
+def test_tables_defaults_and_lists():
+    table = "const kg, fee: Int\nrule heavy: kg > 9 -> fee = 3\ntable t\n | kg || fee |\n | < 5 || 1 |\n | >= 5 || 2 |"
+    (conflict,) = findings(table)
+    assert conflict.message.startswith("`heavy` and `t row 2` give `fee` different values")
+    # A case may set an input that has a default.
+    (conflict,) = findings(f"{table}\ndefault kg = 1")
+    assert conflict.code == "rule-conflict"
+    bags = "closed sort Bag\nfunc kg(Bag): Int\nconst fee: Real\n"
+    (mean,) = findings(f"{bags}rule fee = sum(b: Bag. kg(b)) / count(b: Bag. true)")
+    assert mean.code == "undefined-value"
+    rules = "default fee = 0\nrule count(b: Bag. true) > 1 -> fee = 9\nrule (exists b. kg(b) > 20) -> fee = 5"
+    (conflict,) = findings(bags + rules)
+    assert [line.split()[0] for line in conflict.notes if "= 21" in line] in (["kg(bag1)"], ["kg(bag2)"])
 
 
 def test_no_fix_is_offered_that_would_be_an_error():
@@ -157,7 +278,20 @@ def test_a_spare_clue_is_named_with_those_that_give_it():
         # Without the fact, nothing would conclude `P`.
         "closed pred P\npred Q\nfact P\nfact P or Q  # logic: ignore[redundant-premise]\nfact not Q",
         "semantics rules\npred Warm\npred Dry\nrule Warm <-> Dry",
-        "pred A\npred B\npred C\nfact A <-> not B\nfact B <-> (A <-> C)",
+        # The rules can never work out what the constraint forbids.
+        "const age: Int\npred Child\npred Old\nrule age < 18 -> Child\nrule age > 64 -> Old\nrule not (Child and Old)",
+        "pred Child\npred Adult\npred Old\nfact Child or Adult\nfact not (Child and Old)",
+        "pred A\nconst fee: Int\nrule a: fee = 5\nrule b overrides a: A -> fee = 9\n"
+        "rule A -> fee < 10  # logic: ignore[redundant-premise]",
+        # It is said that the case cannot arise, and to say so is not redundant.
+        f"{REFUNDS}rule forall x. not (Sale(x) and Refundable(x))\nfact forall x. Sale(x) -> not Faulty(x)",
+        "pred A\npred B\nconst f: Int\nrule A -> f = 1\nrule B -> f = 2\nfact A or B\nfact not (A and B)",
+        f"{SHARES}rule share = if people > 0 then income / people else 0",
+        f"{SHARES}fact people >= 1\nrule share = income / people",
+        f"{SHARES}rule a: share = income / people\nrule b overrides a: people = 0 -> share = 0",
+        f"{SHARES}closed pred Poor\nrule income / people < 5 and people > 0 -> Poor",
+        "const wage, levy: Int\nrule levy = round(wage * 15 / 100)",
+        "sort Place = 1..3\nconst a, b: Place\nfact a = b + 1",
         FEES.replace("fee = 0", "fee = 0  # logic: ignore[rule-conflict]"),
     ],
 )

@@ -148,6 +148,7 @@ def test_a_result_that_was_renamed_is_not_passed_unread():
     assert diff_texts(LEVY, LEVY.replace("levy", "tax").replace("10", "5")).verdict == "undecided"
 
 
+BAGS = "closed sort Bag\nfunc kg(Bag): Int\n"
 ASKED = """\
 sort Tier = {basic, plus}
 sort Seat = 1..3
@@ -197,6 +198,16 @@ def test_a_question_is_compared_over_all_cases(old, new, message):
         ("choice c\n  A: possible(a < b)", "choice c\n  A: possible(a > b)", "different"),
         ("choice c\n  A: possible(a < 9)", "choice c\n  A: a < 9", "undecided"),
         ("query q ::: Is it so?", "query q ::: Is it not so?", "undecided"),
+        ("default wage = 1", "default wage = 2", "different"),
+        ("default wage = 1", "fact wage = 1", "different"),
+        ("default wage = 2", "default wage = 1 + 1", "same"),
+        (f"{BAGS}rule a = 1 <-> exists x. kg(x) > 9", f"{BAGS}rule a = 1 <-> count(x: Bag. kg(x) > 9) > 0", "same"),
+        (
+            f"{BAGS}rule a = 1 <-> exists x. kg(x) > 9",
+            f"{BAGS}rule a = 1 <-> count(x: Bag. kg(x) > 9) = 1",
+            "different",
+        ),
+        (f"{BAGS}query q: kg(x) > 1\n  given x: Bag", f"{BAGS}query q: kg(x) > 2\n  given x: Bag", "different"),
         ("fact f: a < b", "assume f: a < b", "different"),
         ("assume f: a < b", "assume g: b > a", "same"),
         ("fact f: a < b\n  alternative a <= b", "fact f: a < b\n  alternative a != b", "different"),

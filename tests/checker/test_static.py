@@ -158,7 +158,9 @@ def test_checking_after_an_edit_equals_checking_afresh():
 
 @pytest.mark.parametrize("name", [name for name, code in CODES.items() if code.example])
 def test_the_manuals_example_gives_its_code(name):
-    assert name in [each.code for each in solved(CODES[name].example, audit=name in AUDIT_CODES).diagnostics]
+    assert name in [
+        each.code for each in solved(CODES[name].example, audit=name in (*AUDIT_CODES, "audit-bound")).diagnostics
+    ]
 
 
 def test_the_manual_is_not_stale():

@@ -1,18 +1,35 @@
-"""The four checks of an audit. Each raises `UndecidedError` where its search runs out."""
+"""The checks of an audit. Each raises `UndecidedError` where its search runs out."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 from logic_checker import formulas
 from logic_checker.checker import Checked
-from logic_checker.formulas import TRUE, Apply, Expr, Op, Symbol, conjunction, disjunction, is_name
+from logic_checker.definedness import Lapse, lapses_in, misfit
+from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, disjunction, negation
+from logic_checker.lists import Members, with_members
 from logic_checker.premises import Premise
-from logic_engine.audit.retyping import with_everyone_listed
-from logic_engine.audit.rule_set import Conclusion, RuleSet, clash, is_definition
+from logic_checker.rules import Rule
+from logic_checker.sorts import BOOL
+from logic_checker.theory import Question
+from logic_engine.audit.constraints import Constraints, Meeting
+from logic_engine.audit.retyping import formulas_in, with_everyone_listed
+from logic_engine.audit.rule_set import (
+    RuleSet,
+    args_of,
+    clash,
+    instance,
+    is_bare,
+    is_relative,
+    symbol_of,
+    value_of,
+    witness,
+)
 from logic_engine.audit.telling import Told, smallest_case
 from logic_engine.evidence.results import part_of_the_way
 from logic_engine.provers.smt.finder import Finder, UndecidedError, fewest
@@ -20,10 +37,27 @@ from logic_grammar import syntax
 
 
 class Conflict(NamedTuple):
-    """`first` and `second` are the instances that `told` is about."""
+    """Two premises that disagree about `symbol`, with the instances of their rules that do so in `told`."""
 
-    first: Conclusion
-    second: Conclusion
+    symbol: Symbol
+    premises: tuple[Premise, Premise]
+    instances: tuple[Rule, Rule]
+    told: Told | None
+
+
+class Breach(NamedTuple):
+    """In `told`, the constraint cannot be met together with `others`."""
+
+    constraint: Premise
+    others: Sequence[Premise]
+    told: Told | None
+
+
+class Undefined(NamedTuple):
+    """In `told` a term has no proper value. `culprit` is the lapse's own, with a witness for each variable."""
+
+    lapse: Lapse
+    culprit: Expr
     told: Told | None
 
 
@@ -48,88 +82,182 @@ class Overridden(NamedTuple):
 
 
 class Auditor:
-    def __init__(self, checked: Checked) -> None:
+    """The checks of one file. Each `closed sort` has the file's constants, and then those in `members`."""
+
+    def __init__(self, checked: Checked, members: Members | None = None) -> None:
         self.statements = _statements(checked)
-        theory = checked.theory
+        theory = with_members(checked.theory, members)
         names = theory.signature.symbols
         self.rule_set = RuleSet.of(with_everyone_listed(theory, names) if theory.semantics.names_everyone else theory)
         self._is_local = theory.semantics.has_local_conflicts
-        # Whether one has ended the search for a case, so that another run could show a better one.
+        # Whether a limit has ended the search for a case, so that another run could show a better one.
         self.has_met_a_limit = False
         self._finder = Finder()
-        self._suspects: dict[Symbol, list[tuple[Conclusion, Conclusion]]] = {}
+        self._rivals: dict[Symbol, list[tuple[Rule, Rule]]] = {}
+        self._suspects: dict[Symbol, list[tuple[Rule, Rule]]] = {}
         self._allowed: dict[Symbol | None, list[Expr]] = {}
+        self.constraints = Constraints(self.rule_set, self._is_rule)
 
-    def rivals(self, symbol: Symbol) -> list[tuple[Conclusion, Conclusion]]:
-        """A fact is data, which a case must agree with. Only one that sets a constant can be at odds with a rule."""
-        about = self.rule_set.about[symbol]
-        rules = {each for each in about if self._is_rule(each)}
-        pairs = self.rule_set.rivals([each for each in about if each in rules or symbol.kind == "const"])
-        return [pair for pair in pairs if not rules.isdisjoint(pair)]
+    # Conflicts
+
+    def rivals(self, symbol: Symbol) -> list[tuple[Rule, Rule]]:
+        """The pairs of rules for `symbol` that may disagree.
+
+        A fact is data, which a case must agree with. Only one that sets a constant can be at odds with a rule.
+        """
+        if symbol not in self._rivals:
+            about = [each for each in self.rule_set.about[symbol] if self._is_rule(each) or symbol.kind == "const"]
+            self._rivals[symbol] = [pair for pair in self.rule_set.rivals(about) if any(map(self._is_rule, pair))]
+        return self._rivals[symbol]
 
     def conflicts(self, symbol: Symbol, deadline: float) -> Iterator[Conflict]:
         found: set[tuple[str, str]] = set()
         for one, other in self._suspected(symbol, deadline):
-            labels = one.premise.label, other.premise.label
-            if labels not in found and self._do_clash(symbol, one, other, deadline):
+            premises = self.rule_set.premise_of(one), self.rule_set.premise_of(other)
+            labels, allowed = (premises[0].label, premises[1].label), self._allowing(symbol, deadline)
+            if labels not in found and self._finder.is_possible([*allowed, goal := clash(one, other)], deadline):
                 found.add(labels)
-                first, second = one.at("first"), other.at("second")
-                values = [] if symbol.kind == "pred" else [first.value, second.value]
-                focus = [first.written, second.written, *values, *first.args]
-                told = self._told(self._allowing(symbol, deadline), clash(one, other), focus, deadline)
-                yield Conflict(first, second, told)
+                first, second = instance(one, "first"), instance(other, "second")
+                values = [] if symbol.kind == "pred" else [value_of(first), value_of(second)]
+                told = self._told(allowed, goal, [first.body, second.body, *values, *args_of(first)], deadline)
+                yield Conflict(symbol, premises, (first, second), told)
+
+    def breach(self, constraint: Rule, deadline: float) -> Breach | None:
+        """A case in which the rules work out just what the constraint forbids."""
+        rule_set, symbols = self.rule_set, self.constraints.worked_out_in(constraint)
+        needed = {each for symbol in symbols for each in (symbol, *rule_set.upstream(symbol))}
+        suspects = [each for each in rule_set.about if each not in needed and self._suspected(each, deadline)]
+        # Two constraints that forbid the same case would hide each other.
+        allowed = rule_set.leaving_out(self.constraints.on_conclusions, self._leaving_out(suspects))
+        premise, goal = rule_set.premise_of(constraint), self.constraints.breach(constraint)
+        if not self._finder.is_possible([*allowed, goal], deadline):
+            return None
+        case = instance(constraint, "first")
+        told = self._told(allowed, goal, [case.body, case.head], deadline)
+        rules = [rule for symbol in symbols for rule in rule_set.about[symbol] if rule is not constraint]
+        applying = [rule for rule in rules if told and told.holds(_applies_somewhere(rule))]
+        return Breach(premise, self._premises(applying or rules), told)
+
+    def deadlock(self, meeting: Meeting, deadline: float) -> Breach | None:
+        """A case in which either of two constraints can be met, and not both."""
+        rule_set, (first, second, goal) = self.rule_set, meeting
+        allowed = rule_set.leaving_out([first, second], self._allowing(None, deadline))
+        one, other = rule_set.formula_of(first), rule_set.formula_of(second)
+        if self._finder.is_possible([*allowed, goal, one, other], deadline):
+            return None
+        if not all(self._finder.is_possible([*allowed, goal, each], deadline) for each in (one, other)):
+            return None
+        told = self._told(allowed, goal, [goal], deadline)
+        return Breach(rule_set.premise_of(second), [rule_set.premise_of(first)], told)
+
+    # Values that are missing or improper
+
+    def lapses(self, label: str) -> list[tuple[Rule, Lapse]]:
+        """The places in a premise where a term may have no proper value."""
+        found = []
+        for rule in self.rule_set.by_label.get(label, ()):
+            lapses = [] if rule.is_converse else self.lapses_in(Op("->", (rule.body, rule.head)))
+            if lapse := self._misfit(rule):
+                lapses.append(replace(lapse, guards=(rule.body,)))
+            found += [(rule, each) for each in lapses]
+        return found
+
+    def lapses_in(self, formula: Expr) -> list[Lapse]:
+        """A closed predicate is simply false outside its range, so it has none."""
+        closed, lapses = self.rule_set.theory.closed, lapses_in(formula)
+        return [each for each in lapses if not (isinstance(each.term, Apply) and each.term.symbol in closed)]
+
+    def undefined(self, rule: Rule, lapse: Lapse, deadline: float) -> Undefined | None:
+        rule_set, symbol = self.rule_set, symbol_of(rule)
+        before = rule_set.before(symbol)
+        # A rule whose value does not fit shuts out the very cases that would show it, and those of others like it.
+        misfits = [each for each in self._misfits if symbol_of(each) not in before]
+        allowed = rule_set.leaving_out([rule, *misfits], self._allowing(symbol, deadline))
+        whole = replace(lapse, guards=(*rule.guards, *lapse.guards), variables=(*rule.variables, *lapse.variables))
+        return self._undefined(whole, allowed, deadline)
+
+    def undefined_in(self, question: Question, deadline: float) -> Undefined | None:
+        """A case in which a term of the question has no proper value."""
+        for lapse in (each for formula in formulas_in(question) for each in self.lapses_in(formula)):
+            if found := self._undefined(lapse, self.rule_set.asked(question.label).formulas, deadline):
+                return found
+        return None
+
+    def _undefined(self, lapse: Lapse, allowed: Sequence[Expr], deadline: float) -> Undefined | None:
+        values = {variable: witness(f"first {variable.name}", variable.sort) for variable in lapse.variables}
+        goal, term, culprit = (formulas.substitute(e, values) for e in (lapse.condition, lapse.term, lapse.culprit))
+        if not self._finder.is_possible([*allowed, goal], deadline):
+            return None
+        args = term.args if isinstance(term, Apply) and lapse.kind != "argument" else ()
+        return Undefined(lapse, culprit, self._told(allowed, goal, [culprit, *args], deadline))
+
+    @cached_property
+    def _misfits(self) -> list[Rule]:
+        return list(filter(self._misfit, self.rule_set.rules))
+
+    def _misfit(self, rule: Rule) -> Lapse | None:
+        """A clue such as `fact a = b + 1` means to rule out the values that lie outside a range, and has none."""
+        lapse = misfit(rule.head)
+        return (
+            lapse if lapse and (lapse.kind == "fraction" or (self._is_rule(rule) and not is_relative(rule))) else None
+        )
 
     def gap(self, symbol: Symbol, deadline: float) -> Gap | None:
         about = self.rule_set.about[symbol]
         rules = [each for each in about if self._is_rule(each)]
         # Rules that only compare its values with each other give it none.
-        if symbol.kind == "pred" or all(symbol in formulas.symbols_in([each.value]) for each in rules):
+        if symbol.kind == "pred" or all(map(is_relative, rules)):
             return None
         subject, unmet = self.rule_set.unmet(symbol)
         # Rules that are all about named individuals are not meant for anyone else.
-        columns = zip(subject.args, *(each.args for each in rules), strict=True)
+        columns = zip(subject.args, *map(args_of, rules), strict=True)
         among = [Op("in", column) for column in columns if _are_names(column[1:])]
         allowed, goal = self._allowing(symbol, deadline), conjunction([*unmet, *among])
         if not self._finder.is_possible([*allowed, goal], deadline):
             return None
-        premises = list({each.premise.label: each.premise for each in rules}.values())
-        return Gap(subject, premises, self._told(allowed, goal, [*unmet, *subject.args], deadline))
+        return Gap(subject, self._premises(rules), self._told(allowed, goal, [*unmet, *subject.args], deadline))
+
+    # Premises that do nothing
 
     def death(self, premise: Premise, deadline: float) -> Unmet | Overridden | None:
-        own = self.rule_set.by_label.get(premise.label, ())
-        cases = [each.at("first") for each in own if not (each.is_converse or self._is_circular(each))]
-        if all(case.condition == TRUE for case in cases):
+        """Why the premise never applies, if it never does."""
+        rule_set = self.rule_set
+        own = rule_set.by_label.get(premise.label, ())
+        cases = [instance(each, "first") for each in own if not (each.is_converse or self.is_circular(each))]
+        if all(case.body == TRUE and not case.guards for case in cases):
             return None
-        at_stake = [
-            each for case in cases if case.symbol and not self._is_local for each in self._at_stake(case.symbol)
-        ]
-        allowed = _without(self._allowing(cases[0].symbol, deadline), [*own, *at_stake])
-        applies = disjunction(dict.fromkeys(case.condition for case in cases))
+        symbols = [] if self._is_local else list(filter(None, map(symbol_of, cases)))
+        at_stake = [each for symbol in dict.fromkeys(symbols) for each in self._at_stake(symbol)]
+        allowed = rule_set.leaving_out([*own, *at_stake], self._allowing(symbol_of(cases[0]), deadline))
+        applies = disjunction(case.condition for case in cases)
         if self._finder.is_possible([*allowed, applies], deadline) or not self._finder.is_possible(allowed, deadline):
             return None
-        written = disjunction(dict.fromkeys(case.written for case in cases))
+        written = disjunction(dict.fromkeys(case.body for case in cases))
         if (grounds := fewest(self._finder, [written], allowed, deadline)) is not None:
-            return Unmet([each for each in self.rule_set.premises_of(grounds) if each.label != premise.label])
-        told = self._told(allowed, written, [written, *cases[0].args], deadline)
+            return Unmet([each for each in rule_set.premises_of(grounds) if each.label != premise.label])
+        told = self._told(allowed, written, [written, *args_of(cases[0])], deadline)
 
         def is_applying(exception: Premise) -> bool:
-            pairs = product(self.rule_set.by_label[exception.label], cases)
-            return any(
-                told and told.holds(one.applies_to(case.args)) for one, case in pairs if one.symbol == case.symbol
-            )
+            pairs = product(rule_set.by_label[exception.label], cases)
+            alike = ((one, case) for one, case in pairs if one.subject and symbol_of(one) == symbol_of(case))
+            return any(told and told.holds(one.applies_to(args_of(case))) for one, case in alike)
 
-        exceptions = own[0].premise.exceptions
+        exceptions = rule_set.premise_of(own[0]).exceptions
         return Overridden(exceptions, list(filter(is_applying, exceptions)), told)
 
     def implying(self, premise: Premise, deadline: float) -> list[Premise] | None:
         """The others that `premise` follows from, if the rule set would mean the same without it."""
         whole = self.rule_set
         own = whole.by_label.get(premise.label, ())
-        if any(map(self._is_only_source, own)):
+        if not own or any(map(self._is_only_source, own)):
+            return None
+        breach = disjunction(whole.claim(each).breach for each in own)
+        if not whole.is_signed and self._finder.is_possible([*self._switched.without(premise), breach], deadline):
             return None
         rest = whole.without(premise)
-        breach = disjunction(each.claim.breach for each in own)
-        if self._finder.is_possible([*rest.formulas, breach], deadline) or not self._is_consistent(deadline):
+        if self._finder.is_possible([*rest.formulas, breach], deadline):
+            return None
+        if not self._finder.is_possible(whole.formulas, deadline):
             return None
         # Taking it away also lifts its guards, and leaves a closed predicate with one ground fewer.
         pairs = [(whole, rest)]
@@ -139,14 +267,17 @@ class Auditor:
             claims = other.claims_beyond(one.formulas)
             if any(self._finder.is_possible([*one.formulas, claim.breach], deadline) for claim in claims):
                 return None
-        # Rules that conflict shut out the cases in which they do, and it may follow only for that reason.
         grounds = rest.premises_of(fewest(self._finder, [breach], rest.formulas, deadline) or ())
         grounds = [each for each in grounds if each.label != premise.label]
-        return None if self._rest_on_a_conflict(grounds, deadline) else grounds
+        return None if self._rest_on_a_conflict(grounds, own, deadline) else grounds
 
-    def _is_only_source(self, fact: Conclusion) -> bool:
+    @cached_property
+    def _switched(self) -> "_Switched":
+        return _Switched(self.rule_set)
+
+    def _is_only_source(self, fact: Rule) -> bool:
         """Whether it is a row of a closed table that nothing else could give. A file may have thousands."""
-        return fact.symbol in self._tables and self._tables[fact.symbol][fact.head] == 1
+        return (table := self._tables.get(symbol_of(fact))) is not None and table[fact.head] == 1
 
     @cached_property
     def _tables(self) -> dict[Symbol | None, Counter[Expr]]:
@@ -154,22 +285,34 @@ class Auditor:
         return {
             symbol: Counter(each.head for each in about)
             for symbol, about in rows.items()
-            if all(each.is_bare and each.head == each.subject and all(map(is_name, each.args)) for each in about)
+            if all(each.is_fact and value_of(each) == TRUE for each in about)
         }
 
-    def _rest_on_a_conflict(self, grounds: Sequence[Premise], deadline: float) -> bool:
-        labels = {premise.label for premise in grounds}
-        return not self._is_local and any(
-            {one.premise.label, other.premise.label} <= labels and self._do_clash(symbol, one, other, deadline)
-            for symbol in self.rule_set.about
-            for one, other in self._suspected(symbol, deadline)
+    def _rest_on_a_conflict(self, grounds: Sequence[Premise], own: Sequence[Rule], deadline: float) -> bool:
+        """Rules that conflict shut out the cases in which they do. A premise that says so openly is not redundant."""
+        rule_set, labels = self.rule_set, {premise.label for premise in grounds}
+        if self._is_local:
+            return False
+
+        def is_ground(*rules: Rule) -> bool:
+            return all(rule_set.premise_of(rule).label in labels for rule in rules)
+
+        def is_possible(goal: Expr, symbol: Symbol | None, *left_out: Rule) -> bool:
+            allowed = rule_set.leaving_out([*own, *left_out], self._allowing(symbol, deadline))
+            return self._finder.is_possible([*allowed, goal], deadline)
+
+        pairs = ((symbol, pair) for symbol in rule_set.about for pair in self.rivals(symbol) if is_ground(*pair))
+        constraints = (each for each in self.constraints.on_conclusions if is_ground(each))
+        # A copy of a constraint is redundant, whether or not the two are ever broken.
+        is_about_inputs = not any(map(self.constraints.worked_out_in, own))
+        return any(is_possible(clash(*pair), symbol) for symbol, pair in pairs) or (
+            is_about_inputs and any(is_possible(self.constraints.breach(each), None, each) for each in constraints)
         )
 
-    def _do_clash(self, symbol: Symbol, one: Conclusion, other: Conclusion, deadline: float) -> bool:
-        return self._finder.is_possible([*self._allowing(symbol, deadline), clash(one, other)], deadline)
+    # What the checks share
 
-    def _is_consistent(self, deadline: float) -> bool:
-        return self._finder.is_possible(self.rule_set.formulas, deadline)
+    def _premises(self, rules: Sequence[Rule]) -> list[Premise]:
+        return list({each.label: each for each in map(self.rule_set.premise_of, rules)}.values())
 
     def _told(self, allowed: Sequence[Expr], goal: Expr, focus: Sequence[Expr], deadline: float) -> Told | None:
         told = smallest_case([self.rule_set], allowed, goal, focus, part_of_the_way(deadline, 0.5))
@@ -188,48 +331,84 @@ class Auditor:
             self._allowed[symbol] = self._leaving_out([*suspects, *([symbol] if symbol else [])])
         return self._allowed[symbol]
 
-    def _suspected(self, symbol: Symbol, deadline: float) -> list[tuple[Conclusion, Conclusion]]:
+    def _suspected(self, symbol: Symbol, deadline: float) -> list[tuple[Rule, Rule]]:
         """The rivals that the constraints, and the rules that `symbol` is worked out from, do not keep apart."""
         if symbol not in self._suspects:
-            before, rivals, cleared = self.rule_set.before(symbol), self.rivals(symbol), set()
+            rivals = self.rivals(symbol)
+            before = self.rule_set.before(symbol) if rivals else set()
             allowed = self._leaving_out([each for each in self.rule_set.about if each not in before]) if rivals else []
-            for pair in rivals:
+
+            def is_cleared(pair: tuple[Rule, Rule]) -> bool:
                 with suppress(UndecidedError):
-                    if not self._finder.is_possible([*allowed, clash(*pair)], part_of_the_way(deadline, 0.2)):
-                        cleared.add(pair)
-            self._suspects[symbol] = [pair for pair in rivals if pair not in cleared]
+                    return not self._finder.is_possible([*allowed, clash(*pair)], part_of_the_way(deadline, 0.2))
+                return False
+
+            self._suspects[symbol] = [pair for pair in rivals if not is_cleared(pair)]
         return self._suspects[symbol]
 
     def _leaving_out(self, symbols: Sequence[Symbol]) -> list[Expr]:
         rule_set = self.rule_set
         if self._is_local:
             return [*rule_set.formulas, *rule_set.agreeing_inputs]
-        return _without(rule_set.formulas, [each for symbol in symbols for each in self._at_stake(symbol)])
+        return rule_set.leaving_out(each for symbol in symbols for each in self._at_stake(symbol))
 
-    def _at_stake(self, symbol: Symbol) -> list[Conclusion]:
+    def _at_stake(self, symbol: Symbol) -> list[Rule]:
         """The rules about a symbol that can conflict. Those that make a closed predicate true only define it."""
         about = self.rule_set.about.get(symbol, ())
+        rules = [each for each in about if self._is_rule(each)]
         if symbol in self.rule_set.theory.closed:
-            return [each for each in about if each.value != TRUE and self._is_rule(each)]
-        has_rules = any(map(self._is_rule, about))
-        return [each for each in about if self._is_rule(each) or (has_rules and symbol.kind == "const")]
+            return [each for each in rules if value_of(each) != TRUE]
+        return [*about] if rules and symbol.kind == "const" else rules
 
-    def _is_circular(self, conclusion: Conclusion) -> bool:
-        """Whether it is a `<->` that ties an open symbol to itself, as a clue does, and so defines nothing."""
-        symbol, rule_set = conclusion.symbol, self.rule_set
-        if not symbol or symbol in rule_set.theory.closed or not is_definition(conclusion.premise.formula):
-            return False
-        return symbol in rule_set.upstream(symbol)
+    def is_circular(self, rule: Rule) -> bool:
+        """Whether it is of a `<->` that ties an open symbol to itself, as a clue does, and so defines nothing."""
+        return id(rule) in self._circular
 
-    def _is_rule(self, conclusion: Conclusion) -> bool:
-        if self._is_circular(conclusion):
+    @cached_property
+    def _circular(self) -> set[int]:
+        rule_set = self.rule_set
+        definitions = (rules for rules in rule_set.by_label.values() if any(rule.is_converse for rule in rules))
+        about = ((rule, symbol_of(rule)) for rules in definitions for rule in rules)
+        return {id(rule) for rule, s in about if s and s not in rule_set.theory.closed and s in rule_set.upstream(s)}
+
+    def _is_rule(self, rule: Rule) -> bool:
+        """Whether it is no mere datum, such as `fact age = 40` or `fact not Member`."""
+        if self.is_circular(rule):
             return False
-        _, statement = self.statements[conclusion.premise.label]
-        return not conclusion.is_bare or statement.keyword == "rule" or bool(statement.overrides)
+        if not is_bare(rule) or not _is_literal(rule.head):
+            return True
+        _, statement = self.statements.get(self.rule_set.premise_of(rule).label, (0, None))
+        return not statement or statement.keyword == "rule" or bool(statement.overrides)
+
+
+class _Switched:
+    """A rule set in which each premise holds only where a switch of its own is on.
+
+    A premise's guards and its part in a closed predicate go with its switch. So one set of formulas, encoded once,
+    stands for the rule set without any one premise.
+    """
+
+    def __init__(self, rule_set: RuleSet) -> None:
+        self._on = {each.label: witness(f"has {each.label}", BOOL) for each in rule_set.stated}
+        stated = [replace(each, formula=Op("->", (self._on[each.label], each.formula))) for each in rule_set.stated]
+        self._formulas = RuleSet(rule_set.theory, stated, rule_set.inputs).formulas
+
+    def without(self, premise: Premise) -> list[Expr]:
+        return [*self._formulas, *(negation(on) if label == premise.label else on for label, on in self._on.items())]
+
+
+def _applies_somewhere(rule: Rule) -> Expr:
+    return Bind("exists", rule.variables, rule.condition) if rule.variables else rule.condition
+
+
+def _is_literal(head: Expr) -> bool:
+    """Whether it is an atom or a comparison, or the negation of one."""
+    inner = negation(head) if isinstance(head, Op) and head.op == "not" else head
+    return not (isinstance(inner, Bind) or (isinstance(inner, Op) and inner.op in formulas.CONNECTIVES))
 
 
 def _statements(checked: Checked) -> dict[str, tuple[int, syntax.Premise]]:
-    """Each premise's, by label, with the offset that its spans count from."""
+    """The statement of each premise, by label, with the offset that its spans count from."""
     places = {premise.label: premise.place for premise in checked.theory.premises}
     blocks = {label: checked.files[place.path].document.block_at(place.span.start) for label, place in places.items()}
     return {
@@ -237,11 +416,6 @@ def _statements(checked: Checked) -> dict[str, tuple[int, syntax.Premise]]:
         for label, block in blocks.items()
         if block and isinstance(block.statement, syntax.Premise)
     }
-
-
-def _without(allowed: Sequence[Expr], left_out: Sequence[Conclusion]) -> list[Expr]:
-    identities = {id(each.formula) for each in left_out}
-    return [formula for formula in allowed if id(formula) not in identities]
 
 
 def _are_names(terms: Sequence[Expr]) -> bool:

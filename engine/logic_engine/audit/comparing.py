@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from logic_checker.diagnostics import counted, listed
 from logic_checker.formulas import Expr, show
+from logic_checker.lists import MAX_TRIED_MEMBERS, posed, short_lists, with_members
 from logic_checker.premises import Alternative, Premise
 from logic_checker.theory import Plan, Question, Theory
 from logic_engine.audit.entailment import Equivalence, names_in
@@ -13,7 +14,7 @@ from logic_engine.audit.matching import matched
 from logic_engine.audit.questions import QuestionComparer
 from logic_engine.audit.retyping import formulas_in
 from logic_engine.audit.rule_set import RuleSet
-from logic_engine.evidence.cases import Difference, Doubt, Finding, Mismatch, Remark
+from logic_engine.evidence.cases import ChangedQuestion, Difference, Doubt, Finding, Mismatch, Remark
 
 _Findings = Iterator[Finding | None]
 
@@ -30,6 +31,39 @@ def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] =
         message = f"OLD has `semantics {names[0]}` and NEW `semantics {names[1]}`, so only their answers are compared."
         yield Mismatch("semantics", *names, message, is_decisive=True)
         return
+    seen = set()
+    for pair in _with_lists(old, new):
+        for finding in _compared(*pair, seconds, changed):
+            if finding is None or _subject(finding) not in seen:
+                seen.add(finding and _subject(finding))
+                yield finding
+    if old.signature.extensible_sorts or new.signature.extensible_sorts:
+        yield Remark(f"Each `closed sort` was tried with up to {MAX_TRIED_MEMBERS} further members, and no more.")
+
+
+def _with_lists(old: Theory, new: Theory) -> Iterator[tuple[Theory, Theory]]:
+    """The versions with each short list for a `closed sort`, and with the members that a changed question names."""
+    for members in short_lists(old.signature, new.signature):
+        yield with_members(old, members), with_members(new, members)
+    asked = {question.label: question for question in new.questions}
+    for one in old.questions:
+        other = asked.get(one.label)
+        if other and (one.members or other.members) and _wording(one) != _wording(other):
+            yield posed(old, one)[0], posed(new, other)[0]
+
+
+def _wording(question: Question) -> tuple[object, ...]:
+    return formulas_in(question), question.members, question.without, [each.label for each in question.options]
+
+
+def _subject(finding: Finding) -> object:
+    """What a finding is about. Another list of members often shows the same thing again."""
+    if isinstance(finding, Difference):
+        return finding.side, finding.label
+    return (type(finding), finding.name) if isinstance(finding, Mismatch | ChangedQuestion) else finding
+
+
+def _compared(old: Theory, new: Theory, seconds: float, changed: Collection[str]) -> _Findings:
     old, new, apart, mismatches = matched(old, new)
     yield from mismatches
     versions = _Versions(old, new, apart, seconds)
@@ -67,6 +101,9 @@ class _Versions:
     def other_readings(self) -> _Findings:
         """The premises agree as they are written. An answer also depends on the readings that are tried here."""
         one, other, old, new = self.premises.old, self.premises.new, self._old, self._new
+        if any(each.is_default for each in (*old.premises, *new.premises)):
+            one, other = self._rule_sets(old, new, keep_defaults=True)
+            yield from _in_context("where the defaults apply", self._equivalence(one, other))
         # With free inputs a fact and a constraint may say the same, though only the fact concludes anything.
         if one.inputs or other.inputs:
             yield from _in_context("", self._equivalence(one.as_it_stands(), other.as_it_stands()))
@@ -78,7 +115,7 @@ class _Versions:
             pair = before.get(key), after.get(key)
             label = next(each.label for each in pair if each)
             for readings in zip_longest(*(each.alternatives if each else () for each in pair)):
-                reread = self._rule_sets(*map(_read_as, (old, new), pair, readings))
+                reread = self._rule_sets(*map(_read_as, (old, new), pair, readings), keep_defaults=True)
                 yield from _in_context(f"under the other reading of `{label}`", self._equivalence(*reread))
 
     def unmatched_results(self) -> Iterator[Doubt]:
@@ -111,8 +148,8 @@ class _Versions:
             yield Remark(f"The `given` or `without` lines of `{old.label}` are not written alike.")
         yield from self._questions.findings(old, new, premises)
 
-    def _rule_sets(self, old: Theory, new: Theory) -> tuple[RuleSet, RuleSet]:
-        one, other = RuleSet.of(old), RuleSet.of(new)
+    def _rule_sets(self, old: Theory, new: Theory, *, keep_defaults: bool = False) -> tuple[RuleSet, RuleSet]:
+        one, other = (RuleSet.of(each, keep_defaults=keep_defaults) for each in (old, new))
         return one.with_tables_closed(new.signature.symbols), other.with_tables_closed(old.signature.symbols)
 
     def _equivalence(self, old: RuleSet, new: RuleSet) -> Equivalence:
@@ -148,6 +185,6 @@ def _results(rule_set: RuleSet, own: Theory, other: Theory) -> list[str]:
     """The names that only `own` has and works out, and that none of its rules or shared questions use."""
     shared = {question.label for question in other.questions}
     asked = (formula for each in own.questions if each.label in shared for formula in formulas_in(each))
-    used = names_in([*asked, *(each.formula for each in rule_set.conclusions if not each.subject)])
+    used = names_in([*asked, *(rule.formula for rule in rule_set.rules if not rule.subject)])
     used |= {each.name for symbol, below in rule_set.edges.items() for each in below - {symbol}}
     return [each.name for each in rule_set.about if each.name not in used and each.name not in other.signature.symbols]

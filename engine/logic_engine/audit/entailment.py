@@ -8,8 +8,8 @@ from itertools import groupby
 from logic_checker.definedness import misfit
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import Apply, Expr, Symbol, conjunction, show, symbols_in
-from logic_checker.rules import affirmed
-from logic_engine.audit.rule_set import Claim, Conclusion, RuleSet, clash
+from logic_checker.rules import Rule, affirmed
+from logic_engine.audit.rule_set import Claim, RuleSet, clash, instance
 from logic_engine.audit.telling import smallest_case
 from logic_engine.evidence.cases import Cell, Difference, Doubt, Finding, Remark, Side
 from logic_engine.provers.smt.finder import Finder, UndecidedError
@@ -82,25 +82,25 @@ class Trial:
         own, deadline = self._own, self._deadline()
         is_closed = symbol in own.defined
         rules = [each for each in own.about.get(affirmed(symbol), ()) if not is_closed or _is_of(each.head, symbol)]
-        if len(self._comparable([each.formula for each in rules])) < len(rules):
+        if len(self._comparable(list(map(own.formula_of, rules)))) < len(rules):
             return
         try:
             if not (is_closed or self._can_always_be_met(symbol, rules, deadline)):
                 return
             if not is_closed and self._finder.is_possible([*self._known, *own.unmet(symbol)[1]], deadline):
-                yield from self._all_tried([each.claim for each in rules])
+                yield from self._all_tried(map(own.claim, rules))
         except UndecidedError as error:
             yield Doubt(f"It is undecided whether the rules of {self._name} define `{symbol.name}`: {error}.")
-        lent = [*(each.formula for each in rules), *([own.completions[symbol].formula] if is_closed else ())]
+        lent = [*map(own.formula_of, rules), *([own.completions[symbol].formula] if is_closed else ())]
         self.lent += lent
         self._known += lent
 
-    def _can_always_be_met(self, symbol: Symbol, rules: Sequence[Conclusion], deadline: float) -> bool:
+    def _can_always_be_met(self, symbol: Symbol, rules: Sequence[Rule], deadline: float) -> bool:
         """Whether some value of `symbol` meets its rules in every case, so that they say nothing of anything else."""
         if symbol in self._own.upstream(symbol):
             return False
         faults = [clash(*pair) for pair in self._own.rivals(rules)]
-        for case in (each.at("first") for each in rules):
+        for case in (instance(each, "first") for each in rules):
             if lapse := misfit(case.head):
                 # A whole number may still lie outside a range, which the lapse of a fraction does not cover.
                 if lapse.kind == "fraction" and symbol.result.is_closed:

@@ -167,7 +167,8 @@ class _Copy:
     def __init__(self, theory: Theory, rule_set: RuleSet, other: RuleSet, mark: str) -> None:
         shared = set(other.formulas)
         # A value that both versions state alike is an input, and one that they state differently is not.
-        restated = {each.symbol for each in rule_set.conclusions if each.symbol and each.formula not in shared}
+        about = rule_set.about.items()
+        restated = {symbol for symbol, rules in about if not shared.issuperset(map(rule_set.formula_of, rules))}
         worked_out = {*rule_set.edges, *rule_set.defined, *restated} - rule_set.inputs
         self._names = {affirmed(each).name for each in worked_out if not each.result.is_open or each.params}
         self._mark = mark

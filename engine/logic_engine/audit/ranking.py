@@ -19,7 +19,11 @@ def ranking_fixes(checked: Checked, statements: Statements, earlier: Premise, la
     """The later rule is the likelier exception. A fix edits only the checked file, and leaves it with no error."""
     for winner, loser in ((later, earlier), (earlier, later)):
         edited = [winner] if loser.is_labelled else [winner, loser]
-        if all(each.place.path == checked.source.path for each in edited) and _can_override(checked, winner, loser):
+        # A row of a table has no header to edit.
+        is_editable = all(each.place.path == checked.source.path for each in edited) and not (
+            winner.table or loser.table
+        )
+        if is_editable and _can_override(checked, winner, loser):
             taken = set(checked.labels)
             names = [
                 written(each.label) if each.is_labelled else fresh_name(f"rule_{each.place.start.line}", taken)

@@ -5,28 +5,56 @@ from collections.abc import Iterator, Sequence
 from logic_checker.diagnostics import Diagnostic, Fix, Place, Related, listed
 from logic_checker.formulas import TRUE, Apply, Expr, Op, negation, show
 from logic_checker.premises import Premise
+from logic_checker.rules import Rule, affirmed
 from logic_engine.answers.case_lines import case_lines, cell_lines
 from logic_engine.answers.explain import as_notes, indented
-from logic_engine.audit.checks import Conflict, Gap, Overridden, Unmet
-from logic_engine.audit.rule_set import Conclusion
+from logic_engine.audit.checks import Breach, Conflict, Gap, Overridden, Undefined, Unmet
+from logic_engine.audit.rule_set import value_of
 from logic_engine.audit.telling import Told
 from logic_engine.evidence.tasks import MORE_TIME
 from logic_engine.words.readback import english_beside
 
 
 def rule_conflict(conflict: Conflict, fixes: Sequence[Fix]) -> Diagnostic:
-    first, second, told = conflict
-    one, other, symbol = first.premise, second.premise, first.symbol
-    name = symbol.name if symbol else ""
-    how = f"disagree on `{name}`" if symbol and symbol.kind == "pred" else f"give `{name}` different values"
+    symbol, (one, other), instances, told = conflict
+    name = symbol.name
+    how = f"disagree on `{name}`" if symbol.kind == "pred" else f"give `{name}` different values"
     message = f"`{one.label}` and `{other.label}` {how} in some cases, and neither overrides the other."
     hint = f"{'Say with `overrides` which one wins, or narrow' if fixes else 'Narrow'} a condition."
     if one.label == other.label:
         message, hint = f"`{one.label}` can apply twice in one case, with different results for `{name}`.", "Narrow it."
     rules = {each.label: each for each in (one, other)}
-    lines = [*_quoted(list(rules.values())), *_case(told), *_verdicts([first, second], told)]
+    lines = [*_quoted(list(rules.values())), *_case(told), *_verdicts(conflict.premises, instances, told)]
     related = tuple(Related(each.place, f"`{each.label}` is the other rule") for each in [one] if each is not other)
     return Diagnostic("rule-conflict", message, other.place, hint, as_notes(lines), related, tuple(fixes))
+
+
+def broken_constraint(breach: Breach) -> Diagnostic:
+    constraint, others, told = breach
+    labels = [each.label for each in (*others, constraint)]
+    return Diagnostic(
+        "rule-conflict",
+        f"In some cases {listed(labels)} cannot {'all' if others[1:] else 'both'} be met.",
+        constraint.place,
+        "Narrow a condition, or state that such a case cannot arise.",
+        as_notes([*_quoted([*others, constraint]), *_case(told)]),
+        _related(others, "is a part of the conflict"),
+    )
+
+
+def undefined_value(undefined: Undefined, label: str, place: Place) -> Diagnostic:
+    lapse, culprit, told = undefined
+    hint = {
+        "divisor": "Say with a condition what holds when it is 0, or state that it never is.",
+        "fraction": "Use `round` or `floor`, or declare it as `Real`.",
+    }.get(lapse.kind, "Widen the sort, narrow the condition, or state that such a case cannot arise.")
+    value = [f"Then `{show(lapse.culprit)}` is {show(told.value(culprit))}."] if told else []
+    notes = as_notes([*_case(told), *(value if lapse.kind != "divisor" else ())])
+    return Diagnostic("undefined-value", f"In `{label}`, {lapse.said('can be')}.", place, hint, notes)
+
+
+def unaudited(message: str, place: Place, hint: str) -> Diagnostic:
+    return Diagnostic("unaudited", message, place, hint)
 
 
 def uncovered_case(gap: Gap) -> Diagnostic:
@@ -89,17 +117,17 @@ def _case(told: Told | None) -> Iterator[str]:
         yield from indented(cell_lines(told.case.outcomes))
 
 
-def _verdicts(rules: Sequence[Conclusion], told: Told | None) -> Iterator[str]:
-    for rule in rules:
-        if told and rule.subject:
-            said = _said(rule, told.named(rule.subject), told)
-            yield f"By `{rule.premise.label}`: {_beside(show(said), english_beside(said))}"
+def _verdicts(premises: Sequence[Premise], rules: Sequence[Rule], told: Told | None) -> Iterator[str]:
+    for premise, rule in zip(premises, rules, strict=True):
+        if told and (subject := rule.subject):
+            said = _said(value_of(rule), told.named(Apply(affirmed(subject.symbol), subject.args)), told)
+            yield f"By `{premise.label}`: {_beside(show(said), english_beside(said))}"
 
 
-def _said(rule: Conclusion, subject: Apply, told: Told) -> Expr:
+def _said(value: Expr, subject: Apply, told: Told) -> Expr:
     if subject.symbol.kind == "pred":
-        return subject if rule.value == TRUE else negation(subject)
-    return Op("=", (subject, told.value(rule.value)))
+        return subject if value == TRUE else negation(subject)
+    return Op("=", (subject, told.value(value)))
 
 
 def _quoted(premises: Sequence[Premise]) -> list[str]:

@@ -1,6 +1,10 @@
-"""A file read over all the cases that it could be given: what each premise concludes, and what is left as input."""
+"""A file read over all the cases that it could be given: which rules there are, and what is left as input.
 
-from collections import defaultdict
+A *case* gives a value to each input. The inputs are the open predicates, the constants and the functions that no rule
+works out, and the closed predicates that only facts state.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,61 +32,7 @@ from logic_checker.program import Program
 from logic_checker.rules import Rule, affirmed, denial, unsigned
 from logic_checker.sorts import Sort
 from logic_checker.theory import Theory
-
-
-@dataclass(frozen=True, eq=False)
-class Conclusion:
-    """For all `variables`, `condition` gives `head`. `written` is that condition without the guards of exceptions."""
-
-    premise: Premise
-    variables: tuple[Var, ...]
-    condition: Expr
-    written: Expr
-    head: Expr
-    # The half of `HEAD <-> BODY` that says where the head does not hold.
-    is_converse: bool = False
-
-    @cached_property
-    def formula(self) -> Expr:
-        return for_all(self.variables, implication(self.condition, self.head))
-
-    @cached_property
-    def subject(self) -> Apply | None:
-        return subject_of(unsigned(self.head))
-
-    @cached_property
-    def value(self) -> Expr:
-        """What it makes of its subject: a term, `true` or `false`."""
-        head = unsigned(self.head)
-        return TRUE if not isinstance(head, Op) else FALSE if head.op == "not" else head.args[-1]
-
-    @property
-    def is_bare(self) -> bool:
-        return not self.variables and self.condition == TRUE
-
-    def at(self, mark: str) -> "Conclusion":
-        """One instance, with a constant for each variable. Those of different marks are unrelated."""
-        values = {variable: witness(f"{mark} {variable.name}", variable.sort) for variable in self.variables}
-        condition, written, head = (formulas.substitute(e, values) for e in (self.condition, self.written, self.head))
-        return replace(self, variables=(), condition=condition, written=written, head=head)
-
-    @property
-    def symbol(self) -> Symbol | None:
-        return self.subject.symbol if self.subject else None
-
-    @property
-    def args(self) -> tuple[Expr, ...]:
-        return self.subject.args if self.subject else ()
-
-    @cached_property
-    def claim(self) -> "Claim":
-        case = self.at("first")
-        breach = conjunction([case.condition, negation(case.head)])
-        return Claim(self.premise, breach, implication(case.written, case.head), subject_of(case.head))
-
-    def applies_to(self, args: Sequence[Expr], *, as_written: bool = False) -> Expr:
-        rule = Rule(self.variables, self.written if as_written else self.condition, self.head)
-        return rule.applies_to(args) if self.subject else FALSE
+from logic_engine.audit.scopes import Scope
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,22 +52,40 @@ def witness(name: str, sort: Sort) -> Apply:
 
 
 class RuleSet:
-    """`inputs` are the closed predicates that a case may make true, and `defined` the others."""
+    """The rules of `stated`, where a case may make the closed predicates in `inputs` true. The others are `defined`.
+
+    Rules and formulas are told apart by identity here, since hashing a large one takes longer than most searches.
+    """
 
     def __init__(self, theory: Theory, stated: Sequence[Premise], inputs: set[Symbol]) -> None:
         self.theory, self.stated, self.inputs = theory, stated, inputs
         self.is_signed = theory.semantics.fires_forwards
         self.defined = {symbol: place for symbol, place in theory.closed.items() if symbol not in inputs}
-        self.program = Program(theory, stated, self.defined)
-        self.rules = self.program.premises
-        self.conclusions = [
-            Conclusion(premise, rule.variables, rule.condition, rule.body, rule.head, rule.is_converse)
-            for premise, rule in self.program.rules
-        ]
+        # No question counts here, so that the same premises always give the same completions.
+        self.program = Program(replace(theory, questions=(), plans=()), stated, self.defined)
+        self.rules = [rule for _, rule in self.program.rules]
+        self._stated = {id(rule): (premise, rule.formula) for premise, rule in self.program.rules}
+
+    def premise_of(self, rule: Rule) -> Premise:
+        return self._stated[id(rule)][0]
+
+    def formula_of(self, rule: Rule) -> Expr:
+        """The very object that stands for the rule among `formulas`."""
+        return self._stated[id(rule)][1]
+
+    def leaving_out(self, rules: Iterable[Rule], among: Sequence[Expr] | None = None) -> list[Expr]:
+        """`formulas`, or those in `among`, less the ones that stand for these rules."""
+        identities = {id(self.formula_of(rule)) for rule in rules}
+        return [each for each in (self.formulas if among is None else among) if id(each) not in identities]
 
     @staticmethod
-    def of(theory: Theory) -> "RuleSet":
-        program = theory.program()
+    def of(theory: Theory, *, keep_defaults: bool = False) -> "RuleSet":
+        """The rule set of a whole file. A default for an input binds no case, so it is left out unless it is kept."""
+        if not keep_defaults and (presumed := _defaults_for_inputs(theory.premises)):
+            theory = replace(theory, premises=tuple(each for each in theory.premises if each.label not in presumed))
+        # Guards have no bearing on what is an input, and can be slow to make.
+        plain = tuple(replace(each, overrides=(), is_default=False) for each in theory.premises)
+        program = replace(theory, premises=plain).program()
         inputs = {symbol for symbol, rules in program.supports.items() if not any(_starts(*each) for each in rules)}
         return RuleSet(replace(theory, closed=program.closed, named_sorts=program.named_sorts), theory.premises, inputs)
 
@@ -148,14 +116,13 @@ class RuleSet:
 
     @cached_property
     def completions(self) -> dict[Symbol, Premise]:
-        program = Program(replace(self.theory, questions=(), plans=()), self.stated, self.defined)
-        return dict(zip(self.defined, program.completions(self.defined), strict=True))
+        return dict(zip(self.defined, self.program.completions(self.defined), strict=True))
 
     @cached_property
     def formulas(self) -> list[Expr]:
         """All that holds in every case."""
         implied = (*self.completions.values(), *self.program.naming)
-        return [*(each.formula for each in self.conclusions), *(each.formula for each in implied)]
+        return [*map(self.formula_of, self.rules), *(each.formula for each in implied)]
 
     @cached_property
     def agreeing_inputs(self) -> list[Expr]:
@@ -165,7 +132,7 @@ class RuleSet:
             variables = tuple(Var(f"x{index}", sort) for index, sort in enumerate(symbol.params))
             atoms = [Apply(each, variables) for each in (symbol, denial(symbol))]
             for atom in (each for each in atoms if each.symbol in self.inputs):
-                own = (each for each in self.about.get(symbol, ()) if (each.value == TRUE) == (atom is atoms[0]))
+                own = (each for each in self.about.get(symbol, ()) if (value_of(each) == TRUE) == (atom is atoms[0]))
                 stated = formulas.disjunction(each.applies_to(variables) for each in own)
                 found.append(for_all(variables, Op("->", (conjunction(atoms), stated))))
         return found
@@ -173,7 +140,7 @@ class RuleSet:
     def premises_of(self, used: Iterable[Expr]) -> list[Premise]:
         """Those that some of `formulas` come from, as they are written."""
         identities = set(map(id, used))
-        labels = {each.premise.label for each in self.conclusions if id(each.formula) in identities}
+        labels = {premise.label for premise, formula in self._stated.values() if id(formula) in identities}
         # That nothing else concludes a predicate means little without the rules that do.
         closed = (symbol for symbol, each in self.completions.items() if id(each.formula) in identities)
         labels |= {premise.label for symbol in closed for premise, _ in self.program.supports[symbol]}
@@ -183,25 +150,28 @@ class RuleSet:
         return [*(premise for premise in self.theory.premises if premise.label in labels), *implied]
 
     @cached_property
-    def about(self) -> Mapping[Symbol, Sequence[Conclusion]]:
+    def about(self) -> Mapping[Symbol, Sequence[Rule]]:
+        """The rules that conclude about each of the file's symbols. Those for `not P` are with those for `P`."""
         found = defaultdict(list)
-        for each in self.conclusions:
-            if each.subject:
-                found[each.subject.symbol].append(each)
+        for rule in self.rules:
+            if symbol := symbol_of(rule):
+                found[symbol].append(rule)
         return dict(found)
 
     @cached_property
-    def by_label(self) -> Mapping[str, Sequence[Conclusion]]:
-        return {label: [*group] for label, group in groupby(self.conclusions, lambda each: each.premise.label)}
+    def by_label(self) -> Mapping[str, Sequence[Rule]]:
+        return {label: [*group] for label, group in groupby(self.rules, lambda rule: self.premise_of(rule).label)}
 
     @cached_property
     def edges(self) -> Mapping[Symbol, set[Symbol]]:
         """From each symbol that is worked out to those that it is worked out from."""
         found: dict[Symbol, set[Symbol]] = defaultdict(set)
-        for each in self.conclusions:
+        for rule in self.rules:
             # A value that is only stated is an input, like one that a case gives.
-            if (head := subject_of(each.head)) and not (each.is_bare and _is_literal(each.value)):
-                found[head.symbol].update(formulas.symbols_in([each.condition, each.value, *head.args]))
+            if (head := rule.subject) and not (is_bare(rule) and _is_literal(value_of(rule))):
+                # Guards repeat the conditions of other rules, which say the same unless those are about a denial.
+                condition = rule.condition if self.is_signed else rule.body
+                found[head.symbol].update(formulas.symbols_in([condition, value_of(rule), *head.args]))
         return dict(found)
 
     def upstream(self, symbol: Symbol) -> set[Symbol]:
@@ -214,23 +184,37 @@ class RuleSet:
     def unmet(self, symbol: Symbol) -> tuple[Apply, list[Expr]]:
         """The symbol at any arguments, and formulas that together say that none of its rules applies to those."""
         subject = Apply(symbol, tuple(witness(f"argument {n}", sort) for n, sort in enumerate(symbol.params)))
-        return subject, [negation(each.applies_to(subject.args, as_written=True)) for each in self.about[symbol]]
+        return subject, [negation(each.unguarded().applies_to(subject.args)) for each in self.about[symbol]]
 
-    def rivals(self, conclusions: Sequence[Conclusion]) -> Iterator[tuple[Conclusion, Conclusion]]:
-        """The pairs among those about one symbol that could disagree. A rule may do so with itself."""
-        overriders = self.theory.overriders
-        for first, second in combinations_with_replacement(conclusions, 2):
-            one, other = first.premise.label, second.premise.label
-            is_ranked = one in overriders.get(other, ()) or other in overriders.get(one, ())
-            is_same = first.value == second.value and not formulas.free_variables(first.value)
-            is_single = first is second and set(first.variables) <= set(first.args)
-            if not (is_ranked or is_same or is_single):
-                yield first, second
+    def rivals(self, rules: Sequence[Rule]) -> list[tuple[Rule, Rule]]:
+        """The pairs of these rules, all about one symbol, that only a solver can clear of disagreeing.
+
+        A rule may disagree with itself, if it can apply twice to the same arguments.
+        """
+        premises = [self.premise_of(rule) for rule in rules]
+        exceptions = [{each.label for each in premise.exceptions} for premise in premises]
+        values, scopes = list(map(value_of, rules)), list(map(Scope, rules))
+
+        def may_disagree(one: int, other: int) -> bool:
+            if premises[one].label in exceptions[other] or premises[other].label in exceptions[one]:
+                return False
+            if one == other and set(rules[one].variables) <= set(args_of(rules[one])):
+                return False
+            is_same = values[one] == values[other] and not formulas.free_variables(values[one])
+            return not is_same and scopes[one].may_meet(scopes[other])
+
+        pairs = combinations_with_replacement(range(len(rules)), 2)
+        return [(rules[one], rules[other]) for one, other in pairs if may_disagree(one, other)]
+
+    def claim(self, rule: Rule) -> Claim:
+        case = instance(rule, "first")
+        breach = conjunction([case.condition, negation(case.head)])
+        return Claim(self.premise_of(rule), breach, implication(case.body, case.head), case.subject)
 
     def claims_beyond(self, known: Iterable[Expr]) -> Iterator[Claim]:
-        """Together with `known`, they say what `formulas` do."""
+        """What this rule set says that is not among the formulas in `known`, a part at a time."""
         known = set(known)
-        yield from (each.claim for each in self.conclusions if each.formula not in known)
+        yield from (self.claim(rule) for rule in self.rules if self.formula_of(rule) not in known)
         yield from (self.closing(symbol) for symbol, each in self.completions.items() if each.formula not in known)
         for premise in (each for each in self.program.naming if each.formula not in known):
             yield Claim(premise, negation(premise.formula), TRUE, None)
@@ -267,17 +251,63 @@ class RuleSet:
         return conjunction([marked(atom), *each_is])
 
 
-def clash(one: Conclusion, other: Conclusion) -> Expr:
-    """That their `first` and `second` instances both apply to one subject, and disagree."""
-    first, second = one.at("first"), other.at("second")
-    same = [Op("=", pair) for pair in zip(first.args, second.args, strict=True)]
-    differ = [] if first.value in (TRUE, FALSE) else [Op("!=", (first.value, second.value))]
+def symbol_of(rule: Rule) -> Symbol | None:
+    """The symbol that a rule concludes about, as the file names it. A constraint has none."""
+    return affirmed(rule.subject.symbol) if rule.subject else None
+
+
+def args_of(rule: Rule) -> tuple[Expr, ...]:
+    return rule.subject.args if rule.subject else ()
+
+
+def value_of(rule: Rule) -> Expr:
+    """What a rule makes of its subject: a term, `true` or `false`."""
+    head = unsigned(rule.head)
+    return TRUE if not isinstance(head, Op) else FALSE if head.op == "not" else head.args[-1]
+
+
+def is_bare(rule: Rule) -> bool:
+    """Whether it has no variable and no condition."""
+    return not (rule.variables or rule.guards) and rule.body == TRUE
+
+
+def is_relative(rule: Rule) -> bool:
+    """Whether it only relates values of one function to each other, as `start(drums) = start(brass) + 1` does."""
+    return symbol_of(rule) in formulas.symbols_in([value_of(rule)])
+
+
+def instance(rule: Rule, mark: str) -> Rule:
+    """The rule with a witness for each variable. Instances with different marks have unrelated witnesses."""
+    if not rule.variables:
+        return rule
+    values = {variable: witness(f"{mark} {variable.name}", variable.sort) for variable in rule.variables}
+    body, head, *guards = (formulas.substitute(part, values) for part in (rule.body, rule.head, *rule.guards))
+    return rule._replace(variables=(), body=body, head=head, guards=tuple(guards))
+
+
+def clash(one: Rule, other: Rule) -> Expr:
+    """The formula that says that the `first` instance of `one` and the `second` of `other` both apply, and disagree."""
+    first, second = instance(one, "first"), instance(other, "second")
+    same = [Op("=", pair) for pair in zip(args_of(first), args_of(second), strict=True)]
+    values = value_of(first), value_of(second)
+    differ = [] if values[0] in (TRUE, FALSE) else [Op("!=", values)]
     return conjunction([first.condition, second.condition, *same, *differ])
+
+
+def _defaults_for_inputs(premises: Sequence[Premise]) -> set[str]:
+    """The labels of those such as `default age = 30`, where no rule works out `age` and it has no other default."""
+    if not any(each.is_default for each in premises):
+        return set()
+    stated = [(premise, rule) for premise in premises for rule in premise.rules]
+    defaults = Counter(symbol_of(rule) for premise, rule in stated if premise.is_default)
+    worked_out = {symbol_of(rule) for _, rule in stated if rule.body != TRUE or not _is_literal(value_of(rule))}
+    inputs = {symbol for symbol, number in defaults.items() if number == 1} - worked_out
+    return {each.label for each in premises if each.is_default and inputs.issuperset(map(symbol_of, each.rules))}
 
 
 def _starts(premise: Premise, rule: Rule) -> bool:
     """Whether it is a rule that can conclude its predicate afresh, and does not only pass it on."""
-    if premise.written and is_definition(premise.written):
+    if premise.written and _is_equivalence(formulas.under_forall(premise.written)[1]):
         # Fired forwards, each side of `<->` only passes on the other.
         return False
     needed = (part.symbol for part in conjuncts(rule.condition) if isinstance(part, Apply))
@@ -288,12 +318,5 @@ def _is_literal(term: Expr) -> bool:
     return all(each.kind == "member" or each.result.is_open for each in formulas.symbols_in([term]))
 
 
-def subject_of(head: Expr) -> Apply | None:
-    return Rule((), TRUE, head).subject
-
-
-def is_definition(formula: Expr) -> bool:
-    """Whether it is `HEAD <-> BODY`."""
-    while isinstance(formula, Bind) and formula.op == "forall":
-        formula = formula.body
+def _is_equivalence(formula: Expr) -> bool:
     return isinstance(formula, Op) and formula.op == "<->"

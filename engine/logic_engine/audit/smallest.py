@@ -8,7 +8,7 @@ from logic_checker import formulas
 from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Symbol, Var, conjunction, sort_of, walk
 from logic_checker.sorts import BOOL, DATE, REAL, Sort
 from logic_checker.values import day_of, value_term
-from logic_engine.audit.rule_set import RuleSet
+from logic_engine.audit.rule_set import RuleSet, is_bare
 from logic_engine.evidence.results import part_of_the_way
 from logic_engine.provers.smt.finder import FEW_INDIVIDUALS, Finder, Switchboard, UndecidedError
 from logic_engine.provers.smt.model import Model
@@ -40,7 +40,7 @@ class Smallest:
         closed = {*self.closed_inputs, *(symbol for each in rule_sets for symbol in each.defined)}
         self.open_predicates = {each for each in self.relevant - closed if each.kind == "pred" and not each.is_hidden}
         # These need no telling.
-        self.stated = {each.head for each in self.rule_set.conclusions if each.is_bare}
+        self.stated = {rule.head for rule in self.rule_set.rules if is_bare(rule)}
         self.is_cut_short = False
 
         self._kept = [*premises, goal]

@@ -1,16 +1,21 @@
-"""The tasks of an audit: for each symbol that rules conclude about, and then for each premise."""
+"""The tasks of an audit: for each symbol that rules conclude about, each constraint, and then each premise."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Place, Related
 from logic_checker.formulas import Symbol
+from logic_checker.lists import MAX_TRIED_MEMBERS, short_lists
 from logic_checker.premises import Premise
+from logic_checker.theory import Question
 from logic_engine.audit import remarks
-from logic_engine.audit.checks import Auditor
+from logic_engine.audit.checks import Auditor, Breach
 from logic_engine.audit.ranking import ranking_fixes
+from logic_engine.audit.retyping import formulas_in
 from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.provers.smt.finder import UndecidedError
 from logic_engine.runtime.settings import Settings
@@ -18,18 +23,65 @@ from logic_engine.runtime.settings import Settings
 _Search = Callable[[float], Iterator[Diagnostic]]
 
 
-def audit_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
-    auditor = Auditor(checked)
+class _Check(NamedTuple):
+    """A search, with what it is to tell and where. A finding that `needs_every_list` must hold for each of them."""
 
-    def task(search: _Search, what: str, place: Place) -> Task:
-        give_up = partial(_given_up, checked, what, place)
-        return Task(settings.timeout, partial(_run, checked, auditor, search, give_up), give_up)
+    what: str
+    place: Place
+    search: _Search
+    needs_every_list: bool = False
+
+
+def audit_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
+    """A file with a `closed sort` is audited with each short list of members, and a task tries them all in turn."""
+    auditors = [Auditor(checked, members) for members in short_lists(checked.signature)]
+    if left_out := tuple(each for found in _left_out(checked, auditors[-1]) for each in _in_own_file(checked, found)):
+        yield Task(settings.timeout, lambda _: Outcome(left_out), lambda _: Outcome(left_out))
+    alike: dict[str, list[_Check]] = defaultdict(list)
+    for auditor in reversed(auditors):
+        for check in _checks(checked, auditor):
+            alike[check.what].append(check)
+    for what, checks in alike.items():
+        give_up = partial(_given_up, checked, what, checks[0].place)
+        yield Task(settings.timeout, partial(_run, checked, auditors, partial(_search_all, checks), give_up), give_up)
+
+
+def _search_all(checks: Sequence[_Check], deadline: float) -> Iterator[Diagnostic]:
+    """Each finding once, with the shortest list that shows it. `checks` has those for the longest lists first."""
+    if checks[0].needs_every_list:
+        findings = list(checks[0].search(deadline))
+        yield from findings if findings and all(any(each.search(deadline)) for each in checks[1:]) else ()
+        return
+    seen = set()
+    for finding in (found for each in reversed(checks) for found in each.search(deadline)):
+        if (finding.place, finding.message) not in seen:
+            seen.add((finding.place, finding.message))
+            yield finding
+
+
+def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
+    rule_set = auditor.rule_set
+    theory, premise_of = rule_set.theory, rule_set.premise_of
 
     def conflicts(symbol: Symbol, deadline: float) -> Iterator[Diagnostic]:
         for conflict in auditor.conflicts(symbol, deadline):
-            one, other = conflict.first.premise, conflict.second.premise
+            one, other = conflict.premises
             if not checked.is_silenced("rule-conflict", one.place):
                 yield remarks.rule_conflict(conflict, list(ranking_fixes(checked, auditor.statements, one, other)))
+
+    def unmet(check: Callable[[float], Breach | None], deadline: float) -> Iterator[Diagnostic]:
+        found = check(deadline)
+        if found and not any(checked.is_silenced("rule-conflict", each.place) for each in found.others):
+            yield remarks.broken_constraint(found)
+
+    def undefined(premise: Premise, deadline: float) -> Iterator[Diagnostic]:
+        cases = (auditor.undefined(rule, lapse, deadline) for rule, lapse in auditor.lapses(premise.label))
+        if found := next(filter(None, cases), None):
+            yield remarks.undefined_value(found, premise.label, premise.place)
+
+    def undefined_in(question: Question, deadline: float) -> Iterator[Diagnostic]:
+        if found := auditor.undefined_in(question, deadline):
+            yield remarks.undefined_value(found, question.label, question.place)
 
     def gap(symbol: Symbol, deadline: float) -> Iterator[Diagnostic]:
         found = auditor.gap(symbol, deadline)
@@ -44,18 +96,49 @@ def audit_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
         elif (grounds := auditor.implying(premise, deadline)) is not None:
             yield remarks.redundant_premise(premise, grounds)
 
-    for symbol, about in auditor.rule_set.about.items():
-        place = about[-1].premise.place
+    for symbol, about in rule_set.about.items():
+        place = premise_of(about[-1]).place
         if auditor.rivals(symbol):
-            yield task(partial(conflicts, symbol), f"whether the rules for `{symbol.name}` conflict", place)
+            yield _Check(f"whether the rules for `{symbol.name}` conflict", place, partial(conflicts, symbol))
         if symbol.kind != "pred":
-            yield task(partial(gap, symbol), f"whether the rules for `{symbol.name}` cover every case", place)
+            yield _Check(f"whether the rules for `{symbol.name}` cover every case", place, partial(gap, symbol))
+    for rule in auditor.constraints.on_conclusions:
+        search, premise = partial(unmet, partial(auditor.breach, rule)), premise_of(rule)
+        yield _Check(f"whether the rules can break `{premise.label}`", premise.place, search)
+    for meeting in auditor.constraints.meetings():
+        one, other = premise_of(meeting.first), premise_of(meeting.second)
+        search = partial(unmet, partial(auditor.deadlock, meeting))
+        yield _Check(f"whether `{one.label}` and `{other.label}` conflict", other.place, search)
+    has_values = "whether each term of `{}` has a proper value".format
+    for question in theory.questions:
+        if any(map(auditor.lapses_in, formulas_in(question))):
+            yield _Check(has_values(question.label), question.place, partial(undefined_in, question))
+    for premise in (each for each in theory.premises if not each.is_implied):
+        if auditor.lapses(premise.label):
+            yield _Check(has_values(premise.label), premise.place, partial(undefined, premise))
+        what = f"whether `{premise.label}` is dead or redundant"
+        yield _Check(what, premise.place, partial(idleness, premise), needs_every_list=True)
+
+
+def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:
+    """Names each premise that the audit cannot read in full, and each list that it tries only when short."""
+    for place in checked.theory.untranslated:
+        message = "This premise has no formula, so it was not audited, and it may conflict with the others."
+        yield remarks.unaudited(message, place, "Translate it.")
+    for sort in checked.signature.extensible_sorts:
+        message = f"The audit tried `{sort.name}` with up to {MAX_TRIED_MEMBERS} further members, and no more."
+        yield Diagnostic("audit-bound", message, checked.theory.named_sorts[sort])
     for premise in checked.theory.premises:
-        yield task(partial(idleness, premise), f"whether `{premise.label}` is dead or redundant", premise.place)
+        if premise.alternatives:
+            message = f"Only the first reading of `{premise.label}` was audited."
+            yield remarks.unaudited(message, premise.place, "Keep the reading that is meant, and remove the others.")
+        if any(map(auditor.is_circular, auditor.rule_set.by_label.get(premise.label, ()))):
+            message = f"`{premise.label}` defines a symbol in terms of itself, so it was not audited for conflicts."
+            yield remarks.unaudited(message, premise.place, "Write it with `->`, or declare the predicate `closed`.")
 
 
 def _run(
-    checked: Checked, auditor: Auditor, search: _Search, give_up: Callable[[str], Outcome], deadline: float
+    checked: Checked, auditors: Sequence[Auditor], search: _Search, give_up: Callable[[str], Outcome], deadline: float
 ) -> Outcome:
     """What was found before a search ran out is kept."""
     found: list[Diagnostic] = []
@@ -64,7 +147,7 @@ def _run(
             found += _in_own_file(checked, diagnostic)
     except UndecidedError as error:
         return Outcome((*found, *give_up(str(error)).diagnostics), is_repeatable=False)
-    return Outcome(tuple(found), is_repeatable=not auditor.has_met_a_limit)
+    return Outcome(tuple(found), is_repeatable=not any(each.has_met_a_limit for each in auditors))
 
 
 def _given_up(checked: Checked, what: str, place: Place, reason: str) -> Outcome:

@@ -91,7 +91,7 @@ class StoryReader:
                 gloss = symbol.gloss.replace("{1}", "it") if key else symbol.gloss
                 places = "; ".join(f"{{{n}}} is {self._values(sort)}" for n, sort in enumerate(symbol.params, 1))
                 if places and not key:
-                    name += f"({', '.join(f'{{{n}}}' for n in range(1, len(symbol.params) + 1))})"  # noqa: PLW2901
+                    name += f"({', '.join(f'{{{n}}}' for n in range(1, len(symbol.params) + 1))})"
                     gloss += f" (a key for each, where {places})"
                 yield f"{'  ' * bool(key)}- {name}, {self._values(symbol.result)}: {gloss}".removesuffix(": ")
 

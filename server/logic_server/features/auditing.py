@@ -10,10 +10,14 @@ def audit_summary(solution: Solution) -> tuple[str, bool]:
     codes = [each.code for each in solution.found]
     if solution.state != "done" or "limit" in codes:
         return "The file has errors, so it was not audited.", True
-    findings, unfinished = sum(code in AUDIT_CODES for code in codes), codes.count("undecided")
-    message = f"The audit has {counted(findings, 'finding')}, listed with the file's problems."
-    if not findings:
-        message = "The audit found nothing."
+    if "inconsistent" in codes:
+        return "The premises conflict as they stand, so there is no case to audit. Mend that first.", True
+    unread, unfinished = codes.count("unaudited"), codes.count("undecided")
+    findings = sum(code in AUDIT_CODES for code in codes) - unread
+    sentences = [f"The audit has {counted(findings, 'finding')}, listed with the file's problems."] if findings else []
+    if unread:
+        sentences.append(f"The audit is incomplete: it has {counted(unread, 'warning')} of a premise that it left out.")
     if unfinished:
-        message += f" It may have missed some: see {counted(unfinished, 'warning')} that a search was undecided."
-    return message, bool(findings or unfinished)
+        sentences.append(f"The audit is incomplete: see {counted(unfinished, 'warning')} that a search was undecided.")
+    bounds = [each.message for each in solution.found if each.code == "audit-bound"]
+    return " ".join([*(sentences or ["The audit found nothing."]), *bounds]), bool(sentences)
