@@ -2,6 +2,8 @@ from itertools import islice
 
 import pytest
 
+import logiclang
+from benchmarks.grading import chain, path
 from benchmarks.grading_figures import graded as graded_proof
 from benchmarks.grading_figures import outcome, told_proofs
 from logic_engine.runtime.errors import LogicError
@@ -66,10 +68,64 @@ def test_a_later_step_that_rests_on_a_fault_says_so(graded):
     assert "carries on the fault of step 1" in grade.steps[1].message
 
 
-def test_a_true_claim_with_the_wrong_reason_is_remarked_on_but_not_accused(graded):
-    grade = graded("By r1, Ann is a reader, so she is welcome. Bob is welcome, so by r2 he is not late.")
-    assert states(grade) == "vv"
-    assert [step.message for step in grade.steps] == ["", "It follows, but by a premise that it does not cite."]
+@pytest.mark.parametrize(
+    ("reasoning", "words"),
+    [
+        ("Bob is welcome, so Ann is welcome.", "the reason that is given plays no part"),
+        ("Ann is welcome because Bob is welcome.", "the reason that is given plays no part"),
+        ("Since Bob is welcome, Ann is a member.", "the reason that is given plays no part"),
+        ("Ann is welcome, so Ann is a member.", "the reason that is given plays no part"),
+        ("Bob is welcome, so Ann is a reader, so Ann is welcome.", "the reason that is given plays no part"),
+        ("Ann is welcome because Ann is welcome and Bob is welcome.", "the reason that is given plays no part"),
+        ("Bob is welcome, so the answer is true.", "the reason that is given plays no part"),
+        ("Bob is welcome. Therefore Ann is not late.", "what was said before it plays no part"),
+        ("Ann is welcome (f2).", "`f2` plays no part"),
+        ("Bob is welcome, so by r2 he is not late.", "`r2` plays no part"),
+        ("Ann is welcome because Ann is welcome.", "only says it again"),
+        ("Ann is welcome because she is welcome.", "only says it again"),
+        ("Ann is a member, so Ann is a member.", "only says it again"),
+    ],
+)
+@pytest.mark.parametrize("heading", ["", "semantics rules\n"])
+def test_a_reason_that_is_given_must_do_the_work(graded, library, reasoning, words, heading):
+    text = heading + library.read_text().replace("Late(x) -> not Welcome(x)", "Welcome(x) -> not Late(x)")
+    grade = graded(reasoning, text)
+    assert grade.verdict == "faulty" and words in grade.steps[grade.first_fault - 1].message
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        "Ann is a member, so Ann is not late.",
+        "Ann is a member and Bob is welcome, so Ann is welcome, so she is not late.",
+        "Ann is a reader. Ann is welcome. Ann is a member, so Ann is welcome. So Ann is not late.",
+        "By r1, Ann is a reader, so she is welcome. Bob is welcome. Hence Ann is not late.",
+        "Every reader is welcome, so Ann is welcome. So Ann is not late, so the answer is true.",
+        "Ann is welcome, so Ann is not late. Therefore Ann is not late.",
+    ],
+)
+def test_a_reason_may_leave_out_steps_and_stand_beside_spare_ones(graded, reasoning):
+    assert graded(reasoning).verdict == "sound"
+
+
+def test_a_reason_need_not_be_the_shortest_way(graded, library):
+    text = library.read_text() + "fact f3: Welcome(ann)\n"
+    assert graded("Ann is a member, so Ann is not late.", text).verdict == "sound"
+
+
+def test_premises_need_no_labels():
+    text = "pred Rain\npred Wet\nfact Rain  ::: It rains.\nfact Rain -> Wet\nquery q: Wet  ::: It is wet.\n"
+    grade = logiclang.grade_text(text, "It rains, so it is wet.")
+    assert (grade.verdict, grade.steps[0].premises) == ("sound", ("line 3", "line 4"))
+    assert logiclang.check_text(grade.text).plans[0].state == "holds"
+
+
+@pytest.mark.parametrize("shape", [chain, path])
+def test_a_long_argument_is_judged_like_a_short_one(graded, shape):
+    lines, sentences = shape(30)
+    assert graded(" ".join(sentences), "\n".join(lines)).verdict == "sound"
+    sentences[20] = " is not ".join(sentences[20].rsplit(" is ", 1))
+    assert graded(" ".join(sentences[:22]), "\n".join(lines)).first_fault == 21
 
 
 def test_an_order_is_read_in_the_shorthand_that_people_use(graded):

@@ -41,6 +41,27 @@ def _derived(moves: Sequence[Move]) -> list[Move]:
     return [*moves[:-1], replace(moves[-1], is_derived=True)] if moves else []
 
 
+def _concluded(reasons: Sequence[Move], drawn: Sequence[Move]) -> list[Move]:
+    """The moves of "A, so B and C". A is the reason for B, whereas C may be a further remark."""
+    first = next((at for at, move in enumerate(drawn) if not move.is_reason), 0)
+    return [*reasons, *_derived([*drawn[:first], *_given(reasons, drawn[first : first + 1]), *drawn[first + 1 :]])]
+
+
+def _explained(drawn: Sequence[Move], reasons: Sequence[Move]) -> list[Move]:
+    """The moves of "B and C because A", in the order in which to check them. A is the reason for C."""
+    return [*_as_reasons(reasons), *_derived([*drawn[:-1], *_given(reasons, drawn[-1:])])]
+
+
+def _as_reasons(moves: Sequence[Move]) -> list[Move]:
+    return [replace(move, is_reason=True) for move in moves]
+
+
+def _given(reasons: Sequence[Move], drawn: Sequence[Move]) -> list[Move]:
+    """What holds "in each case" rests on the cases, and not on the words before it."""
+    texts = [each.text for each in reasons]
+    return [move if move.leaves_case else replace(move, reasons=(*move.reasons, *texts)) for move in drawn]
+
+
 def _spelt_out(contraction: re.Match[str]) -> str:
     return f"{contraction[1]} {'is' if contraction[2].lower() == 's' else 'are'}"
 
@@ -64,7 +85,7 @@ class ClauseReader:
         self._known: dict[str, list[Move]] = {}
 
     def moves(self, sentence: str) -> tuple[list[Move], tuple[str, ...]]:
-        """And the premises that the sentence cites. It has no move if it asserts nothing."""
+        """The sentence's moves, of which it has none if it asserts nothing, and the labels that it cites."""
         if len(sentence.split()) > _MAX_WORDS:
             return [Move("claim", sentence, is_guess=True, is_hypothetical=True)], ()
         cites: list[str] = []
@@ -85,7 +106,11 @@ class ClauseReader:
         self._known = {}
         moves = self._moves(text)
         self._remember(moves)
-        return [replace(move, text=move.text.replace("§", "…")) for move in moves], tuple(dict.fromkeys(cites))
+        shown = [
+            replace(move, text=move.text.replace("§", "…"), reasons=tuple(x.replace("§", "…") for x in move.reasons))
+            for move in moves
+        ]
+        return shown, tuple(dict.fromkeys(cites))
 
     def _remember(self, moves: Sequence[Move]) -> None:
         for formula in (move.said.readings[0] for move in moves if move.said and not move.is_guess):
@@ -123,7 +148,11 @@ class ClauseReader:
             moves = self._moves(text[opener.end() :])
             if moves and opener["summing"]:
                 return [replace(moves[0], leaves_case=True), *moves[1:]]
-            return [replace(moves[0], is_derived=True), *moves[1:]] if moves and opener["inferring"] else moves
+            if moves and opener["inferring"]:
+                # "Then" may only say what comes next.
+                follows_on = not moves[0].is_reason and opener["inferring"].lower() != "then"
+                return [replace(moves[0], is_derived=True, follows_on=follows_on), *moves[1:]]
+            return moves
         if closer := phrases.CLOSER.search(text):
             return self._moves(text[: closer.start()])
         return self._best(text)
@@ -149,20 +178,21 @@ class ClauseReader:
         if is_conditional:
             yield from self._hypothetical(text)
         for reason, drawn in cuts(text, phrases.THEREFORE):
-            moves = self._then(reason, drawn, _derived)
+            moves = _concluded(*self._in_turn(reason, drawn))
             yield _guessed(moves) if is_conditional else moves
             break
         if since := phrases.SINCE.fullmatch(text):
             for halves in cuts(since[1], re.compile(r",? then |, ")):
                 # "With Ida 2nd" may only suppose it.
-                moves = self._then(*halves, _derived)
+                reasons, conclusions = self._in_turn(*halves)
+                moves = _concluded(_as_reasons(reasons), conclusions)
                 yield _guessed(moves) if text.lower().startswith("with ") else moves
         if being := phrases.BEING.fullmatch(text):
             self._remember(moves := self._moves(being[2]))
-            yield [*self._moves(being[1]), *_derived(moves)]
+            yield _concluded(_as_reasons(self._moves(being[1])), moves)
         for drawn, reason in cuts(text, phrases.BECAUSE):
             self._remember(self._moves(drawn))
-            yield [*self._moves(reason), *_derived(self._moves(drawn))]
+            yield _explained(self._moves(drawn), self._moves(reason))
             break
         for first, rest in cuts(text, phrases.RELATIVE):
             if (name := self.statements.last_name(first)) and not _unread(moves := self._moves(f"{name} {rest}")):
@@ -199,8 +229,13 @@ class ClauseReader:
         return any(move.kind == "answer" for move in self._moves(text))
 
     def _then(self, first: str, second: str, marked: Callable[[Sequence[Move]], list[Move]]) -> list[Move]:
+        before, after = self._in_turn(first, second)
+        return [*before, *marked(after)]
+
+    def _in_turn(self, first: str, second: str) -> tuple[list[Move], list[Move]]:
+        """The moves of two clauses, of which the second may have a pronoun for someone in the first."""
         self._remember(before := self._moves(first))
-        return [*before, *marked(self._moves(second))]
+        return before, self._moves(second)
 
     def _joined(self, text: str, seam: re.Pattern[str], only_whole: bool) -> Iterator[list[Move]]:
         """Parts that are each asserted. With `only_whole`, just where no part needs any guess."""
@@ -314,4 +349,4 @@ def _conditional(condition: Said, move: Move) -> Move:
     if move.kind != "claim" or not move.said or move.said.restates:
         return replace(move, is_guess=True)
     said = combined([condition, move.said], lambda parts: implication(parts[:1], parts[1]))
-    return replace(move, said=said, is_derived=False)
+    return replace(move, said=said, is_derived=False, reasons=(), follows_on=False)

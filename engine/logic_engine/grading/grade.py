@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from logic_checker.checker import Checked, check
@@ -53,7 +54,7 @@ def grade(
     label, timeout = question_for(checked, query).label, options.settings.timeout
     try:
         seconds = GRACE_SECONDS + _READING_SECONDS_A_CHARACTER * len(text)
-        argument = workers.call(seconds, _read, source, loader, label, text)
+        argument = workers.call(seconds, read_reasoning, source, loader, label, text)
         if len(argument.moves) > _MAX_MOVES:
             raise UsageError(
                 f"The reasoning makes {counted(len(argument.moves), 'claim')}; the limit is {_MAX_MOVES:,}."
@@ -61,7 +62,7 @@ def grade(
         if chat:
             argument = with_model_readings(argument, checked, loader, label, chat, workers, options)
         seconds = timeout * (4 + len(argument.moves) // 10)
-        return workers.call(seconds + GRACE_SECONDS, _judge, source, loader, label, argument, timeout, seconds)
+        return workers.call(seconds + GRACE_SECONDS, judged_argument, source, loader, label, argument, timeout, seconds)
     except WorkerLostError as error:
         raise LogicError(f"The argument could not be graded: {error}.") from None
 
@@ -79,7 +80,8 @@ def question_for(checked: Checked, query: str | None) -> Question:
     return question
 
 
-def _read(source: Source, loader: Loader, query: str, text: str) -> Argument:
+def read_reasoning(source: Source, loader: Loader, query: str, text: str) -> Argument:
+    """The first stage, for a worker: reads the argument's steps in the file's vocabulary."""
     # The grammar's inflection tables take a while to load.
     from logic_engine.grading.reading import read_argument
 
@@ -87,11 +89,16 @@ def _read(source: Source, loader: Loader, query: str, text: str) -> Argument:
     return read_argument(checked, question_for(checked, query), text)
 
 
-def _judge(source: Source, loader: Loader, query: str, argument: Argument, timeout: float, seconds: float) -> Graded:
+def judged_argument(
+    source: Source, loader: Loader, query: str, argument: Argument, timeout: float, seconds: float
+) -> Graded:
+    """The second stage, for a worker: checks each move, in `timeout` for a search and `seconds` in all."""
     from logic_engine.grading.judging import Judge
 
     checked = check(source, loader)
-    reasoner = Reasoner(checked.theory, query, timeout, time.monotonic() + seconds)
+    # An argument in words needs no labels, so a premise that has none is cited by its line.
+    premises = tuple(each if each.is_implied else replace(each, is_labelled=True) for each in checked.theory.premises)
+    reasoner = Reasoner(replace(checked.theory, premises=premises), query, timeout, time.monotonic() + seconds)
     if reasoner.aim(()).is_inconsistent:
         raise LogicError("The premises conflict, so every step would follow. `logic-check` says which they are.")
     empty = Plan(fresh_name(f"{query}_argument", set(checked.labels)), query, (), reasoner.question.place)

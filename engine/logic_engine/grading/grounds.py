@@ -1,6 +1,6 @@
 """Finds the premises and the earlier steps that a claim needs."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,22 +10,32 @@ from logic_checker.formulas import FALSE, Expr, Symbol, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.semantics import CLASSICAL
 from logic_engine.evidence.results import Attempt
-from logic_engine.plans.reasoner import Reasoner
+from logic_engine.plans.reasoner import Reasoner, is_step
 
 # How many premises are tried one by one, before all are searched at once.
 _MAX_SINGLES = 16
 # How many ways are tried to get round a conflict among the grounds.
 _MAX_TRIES = 40
+# With more premises and steps than this, a claim is first tried on its neighbours alone.
+_FEW = 24
+_MAX_MENTIONS = 8
+_RECENT = 3
 Grounds = Sequence[Premise]
 
 
 class GroundFinder:
-    """`known` are always earlier steps. They are preferred to premises, as what the author has worked out."""
+    """Finds grounds among `premises`, by default all of the reasoner's.
 
-    def __init__(self, reasoner: Reasoner) -> None:
+    `known` are always earlier steps. They are preferred to premises, as what the author has worked out.
+    """
+
+    def __init__(self, reasoner: Reasoner, premises: Grounds | None = None) -> None:
         self.reasoner = reasoner
-        self.premises = [premise for premise in reasoner.premises if not premise.is_implied]
+        self.premises = [each for each in (reasoner.premises if premises is None else premises) if not each.is_implied]
         self._symbols = {premise.label: _predicates(premise.formula) for premise in self.premises}
+        # The labels of the premises and steps that mention each symbol.
+        self._mentions: dict[Symbol, list[str]] = defaultdict(list)
+        self._indexed: set[str] = set()
 
     @cached_property
     def classical(self) -> "GroundFinder":
@@ -33,6 +43,54 @@ class GroundFinder:
 
     def attempt(self, formula: Expr, known: Grounds) -> Attempt:
         return self.reasoner.attempt(formula, [*known, *self.premises])
+
+    def among_neighbours(self, formula: Expr, known: Grounds, cites: Collection[str]) -> Grounds | None:
+        """Grounds from the formula's neighbourhood alone, if the problem is large and the formula follows there.
+
+        The neighbours are what it cites, the last steps, and all that shares a rare symbol with it. Handing the prover
+        everything for each step would make the cost of a long argument quadratic.
+        """
+        if len(known) + len(self.premises) <= _FEW:
+            return None
+        for premise in (each for each in (*self.premises, *known) if each.label not in self._indexed):
+            self._indexed.add(premise.label)
+            for symbol in symbols_in([premise.formula]):
+                self._mentions[symbol].append(premise.label)
+        labels = {*cites, *(each.label for each in known[-_RECENT:])}
+        for symbol in symbols_in([formula]):
+            stated = [label for label in self._mentions[symbol] if label in self._symbols]
+            rare = (each for each in (self._mentions[symbol], stated) if len(each) <= _MAX_MENTIONS)
+            labels.update(next(rare, ()))
+        finder = GroundFinder(self.reasoner, [each for each in self.premises if each.label in labels])
+        known = [each for each in known if each.label in labels]
+        if (found := finder._with(formula, known, finder.premises)) is None:
+            return None
+        # Other grounds are worth a search only if these pass over the author's own steps or citations.
+        is_apt = any(map(is_step, found)) and (not cites or any(each.label in cites for each in found))
+        return found if is_apt else finder.least(formula, known, cites)
+
+    def is_of_use(self, reasons: Grounds, formula: Expr, known: Grounds) -> bool | None:
+        """Whether some grounds for the formula, with none to spare, have one of the reasons; `None` if that stays open.
+
+        Each premise of grounds that do without them is left out in turn, which leads to all the other grounds.
+        """
+        labels = {each.label for each in reasons}
+        others = [each for each in (*known, *self.premises) if each.label not in labels]
+        pending, seen = deque([frozenset[str]()]), set()
+        for _ in range(_MAX_TRIES):
+            left_out = pending.popleft()
+            attempt = self.reasoner.attempt(formula, [*reasons, *(x for x in others if x.label not in left_out)])
+            if attempt.status == "undecided":
+                return None
+            used = {each.label for each in attempt.premises if not each.is_implied}
+            # What holds for want of support needs no other ground, though it may well be argued for.
+            if used & labels or any(each.closes for each in attempt.premises):
+                return True
+            pending += (more := [each for label in sorted(used) if (each := left_out | {label}) not in seen])
+            seen.update(more)
+            if not pending:
+                return False
+        return None
 
     def follows_soundly(self, formula: Expr) -> bool:
         return self._with(formula, (), self.premises) is not None

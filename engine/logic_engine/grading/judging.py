@@ -12,6 +12,7 @@ from logic_engine.evidence.grades import FAULTS, GradedClaim, GradeState
 from logic_engine.evidence.results import show_answer
 from logic_engine.grading.grounds import GroundFinder, Grounds
 from logic_engine.grading.ledger import Ledger
+from logic_engine.grading.literal import plain
 from logic_engine.grading.moves import Move, Said
 from logic_engine.plans.conclusion import wording
 from logic_engine.plans.reasoner import Reasoner, is_step, step_labels
@@ -20,6 +21,9 @@ from logic_engine.words.templates import template_of
 
 _UNREAD = "It could not be put in the file's vocabulary."
 MISCITED = "It follows, but by a premise that it does not cite."
+_IDLE = "It follows from the premises, but {} plays no part in that."
+_CIRCULAR = "It follows from the premises, but the reason that is given only says it again."
+_PRONOUNS = {"he", "she", "it", "they", "him", "her", "them"}
 _UNSURE = "It does not follow as it was read, but it may mean something else, or not be asserted."
 
 
@@ -39,6 +43,12 @@ class Judge:
         # The last "if A, then …" that is no premise. The sentences after it may go on under its condition.
         self._condition: tuple[Move, Op] | None = None
         self._last: GradedClaim | None = None
+        # What stands for each valid claim as a ground, by its step and its text.
+        self._granted: dict[tuple[int, str], Grounds] = {}
+        self._is_all_granted = True
+        # The claims so far of the sentence at hand, while none is known to use what that sentence cites.
+        self._citing: list[Expr] | None = []
+        self._ends_citation = False
 
     def judged(self, moves: Sequence[Move]) -> Iterator[GradedClaim]:
         contradicting = {move.step for move in moves if move.kind == "contradiction"}
@@ -46,7 +56,11 @@ class Judge:
             self._leave_suppositions(move, following)
             # What runs into a contradiction, with nothing supposed, was only being tried.
             is_tried = move.step in contradicting and move.kind == "claim" and not self.ledger.open
+            self._ends_citation = not following or (following.step, following.cites) != (move.step, move.cites)
             claim = self._judged(replace(move, is_guess=True) if is_tried else move)
+            if move.kind != "claim" or claim.state != "valid":
+                self._is_all_granted, self._citing = self._is_all_granted and claim.supposition, None
+            self._citing = [] if self._ends_citation else self._citing
             if claim.state == "not understood":
                 self._unread.append(move)
             yield claim
@@ -120,6 +134,10 @@ class Judge:
         if isinstance(first := readings[0], Op) and first.op == "->" and not move.is_derived:
             self._condition = move, first
         finder = self._finder_for(readings[0])
+        if (grounds := finder.among_neighbours(first, ledger.known(), move.cites)) is not None:
+            if (against := self._against(move, first)) is not None and len(readings) == 1:
+                return self._fault(move, first, "refuted", against)
+            return self._follows(move, first, grounds, as_step=finder is self._finder)
         attempts = [finder.attempt(formula, ledger.supposed) for formula in readings]
         if proved := next((each.goal for each in attempts if each.status == "proved"), None):
             if (against := self._against(move, proved)) is not None and len(readings) == 1:
@@ -127,8 +145,7 @@ class Judge:
             if len(readings) == 1 and self._is_groundless(move, proved):
                 return self._fault(move, proved, "unsupported", ())
             grounds = finder.least(proved, ledger.known(), move.cites)
-            remark = MISCITED if self._is_miscited(move, grounds) else ""
-            return (ledger.enter if finder is self._finder else ledger.noted)(move, proved, "valid", grounds, remark)
+            return self._follows(move, proved, grounds, as_step=finder is self._finder)
         if doubt := next((each for each in attempts if each.status == "undecided"), None):
             return ledger.enter(move, doubt.goal, "undecided", message=f"It is undecided: {doubt.reason}.")
         if (condition := self._condition_for(move)) and first not in (condition, condition.args[1]):
@@ -138,6 +155,57 @@ class Judge:
         if all(finder.attempt(negation(each), ledger.supposed).status == "proved" for each in readings):
             return self._fault(move, first, "refuted", finder.least(negation(first), ledger.known(), move.cites))
         return self._fault(move, first, "unsupported", ())
+
+    def _follows(
+        self, move: Move, formula: Expr, grounds: Grounds, *, as_step: bool, is_new: bool = True
+    ) -> GradedClaim:
+        """Records a claim that follows from `grounds`. It is valid if the reasons that are given for it do the work.
+
+        With `as_step` it gets a step in the plan. Without `is_new` it says a premise or an earlier claim again.
+        """
+        record = self.ledger.enter if as_step else self.ledger.noted
+        for reasons, formulas, complaint in self._reasons_given(move, formula, grounds, is_new):
+            finder, known = self._finder_for(formula), self.ledger.known()
+            # Where what is supposed conflicts with the premises, everything follows, and `_against` is the only test.
+            if self.ledger.open and self._finder.attempt(FALSE, self.ledger.supposed).status == "proved":
+                break
+            uses = [finder.is_of_use(reasons, each, known) for each in formulas]
+            if None in uses and not any(uses):
+                return record(move, formula, "undecided", grounds, "It follows, but perhaps not by the reason given.")
+            if not any(uses):
+                return record(move, formula, "not understood" if move.is_guess else "unsupported", reasons, complaint)
+        claim = record(move, formula, "valid", grounds, MISCITED if is_new and self._is_miscited(move, grounds) else "")
+        self._granted[move.step, move.text] = self.ledger.recalled(formula) or grounds
+        return claim
+
+    def _reasons_given(
+        self, move: Move, formula: Expr, grounds: Grounds, is_new: bool
+    ) -> Iterator[tuple[Grounds, Sequence[Expr], str]]:
+        """Each set of reasons that `grounds` do without, the formulas that it could serve, and what to say if none."""
+        used = {each.label for each in grounds}
+        cited = [each for each in self._finder.premises if each.label in move.cites]
+        if move.reasons and all((move.step, text) in self._granted for text in move.reasons):
+            fresh = [text for text in move.reasons if not self._says_again(move, formula, text)]
+            reasons = [*(each for text in fresh for each in self._granted[move.step, text]), *cited]
+            if not fresh:
+                yield (), (), _CIRCULAR
+            elif reasons and used.isdisjoint(each.label for each in reasons):
+                yield reasons, [formula], _IDLE.format("the reason that is given")
+        elif move.follows_on and is_new and self._is_all_granted and not any(map(is_step, grounds)):
+            said = {each.label: each for granted in self._granted.values() for each in granted}
+            reasons = [*said.values(), *self.ledger.supposed, *cited]
+            if said and used.isdisjoint(each.label for each in reasons):
+                yield reasons, [formula], _IDLE.format("what was said before it")
+        if self._citing is not None and cited:
+            self._citing = [*self._citing, formula] if used.isdisjoint(move.cites) else None
+            if self._citing and self._ends_citation:
+                yield cited, self._citing, _IDLE.format(listed(move.cites, "or"))
+
+    def _says_again(self, move: Move, formula: Expr, reason: str) -> bool:
+        """Whether a reason is the claim itself. "A is no knight, so A is a knave" has one formula, but other words."""
+        own, other = (set(plain(text).split()) - _PRONOUNS for text in (move.text, reason))
+        is_same = [each.formula for each in self._granted[move.step, reason]] == [formula]
+        return is_same and (own <= other or other <= own)
 
     def _is_miscited(self, move: Move, grounds: Grounds) -> bool:
         """Whether it needs a premise, but none that its step cites, and nothing else was drawn from those."""
@@ -158,11 +226,11 @@ class Judge:
         ledger, restates = self.ledger, move.said.restates if move.said else ()
         if grounds := ledger.recalled(formula):
             is_new_ending = grounds[1:] and formula == conjunction(self._aim.goals)
-            return (ledger.enter if is_new_ending else ledger.noted)(move, formula, "valid", grounds)
+            return self._follows(move, formula, grounds, as_step=bool(is_new_ending), is_new=False)
         premises = [each for each in self._finder.premises if each.label in restates]
         if premises := premises or [*filter(None, [self._stated.get(wording(formula))])]:
             is_answer = not set(self._aim.goals).isdisjoint(conjuncts(formula))
-            return (ledger.enter if is_answer else ledger.noted)(move, formula, "valid", premises)
+            return self._follows(move, formula, premises, as_step=is_answer, is_new=False)
         return ledger.noted(move, None, "valid") if formula == TRUE else None
 
     def _against(self, move: Move, formula: Expr) -> Grounds | None:

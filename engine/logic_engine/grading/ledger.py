@@ -1,5 +1,6 @@
 """What an argument has established so far, kept as the steps of a plan."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,8 @@ class Ledger:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self.entries: dict[str, Entry] = {}
+        self._stating: dict[Expr | None, list[Entry]] = defaultdict(list)
+        self._entries_in_step = Counter[int]()
         # The suppositions that are in force, the innermost last.
         self.open: list[Entry] = []
 
@@ -47,10 +50,13 @@ class Ledger:
     def recalled(self, formula: Expr) -> list[Premise]:
         """The entries in force that state the formula's parts, if there is one for each."""
         labels = {entry.step.label for entry in self.open}
-        usable = (each for each in self.entries.values() if each.state == "valid" and labels.issuperset(each.under))
-        stated = {each.step.formula: each.premise for each in usable if each.premise}
-        parts = [formula] if formula in stated else conjuncts(formula)
-        return [stated[part] for part in parts] if all(part in stated for part in parts) else []
+
+        def stated(part: Expr) -> Premise | None:
+            usable = (each for each in self._stating.get(part, ())[::-1] if labels.issuperset(each.under))
+            return next((each.premise for each in usable if each.state == "valid"), None)
+
+        found = [whole] if (whole := stated(formula)) else list(map(stated, conjuncts(formula)))
+        return list(filter(None, found)) if all(found) else []
 
     def depends_on(self, grounds: Iterable[Premise]) -> tuple[str, ...]:
         """The labels of the suppositions behind these grounds, whether or not they are still in force."""
@@ -60,7 +66,7 @@ class Ledger:
         step = replace(self._step(move, formula, ()), is_supposition=True)
         state: GradeState = "valid" if formula else "not understood"
         entry = Entry(step, move, state, (step.label,), as_premise(step) if formula else None)
-        self.entries[step.label] = entry
+        self._add(entry)
         self.open.append(entry)
         return GradedClaim(move.text, state, show(formula) if formula else None, supposition=True, label=step.label)
 
@@ -76,7 +82,7 @@ class Ledger:
         supposed = [premise for label in under if (premise := self.entries[label].premise)]
         premise = replace(as_premise(step), formula=conditional(supposed, formula)) if formula else None
         written = replace(step, formula=None) if state == "not understood" else step
-        self.entries[step.label] = Entry(written, move, state, under, premise)
+        self._add(Entry(written, move, state, under, premise))
         return replace(self.noted(move, formula, state, grounds, message), label=step.label)
 
     def noted(
@@ -97,9 +103,14 @@ class Ledger:
     def numbers(self, labels: Iterable[str]) -> tuple[int, ...]:
         return tuple(sorted({self.entries[label].move.step for label in labels}))
 
+    def _add(self, entry: Entry) -> None:
+        self.entries[entry.step.label] = entry
+        self._stating[entry.step.formula].append(entry)
+        self._entries_in_step[entry.move.step] += 1
+
     def _step(self, move: Move, formula: Expr | None, grounds: Sequence[Premise]) -> Step:
         """Its label has the number of the argument's step: `s3`, then `s3_2`."""
-        count = sum(entry.move.step == move.step for entry in self.entries.values())
+        count = self._entries_in_step[move.step]
         label = f"s{move.step}_{count + 1}" if count else f"s{move.step}"
         cites = tuple(each.label for each in grounds if each.is_labelled and not is_step(each))
         english = f"{move.text[:1].upper()}{move.text[1:].rstrip('.')}."

@@ -34,6 +34,12 @@ class Move:
     is_guess: bool = False
     # It is drawn from what was just said, by "then" or "so".
     is_derived: bool = False
+    # The texts of the moves that its sentence gives as reasons for it, with "so", "since" or "because".
+    reasons: tuple[str, ...] = ()
+    # It stands in a clause with "since" or "because", as a reason for another move.
+    is_reason: bool = False
+    # It opens with "So" or "Therefore", and so claims to follow from something that was said before.
+    follows_on: bool = False
     # It starts another case, or sums the cases up.
     leaves_case: bool = False
     # It is said to follow from a contradiction, as anything does.

@@ -1,12 +1,13 @@
 """Turns a changed plan into edits of its text. What did not change stays as it was written, and no comment is lost."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 from logic_checker.checker import Checked
-from logic_checker.formulas import show, to_syntax
+from logic_checker.formulas import fresh_name, show, to_syntax
+from logic_checker.premises import Premise
 from logic_checker.theory import Plan, Step
 from logic_engine.runtime.errors import LogicError
 from logic_grammar import syntax
@@ -64,6 +65,20 @@ def insertion(checked: Checked, plan: Plan, as_matrix: bool, ignoring: Sequence[
     end = checked.labels[plan.query][1].span.end
     has_gap = re.match(r"\s*\Z|(?:[^\S\r\n]*(?:\r\n|\r(?!\n)|\n)){2}", checked.source.text[end:])
     return Edit(Span(end, end), f"\n\n{text}" + ("" if has_gap else "\n"))
+
+
+def labelling(checked: Checked, premises: Iterable[Premise]) -> dict[str, tuple[str, Edit]]:
+    """A step can cite only a premise that has a label. This makes labels for those of the file's own that lack one.
+
+    By the name that such a premise goes by, such as `line 7`, it gives the new label and the edit that writes it.
+    """
+    taken, found = {*checked.labels, "p"}, {}
+    for premise in premises:
+        is_own = not premise.is_labelled and premise.place.path == checked.source.path
+        if is_own and (block := checked.document.block_at(premise.place.span.start)):
+            label, end = fresh_name("p", taken), block.start + len("fact")
+            found[premise.label] = label, Edit(Span(end, end), f" {label}:")
+    return found
 
 
 def rewriting(checked: Checked, old: Plan, new: Plan, as_matrix: bool | None = None) -> tuple[Edit, ...]:

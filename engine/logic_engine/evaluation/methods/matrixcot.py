@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
-from logic_checker.formulas import TRUE, fresh_name, show
+from logic_checker.formulas import TRUE, show
 from logic_checker.theory import Plan, Step
 from logic_engine.evaluation.methods.baselines import question_text, verdict_in
 from logic_engine.evaluation.methods.trial import Response, Trial, is_askable
@@ -18,10 +18,10 @@ from logic_engine.plans.graph import Graph
 from logic_engine.plans.repair import normalizing
 from logic_engine.plans.replies import read_changes, read_plan
 from logic_engine.plans.revisions import PlanRunner, empty_plan
-from logic_engine.plans.rewriting import plan_text
+from logic_engine.plans.rewriting import labelling, plan_text
 from logic_grammar import syntax
 from logic_grammar.printer import print_statement
-from logic_grammar.text import Edit, Span, apply_edits
+from logic_grammar.text import Edit, apply_edits
 
 # A step before it is executed: `s2 by p1, p3: what it is to find out`.
 _AIM = re.compile(r"\b(s\d+)((?:\s+(?:by|after)\s[\w\s,]*)?):+\s*(?=[^#]*[^\W\d])([^#]*)")
@@ -52,21 +52,11 @@ def matrixcot(trial: Trial) -> Response:
     solved = trial.solve()
     if not is_askable(checked := check(trial.source)):
         return solved
-    trial.text = _labelled(checked)
+    trial.text = apply_edits(trial.text, [edit for _, edit in labelling(checked, checked.theory.premises).values()])
     last = _Planner(trial, _with_query(trial.source, is_open=trial.problem.is_open)).work()
     if last.plan.steps and not (trial.problem.is_choice or trial.problem.is_open):
         trial.text += f"\n{plan_text(last.plan, trial.setup.matrix)}\n"
     return trial.concluded(last.verdict, solved)
-
-
-def _labelled(checked: Checked) -> str:
-    """A step can cite only a premise that has a label."""
-    taken = {*checked.labels, "p"}
-    bare = (
-        b for b in checked.document.blocks if isinstance(s := b.statement, syntax.Premise) and s.formula and not s.label
-    )
-    ends = (block.start + len("fact") for block in bare)
-    return apply_edits(checked.source.text, [Edit(Span(end, end), f" {fresh_name('p', taken)}:") for end in ends])
 
 
 def _with_query(source: Source, *, is_open: bool) -> Checked:
