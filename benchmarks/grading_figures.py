@@ -5,7 +5,6 @@ is changed to one that does not follow from what the step used, nor from the pre
 """
 
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import combinations, count, islice
@@ -24,6 +23,7 @@ from logic_engine.grading.grade import grade
 from logic_engine.grading.judging import MISCITED
 from logic_engine.proofs.on_demand import proof_of
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.translation.options import Options
 from logic_engine.words.readback import clause, read_back
@@ -114,10 +114,10 @@ _KINDS: dict[str, Callable[[Random], str]] = {
 
 
 def _proof(checked: Checked) -> Proof | None:
-    deadline = time.monotonic() + _SECONDS
-    result = Answerer(checked.theory).answer(checked.theory.questions[0], deadline)
+    budget = Budget.of(_SECONDS)
+    result = Answerer(checked.theory).answer(checked.theory.questions[0], budget)
     attempt = next((each for each in result.attempts if each.status == "proved"), None)
-    proof = proof_of(checked.theory, attempt, "auto", deadline) if attempt and not result.conflict else None
+    proof = proof_of(checked.theory, attempt, "auto", budget) if attempt and not result.conflict else None
     return proof if proof and proof.kind in ("forward", "steps") and 3 <= len(proof.steps) <= 25 else None
 
 
@@ -144,7 +144,7 @@ def _damage(rng: Random, checked: Checked, proof: Proof) -> tuple[int, str] | No
     def follows(goal: Expr, premises: list[Premise], formulas: list[Expr]) -> bool:
         stated = Premise("`", conjunction(formulas), "", theory.questions[0].place)
         prover = prover_for(theory, [*premises, *([stated] if formulas else [])])
-        return prover.prove([goal], time.monotonic() + _SECONDS)[0].status == "proved"
+        return prover.prove([goal], Budget.of(_SECONDS))[0].status == "proved"
 
     for index, step in enumerate(proof.steps):
         claim = step.claim or step.formula

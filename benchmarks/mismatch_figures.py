@@ -6,7 +6,6 @@ FOLDER has Logic-LM's programs, as JSON files whose names start with the benchma
 import argparse
 import json
 import subprocess
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +16,7 @@ from logic_checker.checker import check
 from logic_engine.evaluation.downloads import pinned_named
 from logic_engine.formats.records.reading import read_records
 from logic_engine.mismatch.review import Review
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.files import Workspace
 
 _CODE = "english-mismatch"
@@ -62,8 +62,8 @@ def _programs(source: Path) -> Iterator[_Program]:
 
 
 def _signals(path: str) -> frozenset[str]:
-    review, deadline = Review(check(Workspace().source(path))), time.monotonic() + _SECONDS
-    doubts = [*(review.doubt(pair, deadline) for pair in review.pairs), *review.weighed_doubts(deadline)]
+    review, budget = Review(check(Workspace().source(path))), Budget.of(_SECONDS)
+    doubts = [*(review.doubt(pair, budget) for pair in review.pairs), *review.weighed_doubts(budget)]
     return frozenset(doubt.signal for doubt in doubts if doubt and not doubt.is_harmless)
 
 

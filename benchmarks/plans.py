@@ -1,6 +1,5 @@
 """A plan of 500 steps against one of 125. Linear growth gives 4, and quadratic 16."""
 
-import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,6 +7,7 @@ from benchmarks.timing import Ratio, best_time
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_engine.plans.tasks import plan_tasks
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 from logic_grammar.parser import parse_statement
 
@@ -48,7 +48,7 @@ def chain_with_gap(size: int) -> list[str]:
 def _check(text: str, state: str) -> None:
     parse_statement.cache_clear()
     (task,) = plan_tasks(check(Source("plan.logic", text)), Settings(timeout=120))
-    (trace,) = task.run(time.monotonic() + task.seconds).traces
+    (trace,) = task.run(Budget.of(task.seconds)).traces
     if trace.state != state:
         raise AssertionError(trace.message)
 

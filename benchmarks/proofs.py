@@ -12,6 +12,7 @@ from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_engine.answers.answering import Answerer
 from logic_engine.proofs.on_demand import with_proofs
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.files import Workspace
 
 _RULES = 8
@@ -56,9 +57,9 @@ def _explaining() -> Ratio:
     for seed in range(_PUZZLES):
         theory = check(Source("puzzle.logic", _puzzle(seed)), Workspace().include).theory
         started = time.process_time()
-        result = Answerer(theory).answer(theory.questions[0], time.monotonic() + 600)
+        result = Answerer(theory).answer(theory.questions[0], Budget.of(600))
         answered = time.process_time()
-        proof = with_proofs(theory, theory.questions[0], result, "auto", time.monotonic() + 600).attempts[0].proof
+        proof = with_proofs(theory, theory.questions[0], result, "auto", Budget.of(600)).attempts[0].proof
         if proof and proof.kind != "steps":
             raise RuntimeError(f"puzzle {seed} got no steps")
         # A few draws of clues leave a second solution, and so nothing to prove.

@@ -1,6 +1,5 @@
 """Counting the 1,000 solutions of a small schedule, against a plain Z3 loop with blocking clauses. Both run in here."""
 
-import time
 from collections.abc import Iterator
 
 import z3
@@ -9,6 +8,7 @@ from benchmarks.timing import Ratio, best_time
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_engine.answers.answering import Answerer
+from logic_engine.runtime.budget import Budget
 
 # Ten ways to place each of three pairs.
 _SCHEDULE = """\
@@ -22,7 +22,7 @@ query q: solutions slot
 
 def _ours() -> None:
     theory = check(Source("schedule.logic", _SCHEDULE)).theory
-    assert Answerer(theory).answer(theory.questions[0], time.monotonic() + 600).answer == "1000"
+    assert Answerer(theory).answer(theory.questions[0], Budget.of(600)).answer == "1000"
 
 
 def _plain() -> None:

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 from textwrap import dedent
 
@@ -16,6 +15,8 @@ from logic_checker.diagnostics import Source
 from logic_engine.analysis.job import solver_tasks
 from logic_engine.audit.tasks import audit_tasks
 from logic_engine.evidence.reports import Report
+from logic_engine.evidence.results import plain_answer
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.files import Workspace
 from logic_engine.runtime.settings import Settings
 
@@ -35,14 +36,14 @@ def solved(text, **settings):
     report = Report("test.logic", result.diagnostics, sources={"test.logic": result.source})
     chosen = Settings(**settings)
     for task in (*solver_tasks(result, chosen), *(audit_tasks(result, chosen) if chosen.audit else ())):
-        report = report.extended(task.run(time.monotonic() + task.seconds))
+        report = report.extended(task.run(Budget.of(task.seconds)))
     return report
 
 
 def answers(text, **settings):
     report = solved(text, **settings)
     assert report.results, [diagnostic.full_message for diagnostic in report.diagnostics]
-    return {result.name: result.answer for result in report.results}
+    return {result.name: plain_answer(result.answer) for result in report.results}
 
 
 def codes(report):

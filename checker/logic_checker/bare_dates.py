@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from logic_checker.calendar import day_number
 from logic_checker.diagnostics import Finding
-from logic_checker.values import day_number
 from logic_grammar import syntax
 from logic_grammar.syntax import Apply, Expr, Number, Op
 from logic_grammar.text import Span

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from logic_checker import formulas
-from logic_checker.arithmetic import quotient_by_zero
+from logic_checker.arithmetic import stand_in
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Symbol, Var, conjunction, negation, show, sort_of
-from logic_checker.sorts import REAL, Sort
+from logic_checker.sorts import DATE, REAL, Sort
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Lapse:
     `variables` are those of the quantifiers around the term.
     """
 
-    kind: Literal["divisor", "argument", "fraction", "range"]
+    kind: Literal["divisor", "day", "argument", "fraction", "range"]
     term: Expr
     culprit: Expr
     failure: Expr
@@ -40,6 +41,7 @@ class Lapse:
         term, culprit, sort = show(self.term), show(self.culprit), self.sort.name
         return {
             "divisor": f"`{term}` has no proper value, since its divisor `{culprit}` {verb} 0",
+            "day": f"`{term}` has no proper value, since it {verb} a day that the calendar lacks",
             "argument": f"`{term}` has no proper value, since its argument `{culprit}` {verb} outside `{sort}`",
             "fraction": f"`{term}` must be a whole number, but `{culprit}` {verb} a fraction",
             "range": f"`{term}` must be in `{sort}`, but `{culprit}` {verb} outside it",
@@ -47,11 +49,15 @@ class Lapse:
 
 
 def lapses_in(expr: Expr) -> Iterator[Lapse]:
-    """Each division that may be by zero, and each argument that may leave its range.
+    """Each division that may be by zero, each date that may not exist, and each argument that may leave its range.
 
     What stands around the term guards it: in `people > 0 -> share = income / people`, the guard is `people > 0`.
     """
-    if isinstance(expr, Op) and quotient_by_zero(expr):
+    if isinstance(expr, Op) and expr.op == BuiltIn.DATE_OF and stand_in(expr):
+        parts = zip((BuiltIn.YEAR, BuiltIn.MONTH, BuiltIn.DAY), expr.args, strict=True)
+        is_as_written = conjunction(Op("=", (Op(part, (expr,)), arg)) for part, arg in parts)
+        yield Lapse("day", expr, expr.args[2], negation(is_as_written), DATE)
+    elif isinstance(expr, Op) and stand_in(expr):
         divisor = expr.args[1]
         yield Lapse("divisor", expr, divisor, Op("=", (divisor, Number(0))), sort_of(divisor))
     elif isinstance(expr, Apply) and not expr.symbol.is_closed:
@@ -73,7 +79,7 @@ def misfit(head: Expr) -> Lapse | None:
         case Op("=", (Apply(Symbol("const" | "func")) as subject, value)):
             sort = sort_of(subject)
             if sort.is_integer and sort_of(value) == REAL:
-                fraction = Op("!=", (Op("floor", (value,)), value))
+                fraction = Op("!=", (Op(BuiltIn.FLOOR, (value,)), value))
                 return Lapse("fraction", subject, value, fraction, sort)
             if outside := _outside(value, sort):
                 return Lapse("range", subject, value, outside, sort)

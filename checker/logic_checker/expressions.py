@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from logic_checker import formulas as typed
-from logic_checker.arithmetic import FUNCTIONS, Arithmetic, Function, faults, is_quantity, negative, operand_sorts
+from logic_checker.arithmetic import Arithmetic, faults, is_quantity, negative, operand_sorts
+from logic_checker.built_ins import FUNCTIONS, BuiltIn
 from logic_checker.declarations import UNKNOWN, Declared, Namespace
 from logic_checker.describing import declared_as, described, expected_but_found
 from logic_checker.diagnostics import Finding, counted, unknown_name
@@ -143,8 +144,6 @@ class ExpressionChecker:
                 return self._modal(expr, typed.Op(op, self._all(BOOL, expr.args, scope)))
             case "+" | "*" | "/" | "neg" | "abs" | "<" | "<=" | ">" | ">=":
                 return self._arithmetic(op, expr, scope, wanted)
-            case "div" | "mod" | "min" | "max" | "floor" | "round" | "date":
-                return self._arithmetic(op, expr, scope, wanted)
             case "value" | "minimum" | "maximum":
                 return typed.Op(op, (self._asked_term(expr, scope),))
             case "solutions":
@@ -164,13 +163,15 @@ class ExpressionChecker:
     def _all(self, wanted: Sort, exprs: Sequence[syntax.Expr], scope: Scope) -> tuple[Expr, ...]:
         return tuple([self._expect(wanted, expr, scope) for expr in exprs])
 
-    def _built_in(self, function: Function, expr: syntax.Apply, scope: Scope, wanted: Sort) -> Expr:
-        self.mentions.append(Mention("built-in", function.op, expr.name.span))
-        if function.least <= len(expr.args) <= (function.most or len(expr.args)):
-            return self._arithmetic(function.op, expr, scope, wanted)
-        arity = f"{'' if function.most else 'at least '}{counted(function.least, 'argument')}"
-        message = f"Expected {arity} for `{function.op}`, found {len(expr.args)}."
-        self.findings.append(Finding("arity", message, expr.span, f"Declare your own, or use {function.usage}."))
+    def _built_in(self, function: BuiltIn, expr: syntax.Apply, scope: Scope, wanted: Sort) -> Expr:
+        self.mentions.append(Mention("built-in", function.value, expr.name.span))
+        definition, extra = function.definition, len(expr.args) - len(function.definition.takes)
+        if extra == 0 or (extra > 0 and definition.takes_more):
+            return self._arithmetic(function, expr, scope, wanted)
+        needed = f"{'at least ' if definition.takes_more else ''}{counted(len(definition.takes), 'argument')}"
+        message = f"Expected {needed} for `{function}`, found {len(expr.args)}."
+        hint = f"Declare your own, or use `{definition.form}`. {definition.meaning}"
+        self.findings.append(Finding("arity", message, expr.span, hint))
         return FAULTY
 
     def _arithmetic(self, op: Arithmetic, expr: syntax.Op | syntax.Apply, scope: Scope, wanted: Sort) -> Expr:
@@ -245,12 +246,10 @@ class ExpressionChecker:
                 return symbol.result
             case syntax.Decimal() | syntax.Op("/"):
                 return REAL
-            case syntax.Apply(syntax.Name("date"), [_, *_]):
-                return DATE
-            case syntax.Number() | syntax.Op("div" | "mod" | "ord") | syntax.Bind("count"):
+            case syntax.Number() | syntax.Op("ord") | syntax.Bind("count"):
                 return INT
-            case syntax.Apply(syntax.Name("floor" | "round"), [_, *_]):
-                return INT
+            case syntax.Apply(syntax.Name(name), [_, *_]) if name in FUNCTIONS and FUNCTIONS[name].definition.gives:
+                return FUNCTIONS[name].definition.gives or UNKNOWN
             case syntax.Op("if", [_, *terms]):
                 sorts = [self._apparent_sort(term, scope) for term in terms]
                 return REAL if REAL in sorts else next((sort for sort in sorts if sort != UNKNOWN), UNKNOWN)
@@ -358,14 +357,16 @@ class ExpressionChecker:
 
 def _likely_operands(op: Arithmetic, known: Sequence[Sort], wanted: Sort) -> list[Sort]:
     """The sort to guess for each operand if it is undeclared, from the others' sorts and the sort of the whole."""
-    if op in ("div", "mod", "date") or (op == "+" and DATE in known):
+    if isinstance(op, BuiltIn) and op.definition.gives:
+        return [sort or UNKNOWN for sort in op.definition.takes]
+    if op == "+" and DATE in known:
         return [INT] * len(known)
     if op == "+" and wanted == DATE:
         day = known.index(UNKNOWN) if UNKNOWN in known else None
         return [DATE if index == day else INT for index in range(len(known))]
     if DATE in (*known, wanted) and op in (*typed.ORDERINGS, "min", "max"):
         return [DATE] * len(known)
-    return [REAL if REAL in (*known, wanted) or op in ("floor", "round") else INT] * len(known)
+    return [REAL if REAL in (*known, wanted) else INT] * len(known)
 
 
 def _fits(expr: Expr, wanted: Sort) -> bool:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Literal, assert_never
 
+from logic_checker.built_ins import FUNCTIONS, BuiltIn
 from logic_checker.sorts import BOOL, DATE, INT, REAL, THING, Sort, widest
 from logic_grammar import syntax
 from logic_grammar.printer import print_expr
@@ -63,10 +64,10 @@ class Apply:
 class Op:
     """Operands as in `syntax.Op`. Those of `ord` are never integers, and the branches of `if` never formulas.
 
-    Those of `date` are numbers, and those of `solutions` are symbols with their arguments left out.
+    Those of `solutions` are symbols with their arguments left out.
     """
 
-    op: Operator
+    op: Operator | BuiltIn
     args: tuple["Expr", ...]
     # The `count`, `sum` or `distinct` that this writes out, as which it is shown. Whatever is made from this has none.
     source: "Bind | None" = field(default=None, compare=False, repr=False)
@@ -118,22 +119,26 @@ def _sort_of_operation(expr: Op) -> Sort:
             return BOOL
         case "value" | "minimum" | "maximum" | "solutions":
             return BOOL
-        case "ord" | "div" | "mod" | "floor" | "round":
+        case BuiltIn():
+            return op.definition.gives or _sort_of_quantity(expr)
+        case "ord":
             return INT
         case "/":
             return REAL
-        case "date":
-            return DATE
-        case "+" | "*" | "neg" | "abs" | "min" | "max":
-            sorts = [sort_of(arg) for arg in expr.args]
-            if DATE in sorts:
-                return DATE if op != "+" or _dates_among(expr.args, sorts) else INT
-            return REAL if REAL in sorts else INT
+        case "+" | "*" | "neg" | "abs":
+            return _sort_of_quantity(expr)
         case "if":
             first, second = map(sort_of, expr.args[1:])
             return first if first == second else widest([first, second])
         case _:
             assert_never(op)
+
+
+def _sort_of_quantity(expr: Op) -> Sort:
+    sorts = [sort_of(arg) for arg in expr.args]
+    if DATE in sorts:
+        return DATE if expr.op != "+" or _dates_among(expr.args, sorts) else INT
+    return REAL if REAL in sorts else INT
 
 
 def dates_in_sum(total: Op) -> int:
@@ -196,7 +201,7 @@ def disjunction(parts: Iterable[Expr]) -> Expr:
     return _chain("or", tuple(parts), FALSE)
 
 
-def _chain(op: Operator, parts: tuple[Expr, ...], if_empty: Expr) -> Expr:
+def _chain(op: Operator | BuiltIn, parts: tuple[Expr, ...], if_empty: Expr) -> Expr:
     return Op(op, parts) if len(parts) > 1 else parts[0] if parts else if_empty
 
 
@@ -313,7 +318,7 @@ def unrolled(bind: Bind, domain: Callable[[Sort], Sequence[Expr]] = members_of) 
         case "sum":
             return _chain("+", parts, Number(0))
         case "min" | "max":
-            return _chain(op, parts, _no_extreme(bind))
+            return _chain(FUNCTIONS[op], parts, _no_extreme(bind))
         case _:
             assert_never(op)
 
@@ -339,7 +344,10 @@ def to_syntax(expr: Expr) -> syntax.Expr:
         case Apply(symbol, args):
             return syntax.Apply(syntax.Name(symbol.name), tuple([to_syntax(arg) for arg in args]))
         case Op(op, args, source):
-            return to_syntax(source) if source else syntax.Op(op, tuple([to_syntax(arg) for arg in args]))
+            if source:
+                return to_syntax(source)
+            operands = tuple([to_syntax(arg) for arg in args])
+            return syntax.Apply(syntax.Name(op.value), operands) if isinstance(op, BuiltIn) else syntax.Op(op, operands)
         case Bind():
             return _binding_syntax(_unshadowed(expr))
         case _:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from logic_checker.arithmetic import FUNCTIONS
+from logic_checker.built_ins import FUNCTIONS
 from logic_checker.declarations import UNKNOWN, Declared
 from logic_checker.formulas import ARITHMETIC, ORDERINGS
 from logic_checker.sorts import DATE, INT, REAL, THING, Sort, widest
@@ -81,11 +81,13 @@ class _Inference:
         return self.unsorted.setdefault(binder.span, _Variable())
 
     def _built_in(self, name: str, operands: list[Sort | _Variable | None]) -> Sort:
-        # Its operands are compared with each other, and only a `Real` is worth rounding.
-        self._operation("<", [*operands, REAL] if name in ("floor", "round") else operands)
-        if name in ("min", "max"):
+        definition = FUNCTIONS[name].definition
+        if not definition.gives:
+            self._operation("<", operands)
             return next((sort for sort in (DATE, REAL) if sort in operands), INT)
-        return DATE if name == "date" else INT
+        for operand, sort in zip(operands, definition.takes, strict=False):
+            self._operation("<", [operand, sort])
+        return definition.gives
 
     def _operation(self, op: str, operands: list[Sort | _Variable | None]) -> Sort | _Variable | None:
         if op in ARITHMETIC or op in ORDERINGS:

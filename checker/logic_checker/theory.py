@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, NewType, assert_never
+from typing import Literal, assert_never
 
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, members_of
@@ -17,12 +17,28 @@ from logic_checker.values import value_term
 
 Verdict = Literal["true", "false", "unknown", "contradictory", "undecided"]
 NoSingleOption = Literal["none", "ambiguous"]
-OptionLabel = NewType("OptionLabel", str)
-# Of a `which`, sorted as text.
+# Of a puzzle that asks no question. If it has no solution, the answer is `none`.
+Uniqueness = Literal["unique", "several"]
+
+
+@dataclass(frozen=True)
+class OptionLabel:
+    """The answer to a choice: the one option that holds."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ValueText:
+    """The answer to a question of value: a number, a date or a name, as `values.value_text` writes it."""
+
+    text: str
+
+
+# The answer to a `which`, sorted as text.
 Names = tuple[str, ...]
-# A number, a date or a name, as `values.value_text` writes it.
-ValueText = NewType("ValueText", str)
-Answer = Verdict | NoSingleOption | OptionLabel | Names | ValueText
+# Only a verdict is a bare string, so a member or an option that is named `unknown` is never taken for one.
+Answer = Verdict | NoSingleOption | Uniqueness | OptionLabel | Names | ValueText
 
 
 @dataclass(frozen=True)
@@ -117,7 +133,7 @@ def asked_by(formula: Expr | None) -> Asked:
         case Op("value", (term,)):
             return ValueOf(term)
         case Op("minimum" | "maximum" as kind, (term,)):
-            return Extreme(kind, term)
+            return Extreme("minimum" if kind == "minimum" else "maximum", term)
         case Op("solutions", names):
             return Solutions(tuple(dict.fromkeys(name.symbol for name in names if isinstance(name, Apply))))
     return Claim(formula) if formula else UntranslatedQuery()

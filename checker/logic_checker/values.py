@@ -1,39 +1,25 @@
 """Exact numbers and dates as text: in `expect`, in answers and in situations."""
 
-import datetime
 import re
 from fractions import Fraction
 from typing import assert_never
 
+from logic_checker.built_ins import BuiltIn
+from logic_checker.calendar import calendar_day, date_or_none, day_number
 from logic_checker.formulas import Decimal, Expr, Number, Op, member_term
 from logic_checker.sorts import DateSort, FormulaSort, IntegerSort, ListedSort, OpenSort, RealSort, Sort
 from logic_grammar.printer import decimal_text
 
-# A date is a number of days from this one. Solvers favour numbers near 0, so their examples are near it too.
-_DAY_ZERO = datetime.date(2000, 1, 1).toordinal()
-# The calendar repeats after 400 years, which carries it past Python's first and last dates.
-_CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097
 _DATE = re.compile(r"(-?\d{4,})-(\d\d)-(\d\d)", re.ASCII)
 _NUMBER = re.compile(r"-?\d+(\.\d+|/0*[1-9]\d*)?", re.ASCII)
 
 
-def day_number(year: int, month: int, day: int) -> int:
-    """Raises `ValueError` if there is no such day."""
-    cycles, year = divmod(year, _CYCLE_YEARS)
-    if not (0 < month < 13 and 0 < day < 32):
-        raise ValueError("no such day")
-    return datetime.date(2000 + year, month, day).toordinal() - _DAY_ZERO + (cycles - 5) * _CYCLE_DAYS
-
-
-def calendar_day(number: int) -> tuple[int, int, int]:
-    cycles, number = divmod(number, _CYCLE_DAYS)
-    date = datetime.date.fromordinal(_DAY_ZERO + number)
-    return date.year + cycles * _CYCLE_YEARS, date.month, date.day
-
-
-def day_of(date: Op) -> int:
-    """That of a literal, `date(2027, 3, 20)`."""
-    return day_number(*(part.value for part in date.args if isinstance(part, Number)))
+def day_of(term: Expr) -> int | None:
+    """The number of the day that a literal such as `date(2027, 3, 20)` names. Any other term gives `None`."""
+    match term:
+        case Op(BuiltIn.DATE_OF, (Number(year), Number(month), Number(day))):
+            return date_or_none(year, month, day)
+    return None
 
 
 def value_text(sort: Sort, value: int | Fraction | str) -> str:
@@ -74,7 +60,7 @@ def value_term(sort: Sort, value: int | Fraction | str) -> Expr:
     if isinstance(value, str):
         return member_term(sort, value)
     if isinstance(sort, DateSort):
-        return Op("date", tuple(map(Number, calendar_day(int(value)))))
+        return Op(BuiltIn.DATE_OF, tuple(map(Number, calendar_day(int(value)))))
     if value.denominator == 1:
         return Number(int(value))
     exact = Fraction(value)

@@ -15,8 +15,6 @@ Operator = Literal[
     "not", "and", "or", "xor", "->", "<->",
     "=", "!=", "<", "<=", ">", ">=", "in", "distinct",
     "+", "*", "/", "neg", "abs", "ord", "if", "possible", "necessary",
-    # Parsed as applications, since a file may declare these names.
-    "div", "mod", "min", "max", "floor", "round", "date",
     # Only as the whole formula of a query.
     "value", "minimum", "maximum", "solutions",
 ]  # fmt: skip

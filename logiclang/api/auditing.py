@@ -107,10 +107,12 @@ def _diff(old: _File, new: _File, timeout: float) -> Comparison:
     one, other = (Request(path, settings, files) for path, files in (workspace_with(*old), workspace_with(*new)))
     with naming_first_error(), open_session() as session:
         found = compare(one, other, session)
+    from logic_engine.evidence.results import plain_answer
+
     return Comparison(
         found.verdict,
         tuple(map(_public_difference, found.differences)),
-        {each.name: (each.old, each.new) for each in found.answers},
+        {each.name: (plain_answer(each.old), plain_answer(each.new)) for each in found.answers},
         {each.name: each.message for each in found.mismatches},
         found.doubts,
         comparison_text(found),

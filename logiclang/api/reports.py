@@ -121,23 +121,24 @@ def public_diagnostic(found: "diagnostics.Diagnostic") -> Diagnostic:
 def public_result(found: "evidence.Result", situations: dict[int, Situation]) -> Result:
     from logic_checker.formulas import show
     from logic_engine.answers.explain import explain, in_words
+    from logic_engine.evidence.results import plain_answer
 
     alternatives = (
-        Alternative(each.label, show(each.alternative.formula), in_words(each.alternative), each.answer)
+        Alternative(each.label, show(each.alternative.formula), in_words(each.alternative), plain_answer(each.answer))
         for each in found.alternatives
     )
     offers = found.missing.offers if found.missing else ()
     proofs = proofs_in(found)
     return Result(
         found.name,
-        found.answer,
-        found.expected,
+        plain_answer(found.answer),
+        plain_answer(found.expected),
         tuple(premise.label for premise in found.premises),
         "\n".join(explain(found)),
         found.doubt or None,
-        found.provisional,
+        plain_answer(found.provisional),
         tuple(premise.label for premise in found.assumptions),
-        found.without_assumptions,
+        plain_answer(found.without_assumptions),
         tuple(alternatives),
         tuple(Offer(o.answer, tuple(map(show, o.given)), o.english) for o in offers) if found.missing else None,
         tuple(example.value for example in found.examples if example.value),

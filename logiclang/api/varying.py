@@ -45,8 +45,11 @@ def vary(
         require_one_of("a change", change, varying.CHANGES)
     settings = settings_with(timeout, jobs=jobs)
     root, requests = os.fspath(path), requests_at(path, settings)
+    from logic_engine.evidence.results import plain_answer
+
     with open_session() as session:
         done = varying.vary(
             root, requests, session, settings.jobs, count=count, seed=seed, query=query, changes=changes
         )
-    return Varied(tuple(Variant(*each) for each in done.variants), tuple(done.refusals))
+    variants = (Variant(e.name, e.text, e.origin, plain_answer(e.answer), e.changes) for e in done.variants)
+    return Varied(tuple(variants), tuple(done.refusals))

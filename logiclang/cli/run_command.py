@@ -116,7 +116,7 @@ class _Tally:
             self._expectations += sum(each.passed is not None for each in case.answers)
             self._met += sum(each.passed is True for each in case.answers)
             self._kinds.update(
-                ["not read"] if case.faults else {str(each.answer) for each in case.answers} & {*_UNSETTLED}
+                ["not read"] if case.faults else {show_answer(each.answer) for each in case.answers} & {*_UNSETTLED}
             )
             self.has_failed |= bool(case.faults) or any(each.fails(self._strict) for each in case.answers)
             yield case

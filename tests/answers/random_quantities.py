@@ -8,7 +8,6 @@ import datetime
 import math
 import random
 import sys
-import time
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -16,6 +15,7 @@ from itertools import product
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_engine.answers.answering import Answerer
+from logic_engine.runtime.budget import Budget
 
 HEAD = """\
 sort S = {p, q}
@@ -141,7 +141,7 @@ def compare(seed):
     assert not checked.has_static_error, (text, checked.diagnostics)
     answerer, kinds = Answerer(checked.theory, minimize=False), []
     for question in checked.theory.questions[:4]:
-        result = answerer.answer(question, time.monotonic() + 10)
+        result = answerer.answer(question, Budget.of(10))
         assert _read(result.answer) in (right[question.label], "undecided"), (seed, text, question.label, result.answer)
         found = [_read(example.value) for example in result.examples if example.value]
         assert found == values if result.has_every_value else set(found) <= set(values), (seed, text)

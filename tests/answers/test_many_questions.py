@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 
 import pytest
 
@@ -11,6 +10,7 @@ from logic_checker.formulas import negation
 from logic_engine.kernel.situations import Situation
 from logic_engine.provers.smt.model import Model
 from logic_engine.provers.smt.prover import Z3Prover
+from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
 from support import checked, run, solved
 
 RULES = [
@@ -63,7 +63,7 @@ def is_true_in(model, formula):
 
 
 def follows(goal, premises):
-    return Z3Prover(premises, minimize=False).prove([goal], time.monotonic() + 60)[0].status == "proved"
+    return Z3Prover(premises, minimize=False).prove([goal], Budget.of(60))[0].status == "proved"
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -99,9 +99,9 @@ def test_a_situation_that_the_kernel_rejects_refutes_no_later_goal(monkeypatch):
     """As if Z3 were wrong about each situation but the first."""
     real, first = Model.satisfies, []
 
-    def satisfies(model, formulas, deadline):
+    def satisfies(model, formulas, budget):
         first.append(model)
-        return real(model, formulas, deadline) if model is first[0] or not formulas[1:] else False
+        return real(model, formulas, budget) if model is first[0] or not formulas[1:] else False
 
     monkeypatch.setattr(Model, "satisfies", satisfies)
     with shortcuts(taken=True):
@@ -115,7 +115,7 @@ def test_looking_ahead_in_vain_ends_and_loses_no_answer(monkeypatch):
 
     def run_out_of_time(*_):
         tries.append(None)
-        raise TimeoutError
+        raise GaveUpError(OUT_OF_TIME)
 
     monkeypatch.setattr(Z3Prover, "_evaluated_against", run_out_of_time)
     report = solved(crowd(80).replace("query all", "# "), timeout=100)

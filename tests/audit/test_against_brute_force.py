@@ -1,18 +1,18 @@
 """Audit and diff, against trying every case. Run this file with two numbers to try that range of seeds."""
 
 import sys
-import time
 from collections import Counter
 
 from audit.random_rule_sets import PEOPLE, World, allows, cases, generated, mutated, text_of
 from logic_engine.audit.checks import Auditor
 from logic_engine.audit.comparing import compare
 from logic_engine.evidence.cases import Difference, Remark
+from logic_engine.runtime.budget import Budget
 from support import checked
 
 
-def deadline():
-    return time.monotonic() + 60
+def budget():
+    return Budget.of(60)
 
 
 def matching(case, among):
@@ -37,9 +37,9 @@ def compare_audit(seed):
 
     shown = {}
     for symbol in auditor.rule_set.about:
-        for _, (first, second), _, told in auditor.conflicts(symbol, deadline()):
+        for _, (first, second), _, told in auditor.conflicts(symbol, budget()):
             shown["rule-conflict", first.label, second.label] = told.case
-        if gap := auditor.gap(symbol, deadline()):
+        if gap := auditor.gap(symbol, budget()):
             shown["uncovered-case", symbol.name] = gap.told.case
     assert shown.keys() == showing.keys(), text
     for finding, case in shown.items():
@@ -53,13 +53,13 @@ def compare_audit(seed):
     meanings = {case: World(kind, rules, case).meaning() for case in cases(kind, agreeing=False)}
     for rule, premise in zip(rules, file.theory.premises, strict=True):
         is_dead = not any(world.applies(rule, x) for world in worlds.values() for x in PEOPLE)
-        death = auditor.death(premise, deadline())
+        death = auditor.death(premise, budget())
         assert (death is not None) == is_dead, (text, rule)
         if is_dead:
             seen.append(type(death).__name__)
             continue
         is_spare = all(World(kind, rules, case, rule.label).meaning() == each for case, each in meanings.items())
-        is_reported = auditor.implying(premise, deadline()) is not None
+        is_reported = auditor.implying(premise, budget()) is not None
         # One that follows only because two rules conflict is not reported.
         assert is_reported == is_spare or (is_spare and has_conflict), (text, rule)
         seen += ["redundant-premise"] * is_reported

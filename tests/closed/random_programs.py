@@ -8,12 +8,12 @@ import random
 import re
 import subprocess
 import sys
-import time
 from itertools import count, product
 from unittest.mock import patch
 
 from logic_engine.answers.answering import Answerer
 from logic_engine.provers.closed import prover
+from logic_engine.runtime.budget import Budget
 from tests.answers.shortcuts import shortcuts
 from tests.support import checked, codes
 
@@ -175,7 +175,7 @@ def our_results(theory, engine):
     """With `auto`, Z3 gets only what the tables leave, however small they are."""
     answerer = Answerer(theory, engine, minimize=False)
     with patch.object(prover, "FEW_ATOMS", -1):
-        return [answerer.answer(question, time.monotonic() + 60) for question in theory.questions]
+        return [answerer.answer(question, Budget.of(60)) for question in theory.questions]
 
 
 def compared(seeds, has_inputs):

@@ -1,6 +1,5 @@
 import os
 import shutil
-import time
 
 import pytest
 
@@ -9,6 +8,7 @@ from logic_engine.answers.details import with_details
 from logic_engine.formats.export import exported
 from logic_engine.formats.export_smtlib import smtlib_text
 from logic_engine.provers.smt.prover import Z3Prover
+from logic_engine.runtime.budget import Budget
 from tests.closed.random_programs import Program, clingo_answers, compared, our_results, theory_of
 from tests.proofs.test_export import z3_says
 
@@ -42,14 +42,14 @@ def test_the_premises_that_an_answer_names_are_enough(has_inputs):
         for attempt in (attempt for result in our_results(theory, "auto") for attempt in result.attempts):
             if attempt.status == "proved":
                 prover = Z3Prover([in_force[premise.label] for premise in attempt.premises], minimize=False)
-                assert prover.prove([attempt.goal], time.monotonic() + 60)[0].status == "proved", program.text
+                assert prover.prove([attempt.goal], Budget.of(60))[0].status == "proved", program.text
 
 
 def test_over_known_individuals_what_the_rules_determine_has_a_checked_proof():
     for program in (Program(seed, has_inputs=False) for seed in range(2000, 2040)):
         answerer = Answerer(theory := theory_of(program))
         for question in theory.questions if program.kind != "open" else ():
-            result = answerer.answer(question, time.monotonic() + 60)
+            result = answerer.answer(question, Budget.of(60))
             if not result.conflict:
-                attempts = with_details(answerer, question, result, time.monotonic() + 60).attempts
+                attempts = with_details(answerer, question, result, Budget.of(60)).attempts
                 assert {each.proof.kind for each in attempts if each.proof} <= {"forward", "steps"}, program.text

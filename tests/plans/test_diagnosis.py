@@ -1,10 +1,9 @@
-import time
-
 import pytest
 
 from logic_checker.codes import CODES
 from logic_engine.evidence.traces import trace_json, trace_lines
 from logic_engine.plans.tasks import plan_tasks
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 from logic_grammar.text import apply_edits
 from support import checked, codes, solved
@@ -218,7 +217,7 @@ def test_a_search_that_a_limit_ends_is_undecided():
     cubes = "const x, y, z: Int\nfact big: x > 0 and y > 0 and z > 0"
     text = text_of("s1: x * x * x + y * y * y != z * z * z by big", "s2: Tall(bo) by f2", query="Tall(bo)", more=cubes)
     (task,) = plan_tasks(checked(text), Settings(timeout=0.5))
-    outcome = task.run(time.monotonic() + 60)
+    outcome = task.run(Budget.of(60))
     assert states(outcome.traces[0])[0] == outcome.traces[0].state == "undecided"
     assert set(codes(outcome)) == {"undecided"}
     assert states(task.give_up("the solver's process died").traces[0]) == ["undecided", "undecided"]

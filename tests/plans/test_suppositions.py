@@ -1,7 +1,6 @@
 """Conditional proof, proof by contradiction and proof by cases; and plans for a choice."""
 
 import random
-import time
 from dataclasses import replace
 from itertools import product
 
@@ -16,6 +15,7 @@ from logic_engine.plans.repair import repaired
 from logic_engine.plans.replies import read_changes, read_plan
 from logic_engine.plans.revisions import empty_plan, write_plan
 from logic_engine.plans.running import Run
+from logic_engine.runtime.budget import Budget
 from logic_grammar.formatter import format_text
 from logic_grammar.text import apply_edits
 from logic_server.features.completion import completions
@@ -52,7 +52,7 @@ def states(report):
 
 
 def reasoner_for(theory):
-    return Reasoner(theory, "q", 60, time.monotonic() + 600)
+    return Reasoner(theory, "q", 60, Budget.of(600))
 
 
 @pytest.mark.parametrize(

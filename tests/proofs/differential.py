@@ -6,9 +6,10 @@ python tests/proofs/differential.py FIRST_SEED COUNT
 import re
 import subprocess
 import sys
-import time
 from collections import Counter
 from pathlib import Path
+
+from logic_engine.runtime.budget import Budget
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
@@ -64,7 +65,7 @@ def ask_cvc5(theories):
 def ask_ours(theory, engine):
     formula = theory.questions[0].formula
     prover = prover_for(theory, theory.premises, minimize=False, engine=engine)
-    attempts = prover.prove([formula, negation(formula)], time.monotonic() + _SECONDS)
+    attempts = prover.prove([formula, negation(formula)], Budget.of(_SECONDS))
     return [_status(theory, attempt) for attempt in attempts]
 
 
@@ -74,15 +75,15 @@ def ask_ahead(theory):
     prover, goals = Z3Prover(theory.premises), [formula, negation(formula)]
     with shortcuts(taken=True):
         prover.foresee(goals)
-        prover.prove([FALSE], time.monotonic() + _SECONDS)
-        return [attempt.status for attempt in prover.prove(goals, time.monotonic() + _SECONDS)]
+        prover.prove([FALSE], Budget.of(_SECONDS))
+        return [attempt.status for attempt in prover.prove(goals, Budget.of(_SECONDS))]
 
 
 def _status(theory, attempt):
     """A proof that the kernel does not accept is a fault too."""
     if REJECTED in attempt.reason:
         return f"fault: {attempt.reason}"
-    later = time.monotonic() + 60
+    later = Budget.of(60)
     if attempt.derivation or (
         attempt.proof and forward_derivation(theory.signature, attempt.premises, attempt.goal, later)
     ):

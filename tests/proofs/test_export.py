@@ -1,7 +1,5 @@
 """`logic export`. `test_differential.py` gives the exports to E and cvc5."""
 
-import time
-
 import pytest
 import z3
 
@@ -11,6 +9,7 @@ from logic_engine.formats.export_smtlib import smtlib_text
 from logic_engine.formats.export_tptp import tptp_text
 from logic_engine.formats.tptp import import_tptp
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget
 from proofs.random_theories import random_theory
 from support import answers, checked, run
 
@@ -87,7 +86,7 @@ def test_names_and_english_stay_text():
 
 def test_a_round_trip_through_tptp_keeps_what_is_provable():
     def status(theory, goal):
-        return prover_for(theory, theory.premises, minimize=False).prove([goal], time.monotonic() + 0.5)[0].status
+        return prover_for(theory, theory.premises, minimize=False).prove([goal], Budget.of(0.5))[0].status
 
     compared = 0
     for seed in range(300_000, 300_030):

@@ -2,7 +2,6 @@
 
 import ast
 import random
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +17,8 @@ from logic_engine.kernel.chains import Link, World, check_chain
 from logic_engine.kernel.plain import plain
 from logic_engine.kernel.refutations import Introduction, Refutation, Step, check_refutation
 from logic_engine.provers.choice import prover_for
-from logic_engine.provers.resolution.prover import Search
+from logic_engine.provers.resolution.prover import ResolutionSearch
+from logic_engine.runtime.budget import Budget
 from proofs.random_theories import random_theory
 from support import checked
 
@@ -75,8 +75,8 @@ def step(text, rule, *parents, values=None):
 
 
 def refutation_of(theory):
-    search = Search(theory.premises, theory.questions[0].formula)
-    search.advance(time.monotonic() + 60)
+    search = ResolutionSearch(theory.premises, theory.questions[0].formula)
+    search.advance(Budget.of(60))
     assert search.refutation
     return search.refutation
 
@@ -195,8 +195,8 @@ def test_a_proof_that_passes_for_changed_premises_is_still_right():
     for seed in range(0, 160, 2):
         theory = checked(random_theory(seed)).theory
         goal = theory.questions[0].formula
-        search = Search(theory.premises, goal)
-        attempt = search.advance(time.monotonic() + 0.05)
+        search = ResolutionSearch(theory.premises, goal)
+        attempt = search.advance(Budget.of(0.05))
         if not (attempt and attempt.premises):
             continue
         old = chance.choice(attempt.premises)
@@ -211,7 +211,7 @@ def test_a_proof_that_passes_for_changed_premises_is_still_right():
         except InvalidProofError:
             rejections += 1
         else:
-            (verdict,) = prover_for(theory, premises, engine="z3").prove([goal], time.monotonic() + 1)
+            (verdict,) = prover_for(theory, premises, engine="z3").prove([goal], Budget.of(1))
             assert verdict.status != "unprovable", seed
     assert rejections > 5
 

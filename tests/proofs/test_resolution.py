@@ -1,6 +1,5 @@
 """The resolution engine on its own."""
 
-import time
 from functools import reduce
 from itertools import pairwise
 
@@ -9,8 +8,9 @@ import pytest
 from logic_checker.formulas import FALSE, show
 from logic_engine.provers.resolution import router
 from logic_engine.provers.resolution.decomposer import Decomposer
-from logic_engine.provers.resolution.prover import Search
+from logic_engine.provers.resolution.prover import ResolutionSearch
 from logic_engine.provers.resolution.readable import clause_formula
+from logic_engine.runtime.budget import Budget
 from support import answers, checked, codes, solved
 
 NAMES = """
@@ -79,7 +79,7 @@ def test_answers(premises, query, expected):
 
 def conflict(premises):
     theory = checked(text(premises, "false")).theory
-    return Search(theory.premises, FALSE).advance(time.monotonic() + 120).status == "proved"
+    return ResolutionSearch(theory.premises, FALSE).advance(Budget.of(120)).status == "proved"
 
 
 def test_rewriting_from_a_variable():
@@ -112,7 +112,7 @@ def test_nested_equivalences_are_not_multiplied_out_again_by_the_search():
     atoms = [f"X{n}" for n in range(14)]
     formula = reduce(lambda inner, atom: f"{atom} <-> ({inner})", atoms * 2)
     theory = checked("".join(f"pred {atom}\n" for atom in atoms) + f"fact not ({formula})").theory
-    assert Search(theory.premises, FALSE).advance(time.monotonic() + 120).status == "proved"
+    assert ResolutionSearch(theory.premises, FALSE).advance(Budget.of(120)).status == "proved"
 
 
 @pytest.mark.parametrize("part", ["(X{0} and Y{0}) or ({1})", "X{0} <-> ({1})", "not (X{0} xor ({1}))"])

@@ -11,6 +11,7 @@ from logic_engine.answers.tasks import tasks_of
 from logic_engine.evidence.tasks import Outcome
 from logic_engine.proofs.forwards import forward_derivation
 from logic_engine.proofs.on_demand import with_proofs
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 from support import checked, run, solved
 
@@ -108,7 +109,7 @@ def test_where_only_z3_can_decide_it_says_so_and_gives_the_premises_that_are_nee
 def test_the_answer_comes_before_the_search_for_its_proof_and_outlives_it():
     result = checked(DAVE + "query q: Patient(dave)")
     ask, prove = tasks_of(result, Settings(proofs=True), result.theory.questions[0])
-    (answer,) = ask.run(time.monotonic() + 60).results
+    (answer,) = ask.run(Budget.of(60)).results
     assert (answer.answer, answer.rulings[0].attempts[0].proof) == ("true", None)
     assert prove.give_up("it was killed") == Outcome()
 
@@ -135,10 +136,7 @@ def test_a_classical_chain_presumes_nothing_about_names(condition):
     theory = checked(
         f"{DAVE}fact Smart(erin)\nfact ({condition}) -> Likes(dave, erin)\nquery q: Likes(dave, erin)"
     ).theory
-    assert (
-        forward_derivation(theory.signature, theory.premises, theory.questions[0].formula, time.monotonic() + 60)
-        is None
-    )
+    assert forward_derivation(theory.signature, theory.premises, theory.questions[0].formula, Budget.of(60)) is None
 
 
 def test_solve_shows_clauses_and_proofs(tmp_path):

@@ -1,7 +1,6 @@
 """The kernel is given steps that have been damaged, and Z3 is asked what it should have said."""
 
 import random
-import time
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -16,6 +15,7 @@ from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.steps import Deduction, check_steps, parts
 from logic_engine.proofs.stepwise.writing import lines_to
 from logic_engine.provers.smt.prover import Z3Prover
+from logic_engine.runtime.budget import Budget
 from proofs.random_puzzles import random_puzzle
 from support import ROOT, checked
 
@@ -34,7 +34,7 @@ query q: not Reached(b)
 
 
 def follows(premises, goal):
-    (attempt,) = Z3Prover(premises, minimize=False).prove([goal], time.monotonic() + 60)
+    (attempt,) = Z3Prover(premises, minimize=False).prove([goal], Budget.of(60))
     assert attempt.status != "undecided"
     return attempt.status == "proved"
 
@@ -78,7 +78,7 @@ def proofs():
     problems.append((roads.premises_for(roads.questions[0]), roads.questions[0].formula))
     found = []
     for premises, goal in problems:
-        lines = lines_to(premises, goal, time.monotonic() + 60)
+        lines = lines_to(premises, goal, Budget.of(60))
         assert bool(lines) == follows(premises, goal)
         found += [(premises, goal, lines)] if lines else []
     return found

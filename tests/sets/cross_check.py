@@ -5,7 +5,6 @@ python tests/sets/cross_check.py FOLDER
 
 import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import replace
 from itertools import compress, product
@@ -19,12 +18,9 @@ from logic_engine.answers.answering import Answerer, answer
 from logic_engine.evidence.results import Attempt
 from logic_engine.formats.export import exported
 from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 _STATUSES = {"unsat": "proved", "sat": "unprovable", "unknown": "undecided"}
-
-
-class UndecidedError(Exception):
-    pass
 
 
 class Cvc5:
@@ -43,7 +39,7 @@ class Cvc5:
         command = ["cvc5", "--lang=smt2", "--finite-model-find", "--tlimit-per=20000"]
         words = subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout.split()
         if "unknown" in words:
-            raise UndecidedError
+            raise GaveUpError
         return [Attempt(goal, _STATUSES[word]) for goal, word in zip(goals, words, strict=True)]
 
     def possible(self, formulas):
@@ -61,7 +57,7 @@ class Cvc5:
         match self.question.asks:
             case ValueOf(term) if expected == "unknown":
                 # Z3 only suggests a value that it might have.
-                value = Answerer(self.theory).answer(self.question, time.monotonic() + 60).examples[0].value
+                value = Answerer(self.theory).answer(self.question, Budget.of(60)).examples[0].value
                 return self.possible([self.compared(term, op, value) for op in ("=", "!=")]) == [True, True]
             case ValueOf(term):
                 return self.possible([self.compared(term, op, expected) for op in ("=", "!=")]) == [True, False]
@@ -70,7 +66,7 @@ class Cvc5:
                 return self.possible([self.compared(term, op, expected) for op in ("=", beyond)]) == [True, False]
             case Solutions() as asks:
                 return str(self.count(self.theory.counted(asks))) == expected
-        return answer(self.theory, self.question, self, time.monotonic() + 600).answer == expected
+        return answer(self.theory, self.question, self, Budget.of(600)).answer == expected
 
     def count(self, symbols):
         """The ways to fill in the functions' tables, which grow by one cell at a time."""
@@ -84,7 +80,7 @@ class Cvc5:
 def outcome(text):
     try:
         return "agrees" if Cvc5(text).agrees() else "DISAGREES"
-    except UndecidedError:
+    except GaveUpError:
         return "undecided"
 
 

@@ -14,6 +14,7 @@ from logic_engine.evidence.reports import Report, Request
 from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.mismatch.tasks import mismatch_tasks
 from logic_engine.plans.tasks import plan_tasks
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.files import UnreadableError, cache_folder
 from logic_engine.runtime.settings import Settings
 from logic_engine.runtime.worker import DIED, OVERRAN, Starting, failure_reason
@@ -80,21 +81,23 @@ def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outc
             if_lost = partial(outcome_of_loss, if_overran, if_died)
             left = max(request.deadline - time.monotonic(), 0)
             yield Starting(min(task.seconds, left), number, if_lost, is_last=len(tasks) == 1)
-            outcome = _run(task, min(seconds, left)) if left else _given_up(task, "no time was left for it")
+            outcome = (
+                _run(task, Budget.of(seconds, request.deadline)) if left else _given_up(task, "no time was left for it")
+            )
             if outcome.is_repeatable or seconds == task.seconds:
                 del tasks[number]
                 yield _unsilenced(checked, outcome)
 
 
-def _run(task: Task, seconds: float) -> Outcome:
-    started = time.monotonic()
+def _run(task: Task, budget: Budget) -> Outcome:
+    started = time.thread_time()
     try:
-        outcome = task.run(started + seconds)
+        outcome = task.run(budget)
     except Exception as error:
         # Whatever goes wrong in one task, the others still get their answers.
         return _given_up(task, failure_reason(error))
     # Parts of a task may get only a share of its time, so one that took half of it may have met a limit.
-    is_close = time.monotonic() - started > task.seconds / 2
+    is_close = time.thread_time() - started > task.seconds / 2
     # A question's task tells for itself whether a limit made it undecided.
     is_undecided = not outcome.results and any(diagnostic.code == "undecided" for diagnostic in outcome.diagnostics)
     return replace(outcome, is_repeatable=outcome.is_repeatable and not (is_close or is_undecided))

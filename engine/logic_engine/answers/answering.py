@@ -23,9 +23,10 @@ from logic_checker.theory import (
     Verdict,
     Which,
 )
-from logic_engine.evidence.results import Attempt, Prover, Result, Ruling, foresee, part_of_the_way, verdict_of
+from logic_engine.evidence.results import Attempt, Prover, Result, Ruling, foresee, verdict_of
 from logic_engine.kernel.situations import Situation
 from logic_engine.provers.choice import prover_of
+from logic_engine.runtime.budget import Budget
 
 NOT_TRANSLATED = "it is not translated"
 # The answer to a choice or a `which` does not wait long to learn whether the other candidates are false or unknown.
@@ -49,11 +50,11 @@ class Answerer:
     def prover_of(self, question: Question) -> Prover:
         return self.prover if _shares_the_prover(question) else self._new_prover(self.theory, question)
 
-    def answer(self, question: Question, deadline: float) -> Result:
+    def answer(self, question: Question, budget: Budget) -> Result:
         if self.theory.signature.extensible_sorts:
             theory, question = posed(self.theory, question)
-            return answer(theory, question, self._new_prover(theory, question), deadline)
-        return answer(self.theory, question, self.prover_of(question), deadline)
+            return answer(theory, question, self._new_prover(theory, question), budget)
+        return answer(self.theory, question, self.prover_of(question), budget)
 
 
 def _shares_the_prover(question: Question) -> bool:
@@ -64,22 +65,22 @@ def _foresee(prover: Prover, claims: Iterable[Expr]) -> None:
     foresee(prover, (goal for claim in claims if not has_modal(claim) for goal in (claim, negation(claim))))
 
 
-def answer(theory: Theory, question: Question, prover: Prover, deadline: float) -> Result:
+def answer(theory: Theory, question: Question, prover: Prover, budget: Budget) -> Result:
     """`prover` holds `theory.premises_for(question)`."""
     name = question.label
     match asks := question.asks if question.is_translated else UntranslatedQuery():
         case Claim(formula):
-            result = _query(theory, name, formula, prover, deadline)
+            result = _query(theory, name, formula, prover, budget)
         case Which():
-            result = _among(theory, name, dict(candidates_of(theory, asks)), _listing, prover, deadline)
+            result = _among(theory, name, dict(candidates_of(theory, asks)), _listing, prover, budget)
         case ValueOf() | Extreme() | Solutions():
             # Loading Z3 takes longer than answering most `rules` files.
             from logic_engine.answers.quantities import quantity
 
-            result = quantity(theory, question, asks, deadline)
+            result = quantity(theory, question, asks, budget)
         case Choice(options):
             candidates = {option.label: option.formula for option in options if option.formula}
-            result = _among(theory, name, candidates, _selection, prover, deadline)
+            result = _among(theory, name, candidates, _selection, prover, budget)
         case UntranslatedQuery():
             result = Result(name, "undecided", doubt=NOT_TRANSLATED)
         case _:
@@ -90,14 +91,14 @@ def answer(theory: Theory, question: Question, prover: Prover, deadline: float) 
     return replace(result, expected=question.expected, premises=tuple(premises), english=question.english)
 
 
-def _query(theory: Theory, name: str, formula: Expr, prover: Prover, deadline: float) -> Result:
-    pro, contra = attempts = prover.prove([formula, negation(formula)], deadline)
+def _query(theory: Theory, name: str, formula: Expr, prover: Prover, budget: Budget) -> Result:
+    pro, contra = attempts = prover.prove([formula, negation(formula)], budget)
     ruling = Ruling("", verdict_of(pro, contra), tuple(attempts))
     if isinstance(formula, Truth) and _doubt([ruling]):
         # Such a query asks nothing but whether the premises are consistent, so half an answer is none.
         ruling = replace(ruling, verdict="undecided")
     if ruling.verdict == "contradictory" and not theory.semantics.has_local_conflicts:
-        (conflict,) = prover.prove([FALSE], deadline)
+        (conflict,) = prover.prove([FALSE], budget)
         if conflict.status != "proved":
             conflict = Attempt(FALSE, "proved", _premises([ruling]))
         return _contradictory(name, conflict)
@@ -125,31 +126,31 @@ def _among(
     candidates: Mapping[str, Expr],
     select: Callable[[list[str], set[Verdict]], Answer],
     prover: Prover,
-    deadline: float,
+    budget: Budget,
 ) -> Result:
     """A choice or a `which`. Conflicting premises would make every candidate hold, so they are looked for first."""
     doubt = ""
     _foresee(prover, candidates.values())
     if not theory.semantics.has_local_conflicts:
-        (consistency,) = prover.prove([FALSE], part_of_the_way(deadline, 0.5))
+        (consistency,) = prover.prove([FALSE], budget.share(0.5))
         if consistency.status == "proved":
             return _contradictory(name, consistency)
         doubt = consistency.reason
-    judge = _Judge(theory, prover, deadline)
+    judge = _Judge(theory, prover, budget)
     rulings = [judge.rule_on(subject, formula) for subject, formula in candidates.items()]
     holding = [ruling for ruling in rulings if ruling.verdict == "true"]
     result = select([ruling.subject for ruling in holding], {ruling.verdict for ruling in rulings})
     doubt = _doubt(rulings) if result == "undecided" else doubt
-    until = part_of_the_way(deadline, _SHARE_FOR_THE_OTHERS)
+    until = budget.share(_SHARE_FOR_THE_OTHERS)
     told = tuple(_false_or_unknown(ruling, candidates[ruling.subject], prover, until) for ruling in rulings)
     return Result(name, result, premises=_premises(holding), rulings=told, doubt=doubt)
 
 
-def _false_or_unknown(ruling: Ruling, formula: Expr, prover: Prover, deadline: float) -> Ruling:
+def _false_or_unknown(ruling: Ruling, formula: Expr, prover: Prover, budget: Budget) -> Ruling:
     """A candidate that does not follow is false only if its negation does. A modal one is never unknown."""
     if ruling.verdict != "false" or has_modal(formula):
         return ruling
-    (pro,), (contra,) = ruling.attempts, prover.prove([negation(formula)], deadline)
+    (pro,), (contra,) = ruling.attempts, prover.prove([negation(formula)], budget)
     return Ruling(ruling.subject, verdict_of(pro, contra), (pro, contra))
 
 
@@ -181,11 +182,11 @@ class _UnsettledError(Exception):
 class _Judge:
     """Says whether a candidate holds (`true`) or not (`false`), by settling each `possible` and `necessary` in it."""
 
-    def __init__(self, theory: Theory, prover: Prover, deadline: float) -> None:
+    def __init__(self, theory: Theory, prover: Prover, budget: Budget) -> None:
         # Under `rules` a contradiction is local, so it only shows when a formula is asked both ways.
         self._asks_both_ways = theory.semantics.has_local_conflicts
         self._prover = prover
-        self._deadline = deadline
+        self._budget = budget
         self._known: dict[Expr, list[Attempt]] = {}
         self._used: dict[Expr, Attempt] = {}
 
@@ -217,7 +218,7 @@ class _Judge:
             return bool(Situation(lambda _: (), lambda *_: False).value(formula, {}))
         if formula not in self._known:
             goals = [formula, negation(formula)] if self._asks_both_ways else [formula]
-            self._known[formula] = self._prover.prove(goals, self._deadline)
+            self._known[formula] = self._prover.prove(goals, self._budget)
         attempt, *opposite = self._known[formula]
         self._used[formula] = attempt
         if attempt.status == "undecided":

@@ -12,14 +12,25 @@ from logic_engine.answers.reason_lines import heading, in_a_sentence
 from logic_engine.answers.telling import account_of
 from logic_engine.evidence.accounts import Board, Drawing, Grid, Point
 from logic_engine.evidence.reasons import Reason
-from logic_engine.evidence.results import Attempt, CellState, Countermodel, Offer, Proof, Rereading, Result
+from logic_engine.evidence.results import (
+    Attempt,
+    CellState,
+    Countermodel,
+    Offer,
+    Proof,
+    Rereading,
+    Result,
+    answer_kind,
+    plain_answer,
+)
 from logic_engine.evidence.scenes import Scene
 
 Json = dict[str, Any]
 
 
 def answer_json(answer: Answer | None) -> str | list[str] | None:
-    return list(answer) if isinstance(answer, tuple) else answer
+    plain = plain_answer(answer)
+    return list(plain) if isinstance(plain, tuple) else plain
 
 
 def result_json(result: Result, situation: Callable[[Countermodel], object] | None = None) -> Json:
@@ -28,6 +39,7 @@ def result_json(result: Result, situation: Callable[[Countermodel], object] | No
     return {
         "name": result.name,
         "answer": answer_json(result.answer),
+        "answer_kind": answer_kind(result.answer),
         "expected": answer_json(result.expected),
         "premises": [premise.label for premise in result.premises],
         "doubt": result.doubt or None,

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from logic_checker.formulas import Apply, Expr, Op, disjunction
 from logic_checker.theory import Question, ValueOf
 from logic_engine.answers.answering import Answerer
-from logic_engine.evidence.results import Attempt, Result, part_of_the_way
+from logic_engine.evidence.results import Attempt, Result
 from logic_engine.proofs.on_demand import with_proofs
+from logic_engine.runtime.budget import Budget
 
 if TYPE_CHECKING:
     from logic_engine.provers.smt.prover import Z3Prover
@@ -17,31 +18,29 @@ if TYPE_CHECKING:
 _FEW_INDIVIDUALS = 4
 
 
-def with_details(answerer: Answerer, question: Question, result: Result, deadline: float) -> Result:
+def with_details(answerer: Answerer, question: Question, result: Result, budget: Budget) -> Result:
     """What became of the rules, proofs, smallest countermodels, and for an `unknown` what is missing."""
     theory = answerer.theory
     if not theory.is_monotonic and _wants_reasons(result):
         from logic_engine.answers.reasons import reasons_for
 
-        goals, until = _asked_about(question, result), part_of_the_way(deadline, 0.3)
+        goals, until = _asked_about(question, result), budget.share(0.3)
         result = replace(result, reasons=reasons_for(theory, question, answerer.prover_of(question), goals, until))
-    result = with_proofs(theory, question, result, answerer.engine, deadline)
+    result = with_proofs(theory, question, result, answerer.engine, budget)
     # Constants that all differ leave little to make smaller.
     if not theory.named_sorts and any(_is_crowded(each) or _names_to_part(each) for each in result.attempts):
         from logic_engine.provers.smt.prover import Z3Prover
 
-        prover, until = Z3Prover(theory.premises_for(question)), part_of_the_way(deadline, 0.1)
+        prover, until = Z3Prover(theory.premises_for(question)), budget.share(0.1)
         result = result.with_attempts(lambda attempt: _easier_to_read(attempt, prover, until))
     if result.answer == "unknown" and question.claim:
         from logic_engine.answers.missing import what_is_missing
 
-        result = replace(result, missing=what_is_missing(theory, question, part_of_the_way(deadline, 0.4)))
+        result = replace(result, missing=what_is_missing(theory, question, budget.share(0.4)))
     elif result.answer == "unknown" and isinstance(question.asks, ValueOf):
         from logic_engine.answers.inputs import missing_inputs
 
-        result = replace(
-            result, missing=missing_inputs(theory, question, question.asks.term, part_of_the_way(deadline, 0.6))
-        )
+        result = replace(result, missing=missing_inputs(theory, question, question.asks.term, budget.share(0.6)))
     return result
 
 
@@ -60,11 +59,11 @@ def _asked_about(question: Question, result: Result) -> list[Expr]:
     return [ruling.attempts[0].goal for ruling in result.rulings if ruling.attempts]
 
 
-def _easier_to_read(attempt: Attempt, prover: "Z3Prover", deadline: float) -> Attempt:
+def _easier_to_read(attempt: Attempt, prover: "Z3Prover", budget: Budget) -> Attempt:
     if _is_crowded(attempt):
-        return prover.with_smallest_countermodel(attempt, deadline)
+        return prover.with_smallest_countermodel(attempt, budget)
     if pairs := _names_to_part(attempt):
-        (parted,) = prover.prove([disjunction([attempt.goal, *(Op("=", pair) for pair in pairs)])], deadline)
+        (parted,) = prover.prove([disjunction([attempt.goal, *(Op("=", pair) for pair in pairs)])], budget)
         if parted.countermodel and not _is_crowded(parted):
             return replace(attempt, countermodel=parted.countermodel)
     return attempt

@@ -20,7 +20,8 @@ from logic_checker.theory import (
     asked_by,
 )
 from logic_engine.answers.answering import Answerer
-from logic_engine.evidence.results import Rereading, Result, part_of_the_way
+from logic_engine.evidence.results import Rereading, Result
+from logic_engine.runtime.budget import Budget
 
 
 class Doubts:
@@ -34,11 +35,11 @@ class Doubts:
     def need_solving(self, question: Question) -> bool:
         return bool(self._has_assumptions or self._ambiguous or question.alternatives)
 
-    def weighed(self, question: Question, result: Result, deadline: float) -> Result:
+    def weighed(self, question: Question, result: Result, budget: Budget) -> Result:
         """`result`, with the doubts that matter to it."""
         if result.answer != "undecided" and self.need_solving(question):
-            result = self._with_assumptions(question, result, deadline)
-            rereadings = self._rereadings(question, deadline)
+            result = self._with_assumptions(question, result, budget)
+            rereadings = self._rereadings(question, budget)
             result = replace(result, alternatives=tuple(each for each in rereadings if each.answer != result.answer))
         return self._with_untranslated(question, result)
 
@@ -58,13 +59,13 @@ class Doubts:
             for other in premise.alternatives
         ]
 
-    def _with_assumptions(self, question: Question, result: Result, deadline: float) -> Result:
+    def _with_assumptions(self, question: Question, result: Result, budget: Budget) -> Result:
         assumed = tuple(premise for premise in self._theory.stated_for(question) if premise.is_assumption)
         # What cannot be proved with the assumptions cannot be proved without, so only a proof can need them.
         needs_a_proof = self._theory.is_monotonic and isinstance(question.asks, Claim | Which | Choice)
         if not (_assumptions_in(result) if needs_a_proof else assumed):
             return result
-        until = part_of_the_way(deadline, 0.5)
+        until = budget.share(0.5)
         if any(premise.overrides for premise in assumed):
             # An exception to an assumed exception still overrides the general rule.
             without = question.without | {premise.label for premise in assumed}
@@ -77,15 +78,15 @@ class Doubts:
         assumptions = _assumptions_in(replace(result, rulings=changed)) or _assumptions_in(result) or assumed
         return replace(result, assumptions=assumptions, without_assumptions=other.answer)
 
-    def _rereadings(self, question: Question, deadline: float) -> Iterator[Rereading]:
+    def _rereadings(self, question: Question, budget: Budget) -> Iterator[Rereading]:
         readers = [reader for reader in self._readers if reader[0].label not in question.without]
         count = len(readers) + len(question.alternatives)
         for done, (premise, other, answerer) in enumerate(readers):
-            answer = answerer.answer(question, part_of_the_way(deadline, 1 / (count - done))).answer
+            answer = answerer.answer(question, budget.share(1 / (count - done))).answer
             yield Rereading(premise.label, premise.formula, premise.place, other, answer)
         for done, other in enumerate(question.alternatives, len(readers)):
             asked = replace(question, asks=asked_by(other.formula))
-            answer = self._as_written.answer(asked, part_of_the_way(deadline, 1 / (count - done))).answer
+            answer = self._as_written.answer(asked, budget.share(1 / (count - done))).answer
             yield Rereading(question.label, question.formula or other.formula, question.place, other, answer)
 
     def _with_untranslated(self, question: Question, result: Result) -> Result:

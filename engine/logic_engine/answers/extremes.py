@@ -13,9 +13,10 @@ from logic_checker.premises import Premise
 from logic_checker.sorts import REAL
 from logic_checker.theory import Extreme, ValueText
 from logic_checker.values import value_term
-from logic_engine.answers.term_values import TermValues, UndecidedError
-from logic_engine.evidence.results import Example, Result, part_of_the_way
+from logic_engine.answers.term_values import TermValues
+from logic_engine.evidence.results import Example, Result
 from logic_engine.provers.smt.values import guess_bound
+from logic_engine.runtime.budget import GaveUpError
 from logic_grammar.syntax import Operator
 
 # A stride so long, or a gap so narrow, ends the search.
@@ -39,7 +40,7 @@ class Climb:
     def result(self) -> Result:
         try:
             return self._summit()
-        except UndecidedError as error:
+        except GaveUpError as error:
             shown = self._best if len(self._best.value) <= _READABLE_LENGTH else self._first
             return Result(self._values.name, "undecided", doubt=str(error), examples=(shown,))
 
@@ -54,7 +55,7 @@ class Climb:
                     return no_extreme
                 continue
             if ceiling is None and (stride := stride * _STRIDE_GROWTH) > _FAR:
-                raise UndecidedError("no bound was found, and it was not shown that there is none")
+                raise GaveUpError("no bound was found, and it was not shown that there is none")
             probe = self._height + stride if ceiling is None else self._between(self._height, ceiling)
             if not self._climbs_to(">=", probe):
                 ceiling = probe
@@ -65,7 +66,7 @@ class Climb:
         """The answer, if that is `none`. Z3's word for it counts only with a situation that bears it out."""
         values = self._values
         formulas = [premise.formula for premise in self._premises]
-        bound = guess_bound(formulas, values.term, self._kind, size, part_of_the_way(values.deadline, 0.3))
+        bound = guess_bound(formulas, values.term, self._kind, size, values.budget.share(0.3))
         if not bound:
             return None
         if bound.value is None:
@@ -83,7 +84,7 @@ class Climb:
         if self._values.sort != REAL:
             return Fraction(math.ceil(middle))
         if high - low < _NEAR:
-            raise UndecidedError(f"it comes ever nearer to about {round(float(self._sign * high), 6):g}")
+            raise GaveUpError(f"it comes ever nearer to about {round(float(self._sign * high), 6):g}")
         return next(each for bits in count() if low < (each := middle.limit_denominator(2**bits)) < high)
 
     @property

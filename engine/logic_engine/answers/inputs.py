@@ -1,6 +1,5 @@
 """What would settle an `unknown` value: inputs that fix it, whatever values they turn out to have."""
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,20 +12,21 @@ from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.relevance import Relevance
-from logic_engine.evidence.results import Missing, part_of_the_way
+from logic_engine.evidence.results import Missing
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget
 
 _MAX_FACTS = 2_000
 
 
-def missing_inputs(theory: Theory, question: Question, term: Expr, deadline: float) -> Missing:
+def missing_inputs(theory: Theory, question: Question, term: Expr, budget: Budget) -> Missing:
     """Two situations that agree on the inputs are proved to agree on `term`. What no rule concludes is preferred."""
     premises = theory.premises_for(question)
-    candidates = terms_behind(theory, premises, term, part_of_the_way(deadline, 0.3))
+    candidates = terms_behind(theory, premises, term, budget.share(0.3))
     twins, is_cut_short = Twins(theory), False
     for terms in (unconcluded(premises, candidates), [each for each in candidates if each != term]):
         agreeing = twins.agreeing(premises, terms, question.place)
-        (attempt,) = prover_for(theory, agreeing).prove([twins.agree_on(term)], part_of_the_way(deadline, 0.7))
+        (attempt,) = prover_for(theory, agreeing).prove([twins.agree_on(term)], budget.share(0.7))
         if attempt.status == "proved":
             agreed = dict(zip(agreeing, terms, strict=False))
             return Missing((), inputs=tuple(agreed[each] for each in attempt.premises if each in agreed))
@@ -65,11 +65,11 @@ class Twins:
         return expr
 
 
-def terms_behind(theory: Theory, premises: Sequence[Premise], term: Expr, deadline: float) -> list[Expr]:
+def terms_behind(theory: Theory, premises: Sequence[Premise], term: Expr, budget: Budget) -> list[Expr]:
     """The terms and atoms, none of them closed, that `term` may depend on."""
     goal = Op("or", (term, formulas.negation(term))) if formulas.sort_of(term) == BOOL else Op("=", (term, term))
     facts = Relevance([premise.formula for premise in premises], goal, forwards_only=False).facts_for(goal)
-    in_time = takewhile(lambda _: time.monotonic() < deadline, islice(facts, _MAX_FACTS))
+    in_time = takewhile(lambda _: not budget.is_spent, islice(facts, _MAX_FACTS))
     applied = dict.fromkeys(node for fact in in_time for node in walk(fact) if isinstance(node, Apply))
     return [
         each

@@ -1,6 +1,5 @@
 """What would settle an `unknown`: the smallest sets of facts that agree with the premises and give an answer."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,8 +9,9 @@ from logic_checker.formulas import Expr, Op, conjunction, negation, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.relevance import Relevance
-from logic_engine.evidence.results import Missing, Offer, part_of_the_way
+from logic_engine.evidence.results import Missing, Offer
 from logic_engine.provers.choice import prover_for, prover_of
+from logic_engine.runtime.budget import OUT_OF_TIME, UNLIMITED, Budget, GaveUpError
 from logic_engine.words.readback import read_back_all
 
 MAX_OFFERS = 6
@@ -25,15 +25,11 @@ _CONCLUDED = 2
 _Choice = frozenset[int]
 
 
-class _LimitError(Exception):
-    pass
-
-
-def what_is_missing(theory: Theory, question: Question, deadline: float) -> Missing:
+def what_is_missing(theory: Theory, question: Question, budget: Budget) -> Missing:
     """`question` is a query whose answer is `unknown`. Adding an offer's facts as `given` lines gives its answer."""
     assert question.claim
     search = _Search(theory, question, question.claim)
-    offers = [*search.offers("true", part_of_the_way(deadline, 0.5)), *search.offers("false", deadline)]
+    offers = [*search.offers("true", budget.share(0.5)), *search.offers("false", budget)]
     smallest = sorted(offers, key=lambda offer: (len(offer.given), search.unlikeliness(offer)))[:MAX_OFFERS]
     return Missing(tuple(sorted(smallest, key=search.unlikeliness)), search.is_cut_short)
 
@@ -47,19 +43,19 @@ class _Search:
         self._fires_forwards = theory.semantics.fires_forwards
         self._relevance = Relevance([each.formula for each in self._premises], query, self._fires_forwards)
         self._with_premises = prover_of(theory, question, minimize=False)
-        self._deadline = 0.0
+        self._budget = UNLIMITED
         self._trials = 0
         self.is_cut_short = False
 
     def unlikeliness(self, offer: Offer) -> int:
         return max(map(self._relevance.unlikeliness, offer.given))
 
-    def offers(self, answer: Literal["true", "false"], deadline: float) -> list[Offer]:
+    def offers(self, answer: Literal["true", "false"], budget: Budget) -> list[Offer]:
         """Larger sets are looked for until there is one of facts that no rule concludes."""
-        self._deadline, self._trials = deadline, 0
+        self._budget, self._trials = budget, 0
         goal = self._query if answer == "true" else negation(self._query)
         found: list[Offer] = []
-        with suppress(_LimitError):
+        with suppress(GaveUpError):
             facts = self._candidates(goal)
             sets = _SmallestSets(len(facts), lambda chosen: self._follows(goal, _at(facts, chosen)), self._check_time)
             for size in range(1, _MAX_FACTS_AN_OFFER + 1):
@@ -96,7 +92,7 @@ class _Search:
         opposites = [negation(each) for each in (goal, *(given if self._theory.semantics.has_local_conflicts else ()))]
         if set(self._statuses(opposites, given)) != {"unprovable"}:
             return False
-        (alone,) = prover_for(self._theory, self._as_premises(given), minimize=False).prove([goal], self._turn_end())
+        (alone,) = prover_for(self._theory, self._as_premises(given), minimize=False).prove([goal], self._turn())
         return alone.status != "proved"
 
     def _statuses(self, goals: Sequence[Expr], given: Sequence[Expr]) -> list[str]:
@@ -105,21 +101,21 @@ class _Search:
         else:
             # One solver then serves every trial.
             prover, goals = self._with_premises, [Op("->", (conjunction(given), goal)) for goal in goals]
-        statuses: list[str] = [attempt.status for attempt in prover.prove(goals, self._turn_end())]
+        statuses: list[str] = [attempt.status for attempt in prover.prove(goals, self._turn())]
         self.is_cut_short |= "undecided" in statuses
         return statuses
 
     def _as_premises(self, facts: Sequence[Expr]) -> list[Premise]:
         return [Premise(f"offer {number}", fact, "", self._place) for number, fact in enumerate(facts)]
 
-    def _turn_end(self) -> float:
+    def _turn(self) -> Budget:
         """One hard trial must leave time for the others."""
-        return part_of_the_way(self._deadline, 0.25)
+        return self._budget.share(0.25)
 
     def _check_time(self) -> None:
-        if self._trials > _MAX_TRIALS or time.monotonic() > self._deadline:
+        if self._trials > _MAX_TRIALS or self._budget.is_spent:
             self.is_cut_short = True
-            raise _LimitError
+            raise GaveUpError(OUT_OF_TIME)
 
 
 def _at(facts: Sequence[Expr], chosen: _Choice) -> tuple[Expr, ...]:

@@ -9,20 +9,18 @@ from logic_checker.diagnostics import counted
 from logic_checker.formulas import FALSE, Apply, Expr, Op, Symbol, conjunction, disjunction, member_term, negation
 from logic_checker.premises import Premise
 from logic_checker.sorts import INT, Sort
-from logic_checker.theory import Solutions, Theory, ValueText
+from logic_checker.theory import Answer, Solutions, Theory
 from logic_checker.values import read_value, value_term
 from logic_engine.answers.families import families_in
-from logic_engine.evidence.results import Attempt, Result, Ruling, part_of_the_way
+from logic_engine.evidence.results import Attempt, Result, Ruling
 from logic_engine.evidence.scenes import Cell, Known, Scene, Value
+from logic_engine.provers.cores import backbone
 from logic_engine.provers.smt.prover import Z3Prover
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 _MOST_CELLS = 400
 # Of a larger sort, a cell is only told to be settled or not.
 _MOST_VALUES = 30
-
-
-class UnfinishedError(Exception):
-    """The argument says what ended the search."""
 
 
 def cells_of(symbols: Sequence[Symbol]) -> tuple[Cell, ...]:
@@ -46,12 +44,12 @@ def unknowns_of(theory: Theory) -> tuple[Cell, ...]:
 
 
 class Puzzle:
-    """Its searches raise `UnfinishedError`."""
+    """Its searches raise `GaveUpError`."""
 
-    def __init__(self, premises: Sequence[Premise], cells: Sequence[Cell], deadline: float) -> None:
+    def __init__(self, premises: Sequence[Premise], cells: Sequence[Cell], budget: Budget) -> None:
         self._prover = Z3Prover(premises, minimize=False)
         self._cells = cells
-        self._deadline = deadline
+        self._budget = budget
         # That there are no more solutions, once a search has ended so.
         self.proved: Attempt | None = None
 
@@ -62,14 +60,15 @@ class Puzzle:
             found.append(_statement(solution))
 
     def allowed(self) -> Known:
-        """Each search asks for a solution that gives some cell a new value."""
-        allowed = dict(self._outside(FALSE))
-        while allowed and (solution := self._outside(_statement(allowed))):
-            for cell, values in list(allowed.items()):
-                allowed[cell] = tuple(dict.fromkeys(values + solution[cell]))
-                if allowed[cell][1:] and not 0 < cell.symbol.result.size <= _MOST_VALUES:
-                    del allowed[cell]
-        return allowed
+        """The cells that are settled, and those of a small sort that are not, each with all its possible values."""
+
+        def outside(claim: Expr) -> dict[Cell, Value]:
+            return {cell: value for cell, (value,) in self._outside(claim).items()}
+
+        def has_few_values(cell: Cell) -> bool:
+            return 0 < cell.symbol.result.size <= _MOST_VALUES
+
+        return backbone(outside(FALSE), lambda listed: outside(_statement(listed)), has_few_values)
 
     def _outside(self, claim: Expr) -> Known:
         """A solution in which `claim` is false, or nothing."""
@@ -78,34 +77,35 @@ class Puzzle:
             terms = {cell.symbol: _term(cell) for cell in self._cells}
             named = (term if symbol.kind == "pred" else Op("=", (term, term)) for symbol, term in terms.items())
             claim = conjunction([FALSE, *named])
-        (attempt,) = self._prover.prove([claim], self._deadline)
+        (attempt,) = self._prover.prove([claim], self._budget)
         if attempt.status == "proved":
             self.proved = attempt
             return {}
         if not attempt.countermodel:
-            raise UnfinishedError(attempt.reason)
+            raise GaveUpError(attempt.reason)
         tables = attempt.countermodel.tables
         return {cell: (tables[cell.symbol][cell.args],) for cell in self._cells if cell.symbol in tables}
 
 
-def solution_of(theory: Theory, deadline: float) -> Result | None:
+def solution_of(theory: Theory, budget: Budget) -> Result | None:
     """For a puzzle with no question. The answer is `unique`, `several`, `none` or `undecided`."""
     premises = theory.premises_for()
     if not (premises and (cells := unknowns_of(theory))):
         return None
-    puzzle = Puzzle(premises, cells, part_of_the_way(deadline, 0.9))
+    puzzle = Puzzle(premises, cells, budget.share(0.9))
     found: list[Known] = []
-    answer, doubt = "undecided", ""
+    answer: Answer = "undecided"
+    doubt = ""
     try:
         for solution in islice(puzzle.solutions(), 2):
             found.append(solution)
-        answer = ("none", "unique", "several")[len(found)]
-    except UnfinishedError as error:
+        answer = "several" if found[1:] else "unique" if found else "none"
+    except GaveUpError as error:
         doubt = str(error)
     proved = puzzle.proved
     result = Result(
         "solution",
-        ValueText(answer),
+        answer,
         premises=proved.premises if proved else (),
         rulings=(Ruling("", "true", (proved,)),) if proved and found else (),
         conflict=Attempt(FALSE, "proved", proved.premises) if proved and not found else None,

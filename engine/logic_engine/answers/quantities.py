@@ -11,35 +11,36 @@ from logic_checker.formulas import FALSE, Apply, Op, Symbol, negation
 from logic_checker.premises import Premise
 from logic_checker.theory import Extreme, Question, Solutions, Theory, ValueOf, ValueText
 from logic_engine.answers.extremes import Climb
-from logic_engine.answers.term_values import TermValues, UndecidedError
-from logic_engine.evidence.results import Example, Result, part_of_the_way
+from logic_engine.answers.term_values import TermValues
+from logic_engine.evidence.results import Example, Result
 from logic_engine.provers.choice import situation_finder
 from logic_engine.provers.smt.prover import Z3Prover
 from logic_engine.provers.smt.values import count_situations
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 _FEW_VALUES = 5
 
 
-def quantity(theory: Theory, question: Question, asks: ValueOf | Extreme | Solutions, deadline: float) -> Result:
+def quantity(theory: Theory, question: Question, asks: ValueOf | Extreme | Solutions, budget: Budget) -> Result:
     name = question.label
     if isinstance(asks, Solutions):
-        return _solutions(name, theory.counted(asks), theory.premises_for(question), deadline)
-    values = TermValues(name, asks.term, situation_finder(theory, question), deadline)
+        return _solutions(name, theory.counted(asks), theory.premises_for(question), budget)
+    values = TermValues(name, asks.term, situation_finder(theory, question), budget)
     try:
         if not (first := values.example()):
             return values.contradictory()
         if isinstance(asks, Extreme):
             return Climb(values, asks, first, theory.premises_for(question)).result()
         return _individual(theory, values, first) if values.sort.is_open else _value(values, first)
-    except UndecidedError as error:
+    except GaveUpError as error:
         return Result(name, "undecided", doubt=str(error))
 
 
-def _solutions(name: str, symbols: Sequence[Symbol], premises: Sequence[Premise], deadline: float) -> Result:
-    (first,) = Z3Prover(premises).prove([FALSE], part_of_the_way(deadline, 0.5))
+def _solutions(name: str, symbols: Sequence[Symbol], premises: Sequence[Premise], budget: Budget) -> Result:
+    (first,) = Z3Prover(premises).prove([FALSE], budget.share(0.5))
     if first.status == "proved":
         return Result(name, ValueText("0"), premises=first.premises, conflict=first)
-    number, reason = count_situations([each.formula for each in premises], symbols, part_of_the_way(deadline, 0.9))
+    number, reason = count_situations([each.formula for each in premises], symbols, budget.share(0.9))
     examples = (Example("", first.countermodel),) if first.countermodel else ()
     if reason:
         doubt = f"{reason}, and there are at least {number:,}" if number else reason
@@ -62,7 +63,7 @@ def _value(values: TermValues, first: Example) -> Result:
                 return replace(values.proved("unknown", claim, examples), has_every_value=True)
             else:
                 return values.proved(ValueText(first.value), claim, examples)
-    except UndecidedError as error:
+    except GaveUpError as error:
         # Two values settle it, whatever others there are.
         if not examples[1:]:
             return Result(values.name, "undecided", doubt=str(error), examples=(first,))

@@ -1,6 +1,5 @@
 """Finds why a closed predicate does not hold, and which exceptions apply. A prover vouches for each statement."""
 
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +13,8 @@ from logic_checker.premises import Premise
 from logic_checker.rules import Rule
 from logic_checker.theory import Question, Theory
 from logic_engine.evidence.reasons import Reason, RuleOutcome
-from logic_engine.evidence.results import Prover, part_of_the_way
+from logic_engine.evidence.results import Prover
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 _MAX_REASONS = 8
 _MAX_SUBJECTS = 40
@@ -24,22 +24,22 @@ _MAX_NEAR_MISSES = 2
 
 
 def reasons_for(
-    theory: Theory, question: Question, prover: Prover, goals: Sequence[Expr], deadline: float
+    theory: Theory, question: Question, prover: Prover, goals: Sequence[Expr], budget: Budget
 ) -> tuple[Reason, ...]:
     """For what `goals` speak of, then for what that rests on, and so on. `prover` holds the question's premises."""
-    finder = _Finder(theory, question, prover, deadline)
+    finder = _Finder(theory, question, prover, budget)
     found: list[Reason] = []
-    with suppress(TimeoutError):
+    with suppress(GaveUpError):
         for reason in islice(finder.reasons(goals), _MAX_REASONS):
             found.append(reason)
     return tuple(found)
 
 
 class _Finder:
-    def __init__(self, theory: Theory, question: Question, prover: Prover, deadline: float) -> None:
+    def __init__(self, theory: Theory, question: Question, prover: Prover, budget: Budget) -> None:
         self._theory = theory
         self._prover = prover
-        self._deadline = deadline
+        self._budget = budget
         self._known: dict[Expr, bool] = {TRUE: True}
         about = theory.program(question).about.items()
         self._rules = {
@@ -135,9 +135,8 @@ class _Finder:
 
     def _follows(self, formula: Expr) -> bool:
         if formula not in self._known:
-            (attempt,) = self._prover.prove([formula], part_of_the_way(self._deadline, 0.5))
-            if time.monotonic() > self._deadline:
-                raise TimeoutError
+            (attempt,) = self._prover.prove([formula], self._budget.share(0.5))
+            self._budget.check()
             self._known[formula] = attempt.status == "proved"
         return self._known[formula]
 

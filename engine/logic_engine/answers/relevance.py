@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from logic_checker import formulas
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Truth, Var, negation, walk
 from logic_checker.normal import outermost
 from logic_checker.sorts import BOOL, Sort
@@ -149,7 +150,7 @@ def _subjects(literal: Expr) -> list[Apply]:
 
 def _without_not(comparison: Expr) -> Expr:
     match comparison:
-        case Op("not", (Op(op, sides),)) if op in _OPPOSITES:
+        case Op("not", (Op(op, sides),)) if not isinstance(op, BuiltIn) and op in _OPPOSITES:
             return Op(_OPPOSITES[op], sides)
     return comparison
 

@@ -9,7 +9,7 @@ from logic_checker.theory import Answer, Question
 from logic_engine.answers.answering import NOT_TRANSLATED
 from logic_engine.answers.explain import NOTE_MODEL_LINES, as_notes, explain, indented, reading_lines
 from logic_engine.answers.proof_lines import premise_lines
-from logic_engine.evidence.results import Attempt, Result, show_answer
+from logic_engine.evidence.results import Attempt, Result, plain_answer, show_answer
 from logic_engine.evidence.tasks import MORE_TIME
 
 
@@ -42,7 +42,9 @@ def unmet_expectation(question: Question, result: Result) -> Iterator[Diagnostic
         message = f"Expected `{expected}`, but the answer to `{question.label}` is `{found}`."
         related = tuple(Related(premise.place, f"the answer rests on `{premise.label}`") for premise in result.premises)
         notes = as_notes(explain(result, NOTE_MODEL_LINES))
-        yield Diagnostic("expectation", message, question.expected_place, "", notes, related)
+        is_homonym = isinstance(result.answer, str) and plain_answer(question.expected) == found
+        hint = f"`expect {found}` means the name. For the verdict, write `expect {found.title()}`." * is_homonym
+        yield Diagnostic("expectation", message, question.expected_place, hint, notes, related)
 
 
 def unfinished_search(question: Question, result: Result) -> Iterator[Diagnostic]:

@@ -16,10 +16,11 @@ from logic_engine.answers.explain import as_notes, indented
 from logic_engine.answers.proof_lines import premise_lines
 from logic_engine.evidence.results import Result
 from logic_engine.provers.forward.joins import as_literal
+from logic_engine.runtime.budget import Budget
 from logic_grammar.limits import MAX_EXPANSION
 
 
-def rule_traps(answerer: Answerer, deadline: float) -> Iterator[Diagnostic]:
+def rule_traps(answerer: Answerer, budget: Budget) -> Iterator[Diagnostic]:
     """Their places may lie in included files."""
     theory = answerer.theory
     if not theory.semantics.fires_forwards:
@@ -29,7 +30,7 @@ def rule_traps(answerer: Answerer, deadline: float) -> Iterator[Diagnostic]:
     others = [premise for premise in theory.premises if not as_literal(premise.formula)]
     yield from _stated_opposites(facts, others)
     yield from _empty_sorts(theory, others)
-    yield from _barred_rules(answerer, facts, others, deadline)
+    yield from _barred_rules(answerer, facts, others, budget)
 
 
 def _stated_opposites(facts: list[Premise], others: list[Premise]) -> Iterator[Diagnostic]:
@@ -81,7 +82,7 @@ def _unnamed_sorts(theory: Theory) -> Iterator[Diagnostic]:
 
 
 def _barred_rules(
-    answerer: Answerer, facts: list[Premise], rules: list[Premise], deadline: float
+    answerer: Answerer, facts: list[Premise], rules: list[Premise], budget: Budget
 ) -> Iterator[Diagnostic]:
     """Rules that would settle a question if `not P` meant that `P` is not derived, where nothing concludes `not P`."""
     theory = answerer.theory
@@ -91,14 +92,14 @@ def _barred_rules(
     concluded = [*(premise.formula for premise in facts), *(rule.head for rule in fired)]
     denied -= {symbol for literal in concluded for symbol in _denied_in(literal)}
     atoms = [atom for symbol in sorted(denied, key=lambda each: each.name) for atom in _atoms(theory, symbol)]
-    absent = [attempt.goal for attempt in answerer.prover.prove(atoms, deadline) if attempt.status == "unprovable"]
+    absent = [attempt.goal for attempt in answerer.prover.prove(atoms, budget) if attempt.status == "unprovable"]
     defaults = [Premise(f"default {n}", negation(atom), "", rules[0].place) for n, atom in enumerate(absent)]
     by_default = Answerer(replace(theory, premises=(*theory.premises, *defaults)))
     reported: set[str] = set()
     for question in theory.questions if defaults else ():
-        result = answerer.answer(question, deadline)
+        result = answerer.answer(question, budget)
         if not result.passed and any(ruling.verdict == "unknown" for ruling in result.rulings):
-            for rule, condition in _fired_by_default(result, by_default.answer(question, deadline), set(absent)):
+            for rule, condition in _fired_by_default(result, by_default.answer(question, budget), set(absent)):
                 if rule.label not in reported:
                     reported.add(rule.label)
                     yield _barred(rule, condition, question)

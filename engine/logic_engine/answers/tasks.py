@@ -14,8 +14,9 @@ from logic_engine.answers import remarks
 from logic_engine.answers.answering import NOT_TRANSLATED, Answerer
 from logic_engine.answers.doubts import Doubts
 from logic_engine.answers.rule_traps import rule_traps
-from logic_engine.evidence.results import Attempt, Result, part_of_the_way
+from logic_engine.evidence.results import Attempt, Result
 from logic_engine.evidence.tasks import MORE_TIME, Outcome, Task
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 
 
@@ -49,9 +50,9 @@ def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
     def asker(members: Members) -> _Asker:
         return _Asker(checked, with_members(replace(theory, questions=()), members), settings)
 
-    def look_for_conflict(deadline: float) -> Outcome:
+    def look_for_conflict(budget: Budget) -> Outcome:
         for members in lists:
-            outcome = asker(members).look_for_conflict(deadline)
+            outcome = asker(members).look_for_conflict(budget)
             if [each.code for each in outcome.diagnostics] != ["inconsistent"]:
                 return outcome
         note = f"Each closed sort was tried with up to {MAX_TRIED_MEMBERS} further members."
@@ -84,13 +85,13 @@ class _Asker:
             # As a task of its own, a search for a proof can neither hold back the answer nor lose it.
             yield Task(self._settings.timeout, partial(self.add_details, question), lambda _: Outcome())
 
-    def ask(self, question: Question, deadline: float) -> Outcome:
-        until = part_of_the_way(deadline, 0.5) if self._doubts.need_solving(question) else deadline
+    def ask(self, question: Question, budget: Budget) -> Outcome:
+        until = budget.share(0.5) if self._doubts.need_solving(question) else budget
         solved = self._answerer.answer(question, until)
-        result = self._doubts.weighed(question, solved, deadline)
+        result = self._doubts.weighed(question, solved, budget)
         if result.passed is False:
             # The diagnostic quotes them.
-            result = self._detailed(question, result, deadline)
+            result = self._detailed(question, result, budget)
         elif self._settings.proofs:
             self._lacking_details[question.label] = result
         diagnostics = [
@@ -109,29 +110,29 @@ class _Asker:
             self._consistency_is_reported = True
         return Outcome(tuple(diagnostics), (result,), is_repeatable=_met_no_limit(solved, result))
 
-    def add_details(self, question: Question, deadline: float) -> Outcome:
+    def add_details(self, question: Question, budget: Budget) -> Outcome:
         result = self._lacking_details.pop(question.label, None)
-        return Outcome(results=(self._detailed(question, result, deadline),) if result else ())
+        return Outcome(results=(self._detailed(question, result, budget),) if result else ())
 
-    def _detailed(self, question: Question, result: Result, deadline: float) -> Result:
+    def _detailed(self, question: Question, result: Result, budget: Budget) -> Result:
         # Most checks need no proof, and should not wait for the import.
         from logic_engine.answers.details import with_details
 
         if self._settings.proofs and self._settings.engine != "resolution":
             from logic_engine.answers.staging import with_scene
 
-            result = with_scene(self._answerer, question, result, part_of_the_way(deadline, 0.15))
-        return with_details(self._answerer, question, result, deadline)
+            result = with_scene(self._answerer, question, result, budget.share(0.15))
+        return with_details(self._answerer, question, result, budget)
 
     def give_up(self, question: Question, reason: str) -> Outcome:
         result = Result(question.label, "undecided", question.expected, doubt=reason, english=question.english)
         diagnostics = (*remarks.unmet_expectation(question, result), *remarks.unfinished_search(question, result))
         return Outcome(diagnostics, (result,))
 
-    def look_for_conflict(self, deadline: float) -> Outcome:
+    def look_for_conflict(self, budget: Budget) -> Outcome:
         if self._consistency_is_reported and not self._conflict:
             return Outcome()
-        attempt = self._conflict or self._answerer.prover.prove([FALSE], deadline)[0]
+        attempt = self._conflict or self._answerer.prover.prove([FALSE], budget)[0]
         if attempt.status == "proved":
             return Outcome((remarks.inconsistent(attempt, self._last_place(attempt.premises)),))
         return self.give_up_on_conflict(attempt.reason) if attempt.status == "undecided" else Outcome()
@@ -140,8 +141,8 @@ class _Asker:
         message = f"The premises were not shown to be consistent: {reason}."
         return Outcome((Diagnostic("undecided", message, self._last_place(self._theory.premises), MORE_TIME),))
 
-    def look_for_traps(self, deadline: float) -> Outcome:
-        traps = self._checked.unsilenced(rule_traps(self._answerer, deadline))
+    def look_for_traps(self, budget: Budget) -> Outcome:
+        traps = self._checked.unsilenced(rule_traps(self._answerer, budget))
         return Outcome(tuple(replace(trap, place=self._own_place(trap.place)) for trap in traps))
 
     def _last_place(self, premises: Sequence[Premise]) -> Place:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import Op, has_modal, negation, show, symbols_in
-from logic_checker.theory import Choice, Extreme, Option, Which
+from logic_checker.theory import Choice, Extreme, Option, ValueText, Which
 from logic_engine.answers.gallery import Gallery, noun_for
 from logic_engine.answers.grids import Layout
 from logic_engine.answers.reason_lines import reason_point
 from logic_engine.evidence.accounts import Account, Drawing, Point, Remark, Section
-from logic_engine.evidence.results import Attempt, Countermodel, Result, Ruling
+from logic_engine.evidence.results import Attempt, Countermodel, Result, Ruling, show_answer
 from logic_engine.evidence.scenes import Scene, Tally
 from logic_engine.words.readback import clause, english_beside
 
@@ -37,7 +37,7 @@ class _Teller:
     def account(self) -> Account:
         result, scene = self._result, self._scene
         if result.conflict:
-            is_counted = result.answer == "0" or (scene and scene.asks is None)
+            is_counted = result.answer == ValueText("0") or (scene and scene.asks is None)
             text = f"These premises conflict, so {'there is no solution' if is_counted else 'everything follows'}:"
             return Account(None, (Section((Point(text, attempt=result.conflict),)),))
         if scene and (scene.asks is None or scene.solutions):
@@ -70,7 +70,11 @@ class _Teller:
         elif scene.asks is None:
             lead = "There is more than one solution. Here are two:"
         else:
-            lead = "These are the solutions:" if result.answer == str(len(found)) else f"Here are {len(found)} of them:"
+            lead = (
+                "These are the solutions:"
+                if result.answer == ValueText(str(len(found)))
+                else f"Here are {len(found)} of them:"
+            )
         only = drawings.pop() if len(drawings) == 1 else None
         points = [Point("", drawing) for drawing in drawings]
         if result.assumptions and not scene.asks:
@@ -183,7 +187,7 @@ def _counted(result: Result) -> Point:
     # Such a proof goes through every case, and teaches nothing that the list does not.
     if proof := next((each.proof for each in result.attempts if each.proof and each.proof.kind != "z3"), None):
         return Point(f"There is no other. The kernel has checked a proof of that, in {len(proof.steps)} steps.")
-    return Point(f"Z3 counted {result.answer}, and found no more.")
+    return Point(f"Z3 counted {show_answer(result.answer)}, and found no more.")
 
 
 def _default_points(result: Result) -> Iterator[Point]:

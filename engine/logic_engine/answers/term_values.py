@@ -8,19 +8,16 @@ from logic_checker.sorts import INT
 from logic_checker.theory import Answer
 from logic_checker.values import read_value, value_term
 from logic_engine.evidence.results import Attempt, Countermodel, Example, Prover, Result, Ruling
-
-
-class UndecidedError(Exception):
-    """The argument says what ended the search."""
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 
 class TermValues:
-    """Each method that searches raises `UndecidedError` where a limit ends it."""
+    """Each method that searches raises `GaveUpError` where a limit ends it."""
 
-    def __init__(self, name: str, term: Expr, prover: Prover, deadline: float) -> None:
+    def __init__(self, name: str, term: Expr, prover: Prover, budget: Budget) -> None:
         self.name = name
         self.term = term
-        self.deadline = deadline
+        self.budget = budget
         sort = sort_of(term)
         self.sort = INT if sort.is_integer else sort.root
         # A situation has a table for each symbol, so the term gets one, from which its value is read.
@@ -57,7 +54,7 @@ class TermValues:
         return Result(self.name, "contradictory", premises=conflict.premises, conflict=conflict)
 
     def _attempt(self, goal: Expr) -> Attempt:
-        (attempt,) = self._prover.prove([goal], self.deadline)
+        (attempt,) = self._prover.prove([goal], self.budget)
         if attempt.status == "undecided":
-            raise UndecidedError(attempt.reason)
+            raise GaveUpError(attempt.reason)
         return attempt

@@ -1,4 +1,4 @@
-"""The checks of an audit. Each raises `UndecidedError` where its search runs out."""
+"""The checks of an audit. Each raises `GaveUpError` where its search runs out."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -31,8 +31,8 @@ from logic_engine.audit.rule_set import (
     witness,
 )
 from logic_engine.audit.telling import Told, smallest_case
-from logic_engine.evidence.results import part_of_the_way
-from logic_engine.provers.smt.finder import Finder, UndecidedError, fewest
+from logic_engine.provers.smt.solver import Solver
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar import syntax
 
 
@@ -92,7 +92,7 @@ class Auditor:
         self._is_local = theory.semantics.has_local_conflicts
         # Whether a limit has ended the search for a case, so that another run could show a better one.
         self.has_met_a_limit = False
-        self._finder = Finder()
+        self._solver = Solver()
         self._rivals: dict[Symbol, list[tuple[Rule, Rule]]] = {}
         self._suspects: dict[Symbol, list[tuple[Rule, Rule]]] = {}
         self._allowed: dict[Symbol | None, list[Expr]] = {}
@@ -110,44 +110,44 @@ class Auditor:
             self._rivals[symbol] = [pair for pair in self.rule_set.rivals(about) if any(map(self._is_rule, pair))]
         return self._rivals[symbol]
 
-    def conflicts(self, symbol: Symbol, deadline: float) -> Iterator[Conflict]:
+    def conflicts(self, symbol: Symbol, budget: Budget) -> Iterator[Conflict]:
         found: set[tuple[str, str]] = set()
-        for one, other in self._suspected(symbol, deadline):
+        for one, other in self._suspected(symbol, budget):
             premises = self.rule_set.premise_of(one), self.rule_set.premise_of(other)
-            labels, allowed = (premises[0].label, premises[1].label), self._allowing(symbol, deadline)
-            if labels not in found and self._finder.is_possible([*allowed, goal := clash(one, other)], deadline):
+            labels, allowed = (premises[0].label, premises[1].label), self._allowing(symbol, budget)
+            if labels not in found and self._solver.is_possible([*allowed, goal := clash(one, other)], budget):
                 found.add(labels)
                 first, second = instance(one, "first"), instance(other, "second")
                 values = [] if symbol.kind == "pred" else [value_of(first), value_of(second)]
-                told = self._told(allowed, goal, [first.body, second.body, *values, *args_of(first)], deadline)
+                told = self._told(allowed, goal, [first.body, second.body, *values, *args_of(first)], budget)
                 yield Conflict(symbol, premises, (first, second), told)
 
-    def breach(self, constraint: Rule, deadline: float) -> Breach | None:
+    def breach(self, constraint: Rule, budget: Budget) -> Breach | None:
         """A case in which the rules work out just what the constraint forbids."""
         rule_set, symbols = self.rule_set, self.constraints.worked_out_in(constraint)
         needed = {each for symbol in symbols for each in (symbol, *rule_set.upstream(symbol))}
-        suspects = [each for each in rule_set.about if each not in needed and self._suspected(each, deadline)]
+        suspects = [each for each in rule_set.about if each not in needed and self._suspected(each, budget)]
         # Two constraints that forbid the same case would hide each other.
         allowed = rule_set.leaving_out(self.constraints.on_conclusions, self._leaving_out(suspects))
         premise, goal = rule_set.premise_of(constraint), self.constraints.breach(constraint)
-        if not self._finder.is_possible([*allowed, goal], deadline):
+        if not self._solver.is_possible([*allowed, goal], budget):
             return None
         case = instance(constraint, "first")
-        told = self._told(allowed, goal, [case.body, case.head], deadline)
+        told = self._told(allowed, goal, [case.body, case.head], budget)
         rules = [rule for symbol in symbols for rule in rule_set.about[symbol] if rule is not constraint]
         applying = [rule for rule in rules if told and told.holds(_applies_somewhere(rule))]
         return Breach(premise, self._premises(applying or rules), told)
 
-    def deadlock(self, meeting: Meeting, deadline: float) -> Breach | None:
+    def deadlock(self, meeting: Meeting, budget: Budget) -> Breach | None:
         """A case in which either of two constraints can be met, and not both."""
         rule_set, (first, second, goal) = self.rule_set, meeting
-        allowed = rule_set.leaving_out([first, second], self._allowing(None, deadline))
+        allowed = rule_set.leaving_out([first, second], self._allowing(None, budget))
         one, other = rule_set.formula_of(first), rule_set.formula_of(second)
-        if self._finder.is_possible([*allowed, goal, one, other], deadline):
+        if self._solver.is_possible([*allowed, goal, one, other], budget):
             return None
-        if not all(self._finder.is_possible([*allowed, goal, each], deadline) for each in (one, other)):
+        if not all(self._solver.is_possible([*allowed, goal, each], budget) for each in (one, other)):
             return None
-        told = self._told(allowed, goal, [goal], deadline)
+        told = self._told(allowed, goal, [goal], budget)
         return Breach(rule_set.premise_of(second), [rule_set.premise_of(first)], told)
 
     # Values that are missing or improper
@@ -167,29 +167,29 @@ class Auditor:
         closed, lapses = self.rule_set.theory.closed, lapses_in(formula)
         return [each for each in lapses if not (isinstance(each.term, Apply) and each.term.symbol in closed)]
 
-    def undefined(self, rule: Rule, lapse: Lapse, deadline: float) -> Undefined | None:
+    def undefined(self, rule: Rule, lapse: Lapse, budget: Budget) -> Undefined | None:
         rule_set, symbol = self.rule_set, symbol_of(rule)
         before = rule_set.before(symbol)
         # A rule whose value does not fit shuts out the very cases that would show it, and those of others like it.
         misfits = [each for each in self._misfits if symbol_of(each) not in before]
-        allowed = rule_set.leaving_out([rule, *misfits], self._allowing(symbol, deadline))
+        allowed = rule_set.leaving_out([rule, *misfits], self._allowing(symbol, budget))
         whole = replace(lapse, guards=(*rule.guards, *lapse.guards), variables=(*rule.variables, *lapse.variables))
-        return self._undefined(whole, allowed, deadline)
+        return self._undefined(whole, allowed, budget)
 
-    def undefined_in(self, question: Question, deadline: float) -> Undefined | None:
+    def undefined_in(self, question: Question, budget: Budget) -> Undefined | None:
         """A case in which a term of the question has no proper value."""
         for lapse in (each for formula in formulas_in(question) for each in self.lapses_in(formula)):
-            if found := self._undefined(lapse, self.rule_set.asked(question.label).formulas, deadline):
+            if found := self._undefined(lapse, self.rule_set.asked(question.label).formulas, budget):
                 return found
         return None
 
-    def _undefined(self, lapse: Lapse, allowed: Sequence[Expr], deadline: float) -> Undefined | None:
+    def _undefined(self, lapse: Lapse, allowed: Sequence[Expr], budget: Budget) -> Undefined | None:
         values = {variable: witness(f"first {variable.name}", variable.sort) for variable in lapse.variables}
         goal, term, culprit = (formulas.substitute(e, values) for e in (lapse.condition, lapse.term, lapse.culprit))
-        if not self._finder.is_possible([*allowed, goal], deadline):
+        if not self._solver.is_possible([*allowed, goal], budget):
             return None
         args = term.args if isinstance(term, Apply) and lapse.kind != "argument" else ()
-        return Undefined(lapse, culprit, self._told(allowed, goal, [culprit, *args], deadline))
+        return Undefined(lapse, culprit, self._told(allowed, goal, [culprit, *args], budget))
 
     @cached_property
     def _misfits(self) -> list[Rule]:
@@ -202,7 +202,7 @@ class Auditor:
             lapse if lapse and (lapse.kind == "fraction" or (self._is_rule(rule) and not is_relative(rule))) else None
         )
 
-    def gap(self, symbol: Symbol, deadline: float) -> Gap | None:
+    def gap(self, symbol: Symbol, budget: Budget) -> Gap | None:
         about = self.rule_set.about[symbol]
         rules = [each for each in about if self._is_rule(each)]
         # Rules that only compare its values with each other give it none.
@@ -212,14 +212,14 @@ class Auditor:
         # Rules that are all about named individuals are not meant for anyone else.
         columns = zip(subject.args, *map(args_of, rules), strict=True)
         among = [Op("in", column) for column in columns if _are_names(column[1:])]
-        allowed, goal = self._allowing(symbol, deadline), conjunction([*unmet, *among])
-        if not self._finder.is_possible([*allowed, goal], deadline):
+        allowed, goal = self._allowing(symbol, budget), conjunction([*unmet, *among])
+        if not self._solver.is_possible([*allowed, goal], budget):
             return None
-        return Gap(subject, self._premises(rules), self._told(allowed, goal, [*unmet, *subject.args], deadline))
+        return Gap(subject, self._premises(rules), self._told(allowed, goal, [*unmet, *subject.args], budget))
 
     # Premises that do nothing
 
-    def death(self, premise: Premise, deadline: float) -> Unmet | Overridden | None:
+    def death(self, premise: Premise, budget: Budget) -> Unmet | Overridden | None:
         """Why the premise never applies, if it never does."""
         rule_set = self.rule_set
         own = rule_set.by_label.get(premise.label, ())
@@ -228,14 +228,14 @@ class Auditor:
             return None
         symbols = [] if self._is_local else list(filter(None, map(symbol_of, cases)))
         at_stake = [each for symbol in dict.fromkeys(symbols) for each in self._at_stake(symbol)]
-        allowed = rule_set.leaving_out([*own, *at_stake], self._allowing(symbol_of(cases[0]), deadline))
+        allowed = rule_set.leaving_out([*own, *at_stake], self._allowing(symbol_of(cases[0]), budget))
         applies = disjunction(case.condition for case in cases)
-        if self._finder.is_possible([*allowed, applies], deadline) or not self._finder.is_possible(allowed, deadline):
+        if self._solver.is_possible([*allowed, applies], budget) or not self._solver.is_possible(allowed, budget):
             return None
         written = disjunction(dict.fromkeys(case.body for case in cases))
-        if (grounds := fewest(self._finder, [written], allowed, deadline)) is not None:
+        if (grounds := self._solver.core([written], allowed, budget)) is not None:
             return Unmet([each for each in rule_set.premises_of(grounds) if each.label != premise.label])
-        told = self._told(allowed, written, [written, *args_of(cases[0])], deadline)
+        told = self._told(allowed, written, [written, *args_of(cases[0])], budget)
 
         def is_applying(exception: Premise) -> bool:
             pairs = product(rule_set.by_label[exception.label], cases)
@@ -245,19 +245,19 @@ class Auditor:
         exceptions = rule_set.premise_of(own[0]).exceptions
         return Overridden(exceptions, list(filter(is_applying, exceptions)), told)
 
-    def implying(self, premise: Premise, deadline: float) -> list[Premise] | None:
+    def implying(self, premise: Premise, budget: Budget) -> list[Premise] | None:
         """The others that `premise` follows from, if the rule set would mean the same without it."""
         whole = self.rule_set
         own = whole.by_label.get(premise.label, ())
         if not own or any(map(self._is_only_source, own)):
             return None
         breach = disjunction(whole.claim(each).breach for each in own)
-        if not whole.is_signed and self._finder.is_possible([*self._switched.without(premise), breach], deadline):
+        if not whole.is_signed and self._solver.is_possible([*self._switched.without(premise), breach], budget):
             return None
         rest = whole.without(premise)
-        if self._finder.is_possible([*rest.formulas, breach], deadline):
+        if self._solver.is_possible([*rest.formulas, breach], budget):
             return None
-        if not self._finder.is_possible(whole.formulas, deadline):
+        if not self._solver.is_possible(whole.formulas, budget):
             return None
         # Taking it away also lifts its guards, and leaves a closed predicate with one ground fewer.
         pairs = [(whole, rest)]
@@ -265,11 +265,11 @@ class Auditor:
             pairs.append((whole.as_it_stands(), rest.as_it_stands()))
         for one, other in (each for pair in pairs for each in (pair, pair[::-1])):
             claims = other.claims_beyond(one.formulas)
-            if any(self._finder.is_possible([*one.formulas, claim.breach], deadline) for claim in claims):
+            if any(self._solver.is_possible([*one.formulas, claim.breach], budget) for claim in claims):
                 return None
-        grounds = rest.premises_of(fewest(self._finder, [breach], rest.formulas, deadline) or ())
+        grounds = rest.premises_of(self._solver.core([breach], rest.formulas, budget) or ())
         grounds = [each for each in grounds if each.label != premise.label]
-        return None if self._rest_on_a_conflict(grounds, own, deadline) else grounds
+        return None if self._rest_on_a_conflict(grounds, own, budget) else grounds
 
     @cached_property
     def _switched(self) -> "_Switched":
@@ -288,7 +288,7 @@ class Auditor:
             if all(each.is_fact and value_of(each) == TRUE for each in about)
         }
 
-    def _rest_on_a_conflict(self, grounds: Sequence[Premise], own: Sequence[Rule], deadline: float) -> bool:
+    def _rest_on_a_conflict(self, grounds: Sequence[Premise], own: Sequence[Rule], budget: Budget) -> bool:
         """Rules that conflict shut out the cases in which they do. A premise that says so openly is not redundant."""
         rule_set, labels = self.rule_set, {premise.label for premise in grounds}
         if self._is_local:
@@ -298,8 +298,8 @@ class Auditor:
             return all(rule_set.premise_of(rule).label in labels for rule in rules)
 
         def is_possible(goal: Expr, symbol: Symbol | None, *left_out: Rule) -> bool:
-            allowed = rule_set.leaving_out([*own, *left_out], self._allowing(symbol, deadline))
-            return self._finder.is_possible([*allowed, goal], deadline)
+            allowed = rule_set.leaving_out([*own, *left_out], self._allowing(symbol, budget))
+            return self._solver.is_possible([*allowed, goal], budget)
 
         pairs = ((symbol, pair) for symbol in rule_set.about for pair in self.rivals(symbol) if is_ground(*pair))
         constraints = (each for each in self.constraints.on_conclusions if is_ground(each))
@@ -314,12 +314,12 @@ class Auditor:
     def _premises(self, rules: Sequence[Rule]) -> list[Premise]:
         return list({each.label: each for each in map(self.rule_set.premise_of, rules)}.values())
 
-    def _told(self, allowed: Sequence[Expr], goal: Expr, focus: Sequence[Expr], deadline: float) -> Told | None:
-        told = smallest_case([self.rule_set], allowed, goal, focus, part_of_the_way(deadline, 0.5))
+    def _told(self, allowed: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget) -> Told | None:
+        told = smallest_case([self.rule_set], allowed, goal, focus, budget.share(0.5))
         self.has_met_a_limit |= not (told and told.case.is_smallest)
         return told
 
-    def _allowing(self, symbol: Symbol | None, deadline: float) -> list[Expr]:
+    def _allowing(self, symbol: Symbol | None, budget: Budget) -> list[Expr]:
         """What a case must meet when the rules about `symbol` are on trial.
 
         Conflicts about two symbols in one case would hide each other, so the rules about a symbol that may have one are
@@ -327,11 +327,11 @@ class Auditor:
         """
         if symbol not in self._allowed:
             before = self.rule_set.before(symbol)
-            suspects = [each for each in self.rule_set.about if each not in before and self._suspected(each, deadline)]
+            suspects = [each for each in self.rule_set.about if each not in before and self._suspected(each, budget)]
             self._allowed[symbol] = self._leaving_out([*suspects, *([symbol] if symbol else [])])
         return self._allowed[symbol]
 
-    def _suspected(self, symbol: Symbol, deadline: float) -> list[tuple[Rule, Rule]]:
+    def _suspected(self, symbol: Symbol, budget: Budget) -> list[tuple[Rule, Rule]]:
         """The rivals that the constraints, and the rules that `symbol` is worked out from, do not keep apart."""
         if symbol not in self._suspects:
             rivals = self.rivals(symbol)
@@ -339,8 +339,8 @@ class Auditor:
             allowed = self._leaving_out([each for each in self.rule_set.about if each not in before]) if rivals else []
 
             def is_cleared(pair: tuple[Rule, Rule]) -> bool:
-                with suppress(UndecidedError):
-                    return not self._finder.is_possible([*allowed, clash(*pair)], part_of_the_way(deadline, 0.2))
+                with suppress(GaveUpError):
+                    return not self._solver.is_possible([*allowed, clash(*pair)], budget.share(0.2))
                 return False
 
             self._suspects[symbol] = [pair for pair in rivals if not is_cleared(pair)]

@@ -1,6 +1,5 @@
 """Finds the premises of each of two rule sets that do not follow from the other, each with a case that shows it."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -12,7 +11,8 @@ from logic_checker.rules import Rule, affirmed
 from logic_engine.audit.rule_set import Claim, RuleSet, clash, instance
 from logic_engine.audit.telling import smallest_case
 from logic_engine.evidence.cases import Cell, Difference, Doubt, Finding, Remark, Side
-from logic_engine.provers.smt.finder import Finder, UndecidedError
+from logic_engine.provers.smt.solver import Solver
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 
 class Equivalence:
@@ -45,7 +45,7 @@ class Trial:
     def __init__(self, side: Side, own: RuleSet, other: RuleSet, apart: set[str], seconds: float) -> None:
         self._side, self._own, self._other, self._apart, self._seconds = side, own, other, apart, seconds
         self._name, self._other_name = ("OLD", "NEW") if side == "old" else ("NEW", "OLD")
-        self._finder = Finder()
+        self._solver = Solver()
         self._skipped: list[str] = []
         self._known = self._comparable(other.formulas)
         # The parts of premises that do not follow, by label.
@@ -55,8 +55,8 @@ class Trial:
 
     def findings(self) -> Iterator[Finding | None]:
         yield None
-        with suppress(UndecidedError):
-            if not self._finder.is_possible(self._known, self._deadline()):
+        with suppress(GaveUpError):
+            if not self._solver.is_possible(self._known, self._budget()):
                 yield Remark(f"The premises of {self._other_name} conflict, so everything follows from them.")
                 return
         for symbol in self._only_own():
@@ -79,23 +79,23 @@ class Trial:
         Rules that give the symbol a value in every case only name a part, and are no difference. Rules that leave a gap
         are one, and are lent all the same, so that they hide no other difference.
         """
-        own, deadline = self._own, self._deadline()
+        own, budget = self._own, self._budget()
         is_closed = symbol in own.defined
         rules = [each for each in own.about.get(affirmed(symbol), ()) if not is_closed or _is_of(each.head, symbol)]
         if len(self._comparable(list(map(own.formula_of, rules)))) < len(rules):
             return
         try:
-            if not (is_closed or self._can_always_be_met(symbol, rules, deadline)):
+            if not (is_closed or self._can_always_be_met(symbol, rules, budget)):
                 return
-            if not is_closed and self._finder.is_possible([*self._known, *own.unmet(symbol)[1]], deadline):
+            if not is_closed and self._solver.is_possible([*self._known, *own.unmet(symbol)[1]], budget):
                 yield from self._all_tried(map(own.claim, rules))
-        except UndecidedError as error:
+        except GaveUpError as error:
             yield Doubt(f"It is undecided whether the rules of {self._name} define `{symbol.name}`: {error}.")
         lent = [*map(own.formula_of, rules), *([own.completions[symbol].formula] if is_closed else ())]
         self.lent += lent
         self._known += lent
 
-    def _can_always_be_met(self, symbol: Symbol, rules: Sequence[Rule], deadline: float) -> bool:
+    def _can_always_be_met(self, symbol: Symbol, rules: Sequence[Rule], budget: Budget) -> bool:
         """Whether some value of `symbol` meets its rules in every case, so that they say nothing of anything else."""
         if symbol in self._own.upstream(symbol):
             return False
@@ -106,7 +106,7 @@ class Trial:
                 if lapse.kind == "fraction" and symbol.result.is_closed:
                     return False
                 faults.append(conjunction([case.condition, lapse.failure]))
-        return not any(self._finder.is_possible([*self._known, fault], deadline) for fault in faults)
+        return not any(self._solver.is_possible([*self._known, fault], budget) for fault in faults)
 
     def _all_tried(self, claims: Iterable[Claim]) -> Iterator[Finding | None]:
         for label, group in groupby(claims, lambda claim: claim.premise.label):
@@ -117,30 +117,30 @@ class Trial:
                 yield None
                 yield from self._tried(comparable)
 
-    def _deadline(self) -> float:
-        return time.monotonic() + self._seconds
+    def _budget(self) -> Budget:
+        return Budget.of(self._seconds)
 
     def _comparable(self, parts: Sequence[Expr]) -> list[Expr]:
         return [each for each in parts if not self._apart or self._apart.isdisjoint(names_in([each]))]
 
     def _tried(self, parts: Sequence[Claim]) -> Iterator[Finding]:
         """The first part of a premise that does not follow, if one is found."""
-        deadline, doubt = self._deadline(), None
+        budget, doubt = self._budget(), None
         for part in parts:
             try:
-                if self._finder.is_possible([*self._known, part.breach], deadline):
+                if self._solver.is_possible([*self._known, part.breach], budget):
                     self.broken[part.premise.label] = part
-                    yield self._difference(part, deadline)
+                    yield self._difference(part, budget)
                     return
-            except UndecidedError as error:
+            except GaveUpError as error:
                 what = f"`{part.premise.label}` of {self._name} follows from {self._other_name}"
                 doubt = Doubt(f"It is undecided whether {what}: {error}.")
         yield from filter(None, [doubt])
 
-    def _difference(self, claim: Claim, deadline: float) -> Difference:
+    def _difference(self, claim: Claim, budget: Budget) -> Difference:
         premise, subjects = claim.premise, [claim.subject] if claim.subject else []
         focus = [claim.focus, *subjects, *(arg for each in subjects for arg in each.args)]
-        told = smallest_case([self._other, self._own], self._known, claim.breach, focus, deadline)
+        told = smallest_case([self._other, self._own], self._known, claim.breach, focus, budget)
         instead: tuple[Cell, ...] = ()
         if told:
             said = (*told.case.facts, *told.case.outcomes)

@@ -1,6 +1,5 @@
 """Compares a question that two versions both ask, over all cases, and shows one in which its answers differ."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,7 +17,8 @@ from logic_engine.audit.retyping import retyped
 from logic_engine.audit.rule_set import RuleSet, witness
 from logic_engine.audit.telling import Told, smallest_case, value_as_text
 from logic_engine.evidence.cases import ChangedQuestion, Doubt, Finding, Remark
-from logic_engine.provers.smt.finder import Finder, UndecidedError
+from logic_engine.provers.smt.solver import Solver
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 # If the first case found changes no answer, this many of the premises that differ each guide a new search.
 _MAX_GUIDES = 3
@@ -47,7 +47,7 @@ class QuestionComparer:
 
     def __init__(self, old: Theory, new: Theory, premises: Equivalence, seconds: float) -> None:
         self._old, self._new, self._premises, self._seconds = old, new, premises, seconds
-        self._finder = Finder()
+        self._solver = Solver()
 
     def findings(self, old: Question, new: Question, premises: Equivalence) -> Iterator[Finding | None]:
         """`premises` compares those in force for this question, which `given` and `without` may have changed."""
@@ -65,10 +65,10 @@ class QuestionComparer:
             yield None
             search = self._under_the_same_rules if premises.is_shown else self._under_other_rules
             try:
-                if found := search(old.label, probe, premises, time.monotonic() + self._seconds):
+                if found := search(old.label, probe, premises, Budget.of(self._seconds)):
                     yield found
                     return
-            except UndecidedError as error:
+            except GaveUpError as error:
                 yield Doubt(f"It is undecided whether `{old.label}` has the same answer in every case: {error}.")
         if edited and not premises.is_shown:
             yield Remark(f"`{old.label}` is not written alike, but no case was found in which its answers differ.")
@@ -106,7 +106,7 @@ class QuestionComparer:
                 raise _AskedOtherwiseError(_change("asks for", _kind(old), _kind(new)))
 
     def _under_the_same_rules(
-        self, label: str, probe: _Probe, premises: Equivalence, deadline: float
+        self, label: str, probe: _Probe, premises: Equivalence, budget: Budget
     ) -> ChangedQuestion | None:
         """The rules agree, so any situation that they allow, and in which the two formulas differ, is such a case."""
         base = self._premises
@@ -116,18 +116,18 @@ class QuestionComparer:
         goal = formulas.conjunction([probe.among, _differ(*asked)])
         # Two options may agree in each situation and still differ in what they say is possible.
         inner = [_differ([one], [other]) for one, other in _within_modals(probe.old, probe.new)]
-        if not self._finder.is_possible([*known, goal], deadline):
-            if inner and self._finder.is_possible([*known, formulas.disjunction(inner)], deadline):
-                raise UndecidedError("what stands within `possible` or `necessary` differs")
+        if not self._solver.is_possible([*known, goal], budget):
+            if inner and self._solver.is_possible([*known, formulas.disjunction(inner)], budget):
+                raise GaveUpError("what stands within `possible` or `necessary` differs")
             return None
-        if not (told := smallest_case(rule_sets, known, goal, _focus(probe, *asked), deadline)):
+        if not (told := smallest_case(rule_sets, known, goal, _focus(probe, *asked), budget)):
             return ChangedQuestion(
                 label, f"`{label}` has another answer in some case. A limit ended the search for it."
             )
-        one, other = (_answer(told, known, told.facts, each, deadline) for each in asked)
+        one, other = (_answer(told, known, told.facts, each, budget) for each in asked)
         return _changed(label, probe, told, told.facts, one, other)
 
-    def _under_other_rules(self, label: str, probe: _Probe, _: Equivalence, deadline: float) -> ChangedQuestion | None:
+    def _under_other_rules(self, label: str, probe: _Probe, _: Equivalence, budget: Budget) -> ChangedQuestion | None:
         """Each version works out its own copy of what its rules conclude, from inputs that the two share.
 
         Where rules leave something open the copies can differ for no reason, so each case is answered before it counts.
@@ -141,13 +141,13 @@ class QuestionComparer:
         guides = [copy.own(claim.breach) for trial, copy in trials for claim in [*trial.broken.values()][:_MAX_GUIDES]]
         for guide in (TRUE, *guides):
             goal = formulas.conjunction([probe.among, _differ(*asked), guide])
-            if not self._finder.is_possible([*known, goal], deadline):
+            if not self._solver.is_possible([*known, goal], budget):
                 if guide is TRUE:
                     return None
-            elif told := smallest_case(rule_sets, known, goal, _focus(probe, *asked), deadline):
+            elif told := smallest_case(rule_sets, known, goal, _focus(probe, *asked), budget):
                 facts = [each for each in told.facts if old.is_input(each) and new.is_input(each)]
                 one, other = (
-                    _answer(told, s.formulas, facts, a, deadline) for s, a in zip(rule_sets, asked, strict=True)
+                    _answer(told, s.formulas, facts, a, budget) for s, a in zip(rule_sets, asked, strict=True)
                 )
                 if one != other:
                     return _changed(label, probe, told, facts, one, other)
@@ -243,13 +243,13 @@ def _focus(probe: _Probe, old: Sequence[Expr], new: Sequence[Expr]) -> list[Expr
     return [*terms, *filter(None, [probe.candidate])]
 
 
-def _answer(told: Told, premises: Sequence[Expr], facts: Sequence[Expr], asked: Sequence[Expr], deadline: float) -> str:
+def _answer(told: Told, premises: Sequence[Expr], facts: Sequence[Expr], asked: Sequence[Expr], budget: Budget) -> str:
     """The answer that `premises` give with just these facts of the case."""
     if sort_of(asked[0]) == BOOL:
-        pro, contra = (told.follows(each, premises, facts, deadline) for each in asked)
+        pro, contra = (told.follows(each, premises, facts, budget) for each in asked)
         return _VERDICTS[pro, contra]
     value = told.value(asked[0])
-    return value_as_text(value) if told.follows(Op("=", (asked[0], value)), premises, facts, deadline) else "unknown"
+    return value_as_text(value) if told.follows(Op("=", (asked[0], value)), premises, facts, budget) else "unknown"
 
 
 def _changed(label: str, probe: _Probe, told: Told, facts: Sequence[Expr], old: str, new: str) -> ChangedQuestion:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from logic_checker import formulas
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Symbol, Var, conjunction, sort_of, walk
 from logic_checker.sorts import BOOL, DATE, REAL, Sort
 from logic_checker.values import day_of, value_term
 from logic_engine.audit.rule_set import RuleSet, is_bare
-from logic_engine.evidence.results import part_of_the_way
-from logic_engine.provers.smt.finder import FEW_INDIVIDUALS, Finder, Switchboard, UndecidedError
 from logic_engine.provers.smt.model import Model
+from logic_engine.provers.smt.solver import FEW_INDIVIDUALS, Solver
+from logic_engine.runtime.budget import UNLIMITED, Budget, GaveUpError
 from logic_engine.words.names import spoken_words
 
 # Of a larger table, only the rows that the formulas name are looked at.
@@ -22,15 +23,15 @@ _DENOMINATORS = (1, 2, 10, 100, 1000)
 
 
 class Smallest:
-    """`premises`, which are of the first of `rule_sets`, must allow `goal`. Raises `UndecidedError`.
+    """`premises`, which are of the first of `rule_sets`, must allow `goal`. Raises `GaveUpError`.
 
     `focus` has the formulas and terms that a reader will look at. A cell is a symbol at some arguments.
     """
 
     def __init__(
-        self, rule_sets: Sequence[RuleSet], premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], deadline: float
+        self, rule_sets: Sequence[RuleSet], premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
     ) -> None:
-        self.rule_set, self._deadline = rule_sets[0], deadline
+        self.rule_set, self._budget = rule_sets[0], budget
         self._mentioned = [*premises, goal, *focus]
         self._symbols = [each for each in formulas.symbols_in(self._mentioned) if each.kind != "member"]
         self.closed_inputs = {symbol for each in rule_sets for symbol in each.inputs} - self.rule_set.defined.keys()
@@ -44,29 +45,29 @@ class Smallest:
         self.is_cut_short = False
 
         self._kept = [*premises, goal]
-        self.solver: Finder | Switchboard = Finder()
+        self.solver: Solver = Solver()
         self.individuals = self._fewest_individuals({name for s in rule_sets for name in s.theory.signature.symbols})
         # That there are just those.
         self.frame = self._kept[len(premises) + 1 :]
         size = max(map(len, self.individuals.values()), default=0)
-        self.solver = Switchboard(size if 0 < size <= FEW_INDIVIDUALS else None)
-        if not isinstance(model := self.solver.search(self._kept, deadline), Model):
-            raise UndecidedError
+        self.solver = Solver(size=size if 0 < size <= FEW_INDIVIDUALS else None)
+        if not isinstance(model := self.solver.search(self._kept, budget), Model):
+            raise GaveUpError
         self.model = model
         self.cells = [cell for each in self._symbols for cell in self._cells(each)]
         self.stated |= self._always_true([*premises, *self.frame])
         self._shrink(set(formulas.symbols_in([goal, *focus])))
-        if self.model.satisfies([*premises, goal, *self.frame], math.inf) is False:
-            raise UndecidedError
+        if self.model.satisfies([*premises, goal, *self.frame], UNLIMITED) is False:
+            raise GaveUpError
 
     def _always_true(self, premises: Sequence[Expr]) -> set[Expr]:
         """The atoms of closed inputs that rules add to the file's own facts, in every case."""
         extended = self.closed_inputs & self.rule_set.edges.keys()
         atoms, found = [cell for cell in self.cells if cell.symbol in extended], self.model
         own = (each for each in premises if self.derived.isdisjoint(formulas.symbols_in([each])))
-        known, solver = list(own) if atoms else [], Finder()
+        known, solver = list(own) if atoms else [], Solver()
         while atoms := [atom for atom in atoms if found.value(atom)]:
-            other = solver.search([*known, Op("not", (conjunction(atoms),))], self._deadline)
+            other = solver.search([*known, Op("not", (conjunction(atoms),))], self._budget)
             if not isinstance(other, Model):
                 break
             found = other
@@ -99,7 +100,7 @@ class Smallest:
             while not isinstance(found := self._search(*denials.values()), Model):
                 freed += [denials.pop(id(each)).args[0] for each in found if id(each) in denials]
                 at_least += 1
-        except UndecidedError:
+        except GaveUpError:
             self.is_cut_short = True
             return
         self.model = found
@@ -110,13 +111,13 @@ class Smallest:
 
     def _search(self, *wishes: Expr) -> Model | list[Expr]:
         """No one search may take all the time."""
-        return self.solver.search([*self._kept, *wishes], part_of_the_way(self._deadline, 0.2))
+        return self.solver.search([*self._kept, *wishes], self._budget.share(0.2))
 
     def _wish(self, wish: Expr, *, keep: bool = True) -> bool:
         """Whether it can be had too."""
         try:
             found = self._search(wish)
-        except UndecidedError:
+        except GaveUpError:
             self.is_cut_short = True
             return False
         if isinstance(found, Model):
@@ -142,7 +143,7 @@ class Smallest:
                 if self._wish(conjunction([Bind("forall", (x,), Op("in", (x, *everyone))), *apart])):
                     break
             else:
-                raise UndecidedError
+                raise GaveUpError
             found[sort] = everyone
             taken.update(map(formulas.show, everyone))
         return found
@@ -185,14 +186,14 @@ class Smallest:
         distance: Expr = cell
         if sort_of(cell) == DATE:
             nodes = (node for each in self._mentioned for node in walk(each) if isinstance(node, Op))
-            start = value_term(DATE, min((day_of(node) for node in nodes if node.op == "date"), default=0))
+            start = value_term(DATE, min((day for node in nodes if (day := day_of(node)) is not None), default=0))
             distance = Op("+", (cell, Op("neg", (start,))))
         if self._wish(Op("=", (distance, Number(0)))):
             return
         self._wish(Op(">", (distance, Number(0))))
         for denominator in _DENOMINATORS:
             scaled = Op("*", (Number(denominator), distance))
-            whole = Op("floor", (scaled,)) if sort_of(cell) == REAL else scaled
+            whole = Op(BuiltIn.FLOOR, (scaled,)) if sort_of(cell) == REAL else scaled
             if sort_of(cell) != REAL or self._wish(Op("=", (whole, scaled))):
                 self._least(Op("abs", (whole,)), 1)
                 return

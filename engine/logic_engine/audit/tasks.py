@@ -17,10 +17,10 @@ from logic_engine.audit.checks import Auditor, Breach
 from logic_engine.audit.ranking import ranking_fixes
 from logic_engine.audit.retyping import formulas_in
 from logic_engine.evidence.tasks import Outcome, Task
-from logic_engine.provers.smt.finder import UndecidedError
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.runtime.settings import Settings
 
-_Search = Callable[[float], Iterator[Diagnostic]]
+_Search = Callable[[Budget], Iterator[Diagnostic]]
 
 
 class _Check(NamedTuple):
@@ -46,14 +46,14 @@ def audit_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
         yield Task(settings.timeout, partial(_run, checked, auditors, partial(_search_all, checks), give_up), give_up)
 
 
-def _search_all(checks: Sequence[_Check], deadline: float) -> Iterator[Diagnostic]:
+def _search_all(checks: Sequence[_Check], budget: Budget) -> Iterator[Diagnostic]:
     """Each finding once, with the shortest list that shows it. `checks` has those for the longest lists first."""
     if checks[0].needs_every_list:
-        findings = list(checks[0].search(deadline))
-        yield from findings if findings and all(any(each.search(deadline)) for each in checks[1:]) else ()
+        findings = list(checks[0].search(budget))
+        yield from findings if findings and all(any(each.search(budget)) for each in checks[1:]) else ()
         return
     seen = set()
-    for finding in (found for each in reversed(checks) for found in each.search(deadline)):
+    for finding in (found for each in reversed(checks) for found in each.search(budget)):
         if (finding.place, finding.message) not in seen:
             seen.add((finding.place, finding.message))
             yield finding
@@ -63,37 +63,37 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
     rule_set = auditor.rule_set
     theory, premise_of = rule_set.theory, rule_set.premise_of
 
-    def conflicts(symbol: Symbol, deadline: float) -> Iterator[Diagnostic]:
-        for conflict in auditor.conflicts(symbol, deadline):
+    def conflicts(symbol: Symbol, budget: Budget) -> Iterator[Diagnostic]:
+        for conflict in auditor.conflicts(symbol, budget):
             one, other = conflict.premises
             if not checked.is_silenced("rule-conflict", one.place):
                 yield remarks.rule_conflict(conflict, list(ranking_fixes(checked, auditor.statements, one, other)))
 
-    def unmet(check: Callable[[float], Breach | None], deadline: float) -> Iterator[Diagnostic]:
-        found = check(deadline)
+    def unmet(check: Callable[[Budget], Breach | None], budget: Budget) -> Iterator[Diagnostic]:
+        found = check(budget)
         if found and not any(checked.is_silenced("rule-conflict", each.place) for each in found.others):
             yield remarks.broken_constraint(found)
 
-    def undefined(premise: Premise, deadline: float) -> Iterator[Diagnostic]:
-        cases = (auditor.undefined(rule, lapse, deadline) for rule, lapse in auditor.lapses(premise.label))
+    def undefined(premise: Premise, budget: Budget) -> Iterator[Diagnostic]:
+        cases = (auditor.undefined(rule, lapse, budget) for rule, lapse in auditor.lapses(premise.label))
         if found := next(filter(None, cases), None):
             yield remarks.undefined_value(found, premise.label, premise.place)
 
-    def undefined_in(question: Question, deadline: float) -> Iterator[Diagnostic]:
-        if found := auditor.undefined_in(question, deadline):
+    def undefined_in(question: Question, budget: Budget) -> Iterator[Diagnostic]:
+        if found := auditor.undefined_in(question, budget):
             yield remarks.undefined_value(found, question.label, question.place)
 
-    def gap(symbol: Symbol, deadline: float) -> Iterator[Diagnostic]:
-        found = auditor.gap(symbol, deadline)
+    def gap(symbol: Symbol, budget: Budget) -> Iterator[Diagnostic]:
+        found = auditor.gap(symbol, budget)
         declared = filter(None, [checked.definition("symbol", symbol.name)])
         places = [*declared, *(rule.place for rule in found.rules)] if found else []
         if found and not any(checked.is_silenced("uncovered-case", place) for place in places):
             yield remarks.uncovered_case(found)
 
-    def idleness(premise: Premise, deadline: float) -> Iterator[Diagnostic]:
-        if death := auditor.death(premise, deadline):
+    def idleness(premise: Premise, budget: Budget) -> Iterator[Diagnostic]:
+        if death := auditor.death(premise, budget):
             yield remarks.dead_rule(premise, death)
-        elif (grounds := auditor.implying(premise, deadline)) is not None:
+        elif (grounds := auditor.implying(premise, budget)) is not None:
             yield remarks.redundant_premise(premise, grounds)
 
     for symbol, about in rule_set.about.items():
@@ -138,14 +138,14 @@ def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:
 
 
 def _run(
-    checked: Checked, auditors: Sequence[Auditor], search: _Search, give_up: Callable[[str], Outcome], deadline: float
+    checked: Checked, auditors: Sequence[Auditor], search: _Search, give_up: Callable[[str], Outcome], budget: Budget
 ) -> Outcome:
     """What was found before a search ran out is kept."""
     found: list[Diagnostic] = []
     try:
-        for diagnostic in search(deadline):
+        for diagnostic in search(budget):
             found += _in_own_file(checked, diagnostic)
-    except UndecidedError as error:
+    except GaveUpError as error:
         return Outcome((*found, *give_up(str(error)).diagnostics), is_repeatable=False)
     return Outcome(tuple(found), is_repeatable=not any(each.has_met_a_limit for each in auditors))
 

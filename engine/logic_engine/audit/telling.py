@@ -11,30 +11,29 @@ from logic_checker.values import value_term, value_text
 from logic_engine.audit.rule_set import RuleSet
 from logic_engine.audit.smallest import Smallest, ground_cells, is_quantity
 from logic_engine.evidence.cases import Case, Cell
-from logic_engine.evidence.results import part_of_the_way
 from logic_engine.kernel.situations import Situation, UnboundedError
-from logic_engine.provers.smt.finder import UndecidedError, fewest
 from logic_engine.provers.smt.model import Model, UnwritableNumberError
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.words.readback import english_beside
 
 _MAX_OUTCOMES = 8
 
 
 def smallest_case(
-    rule_sets: Sequence[RuleSet], premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], deadline: float
+    rule_sets: Sequence[RuleSet], premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
 ) -> "Told | None":
     """As for `Smallest`. The facts also fix the value of each term in `focus`. Nothing if a limit ends the search."""
-    with suppress(UndecidedError, UnwritableNumberError, UnboundedError):
-        smallest = Smallest(rule_sets, premises, goal, focus, part_of_the_way(deadline, 0.7))
-        return Told(smallest, premises, goal, focus, deadline)
+    with suppress(GaveUpError, UnwritableNumberError, UnboundedError):
+        smallest = Smallest(rule_sets, premises, goal, focus, budget.share(0.7))
+        return Told(smallest, premises, goal, focus, budget)
     return None
 
 
 class Told:
     def __init__(
-        self, smallest: Smallest, premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], deadline: float
+        self, smallest: Smallest, premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
     ) -> None:
-        self._smallest, self._solver, self._deadline = smallest, smallest.solver, deadline
+        self._smallest, self._solver, self._budget = smallest, smallest.solver, budget
         self._is_signed = smallest.rule_set.is_signed
         self._is_cut_short = smallest.is_cut_short
         facts = {cell: self._fact(cell) for cell in smallest.cells}
@@ -75,9 +74,9 @@ class Told:
         individuals = {sort.name: tuple(map(show, names)) for sort, names in self._smallest.individuals.items()}
         return Case(individuals, tuple(dict.fromkeys(map(self._cell, facts))), (), not self._is_cut_short)
 
-    def follows(self, claim: Expr, premises: Sequence[Expr], facts: Sequence[Expr], deadline: float) -> bool:
-        """Whether `premises` give `claim` in the case with these facts. Raises `UndecidedError`."""
-        return not isinstance(self._solver.search([*premises, *self._unsaid, *facts, negation(claim)], deadline), Model)
+    def follows(self, claim: Expr, premises: Sequence[Expr], facts: Sequence[Expr], budget: Budget) -> bool:
+        """Whether `premises` give `claim` in the case with these facts. Raises `GaveUpError`."""
+        return not isinstance(self._solver.search([*premises, *self._unsaid, *facts, negation(claim)], budget), Model)
 
     def value(self, term: Expr, model: Model | None = None) -> Expr:
         """The name or the number that it comes to."""
@@ -101,10 +100,10 @@ class Told:
     def outcomes(self, premises: Sequence[Expr], cells: Sequence[Apply]) -> tuple[Cell, ...]:
         """The values that any `premises` fix for these cells, given the inputs of the case."""
         known, found = [*premises, *self._inputs], []
-        with suppress(UndecidedError, UnwritableNumberError):
-            if cells and isinstance(model := self._solver.search(known, self._deadline), Model):
+        with suppress(GaveUpError, UnwritableNumberError):
+            if cells and isinstance(model := self._solver.search(known, self._budget), Model):
                 for fact in (self._fact(self.named(cell), model) for cell in cells):
-                    if not isinstance(self._solver.search([*known, negation(fact)], self._deadline), Model):
+                    if not isinstance(self._solver.search([*known, negation(fact)], self._budget), Model):
                         found.append(self._cell(fact))
         return tuple(found)
 
@@ -113,16 +112,16 @@ class Told:
         given = [atom for atom in true if atom not in self._smallest.stated]
         for atom in [each for each in given if each.symbol in self._smallest.rule_set.edges]:
             others = [each for each in given if each is not atom]
-            with suppress(UndecidedError):
-                is_needed = isinstance(self._solver.search([*known, *others, negation(atom)], self._deadline), Model)
+            with suppress(GaveUpError):
+                is_needed = isinstance(self._solver.search([*known, *others, negation(atom)], self._budget), Model)
                 given = given if is_needed else others
         return [*given]
 
     def _enough(self, known: list[Expr], inputs: list[Expr], derived: list[Expr]) -> tuple[list[Expr], list[Expr]]:
         """Those of each that clash with `known`. What rules conclude about is told only where inputs are not enough."""
-        with suppress(UndecidedError):
-            if (extra := fewest(self._solver, [*known, *inputs], derived, self._deadline)) is not None:
-                return fewest(self._solver, [*known, *extra], inputs, self._deadline) or [], extra
+        with suppress(GaveUpError):
+            if (extra := self._solver.core([*known, *inputs], derived, self._budget)) is not None:
+                return self._solver.core([*known, *extra], inputs, self._budget) or [], extra
         self._is_cut_short = True
         return inputs, derived
 
@@ -132,9 +131,9 @@ class Told:
         conditions = [
             rule.applies_to(cell.args) for cell in map(_cell_of, extra) for rule in about.get(cell.symbol, ())
         ]
-        with suppress(UndecidedError):
+        with suppress(GaveUpError):
             if unmet := [each for each in conditions if not self.holds(each)]:
-                return fewest(self._solver, [*known, disjunction(unmet)], inputs, self._deadline) or []
+                return self._solver.core([*known, disjunction(unmet)], inputs, self._budget) or []
         return []
 
     def _worth_denying(self, known: list[Expr], absent: list[Expr], focus: Sequence[Expr]) -> list[Expr]:
@@ -142,9 +141,9 @@ class Told:
         symbols = set(symbols_in(focus))
         near = [fact for fact in absent if _cell_of(fact).symbol in symbols]
         far = [fact for fact in absent if _cell_of(fact).symbol not in symbols]
-        with suppress(UndecidedError):
+        with suppress(GaveUpError):
             if near:
-                return fewest(self._solver, [*known, *far], near, self._deadline) or []
+                return self._solver.core([*known, *far], near, self._budget) or []
         return []
 
     def _fact(self, term: Expr, model: Model | None = None) -> Expr:

@@ -2,7 +2,7 @@
 
 from logic_checker.values import is_value_text
 from logic_engine.editing.layout import appended_line
-from logic_engine.evidence.results import Result, show_answer
+from logic_engine.evidence.results import Result, plain_answer, show_answer
 from logic_grammar import syntax
 from logic_grammar.document import Block
 from logic_grammar.text import Edit
@@ -16,7 +16,8 @@ def after_expect(question: syntax.Statement, answer: str) -> str:
 
 
 def written_answer(question: syntax.Statement, result: Result) -> str:
-    return after_expect(question, result.answer) if isinstance(result.answer, str) else show_answer(result.answer)
+    answer = plain_answer(result.answer)
+    return after_expect(question, answer) if isinstance(answer, str) else show_answer(answer)
 
 
 def expectation_edit(block: Block, result: Result) -> Edit | None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Place
 from logic_engine.evidence.tasks import Outcome, Task
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 from logic_grammar.text import Edit
 
@@ -42,7 +43,7 @@ def advice_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
         yield Task(settings.timeout, partial(_advise, checked, waiting), lambda _: Outcome())
 
 
-def _advise(checked: Checked, waiting: list[Diagnostic], _deadline: float) -> Outcome:
+def _advise(checked: Checked, waiting: list[Diagnostic], _budget: Budget) -> Outcome:
     # Only a file with untranslated English pays for loading the grammar.
     from logic_engine.english.builtin import reasons_declined
 

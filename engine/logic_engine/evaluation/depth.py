@@ -1,7 +1,5 @@
 """How deep a problem's proof is, by a measure that is the same whichever method is being judged."""
 
-import time
-
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import negation
@@ -10,6 +8,7 @@ from logic_engine.evaluation.problems import Problem
 from logic_engine.formats.importing import import_record
 from logic_engine.proofs.forwards import forward_derivation
 from logic_engine.provers.forward.prover import ForwardProver
+from logic_engine.runtime.budget import Budget
 from logic_engine.translation.translate import translate
 
 
@@ -30,11 +29,11 @@ def proof_depth(problem: Problem, text: str, seconds: float) -> int | None:
     claim, premises = theory.questions[0].claim, theory.premises_for(theory.questions[0])
     if not claim:
         return None
-    goals, deadline = [claim, negation(claim)], time.monotonic() + seconds
+    goals, budget = [claim, negation(claim)], Budget.of(seconds)
     if theory.semantics.fires_forwards:
-        derivations = [each.derivation for each in ForwardProver(theory.signature, premises).prove(goals, deadline)]
+        derivations = [each.derivation for each in ForwardProver(theory.signature, premises).prove(goals, budget)]
     else:
-        derivations = [forward_derivation(theory.signature, premises, goal, deadline) or () for goal in goals]
+        derivations = [forward_derivation(theory.signature, premises, goal, budget) or () for goal in goals]
     deepest = []
     for derivation in derivations:
         depths: list[int] = []

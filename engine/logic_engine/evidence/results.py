@@ -1,23 +1,21 @@
 """Answers, and what they rest on."""
 
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, overload, runtime_checkable
 
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Expr, Symbol
 from logic_checker.premises import Alternative, Premise
 from logic_checker.sorts import DATE, REAL, Sort
-from logic_checker.theory import Answer, Verdict
+from logic_checker.theory import Answer, Names, OptionLabel, ValueText, Verdict
 from logic_checker.values import value_text
 from logic_engine.evidence.reasons import Reason
 from logic_engine.evidence.scenes import Scene
 from logic_engine.evidence.scenes import Value as Value
+from logic_engine.runtime.budget import Budget
 from logic_grammar.words import written
-
-OUT_OF_TIME = "the time limit ended the search"
 
 
 @dataclass(frozen=True)
@@ -111,8 +109,8 @@ class Attempt:
 class Prover(Protocol):
     """Decides what follows from the premises that it was made with."""
 
-    def prove(self, goals: Sequence[Expr], deadline: float) -> list[Attempt]:
-        """One attempt for each goal. They share the time until `deadline`, a `time.monotonic()` value."""
+    def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
+        """One attempt for each goal. They share the budget."""
 
 
 @runtime_checkable
@@ -237,19 +235,31 @@ def shown_value(sort: Sort, value: Value | Fraction) -> Value:
     return value_text(sort, value) if isinstance(value, Fraction) or sort in (REAL, DATE) else value
 
 
+@overload
+def plain_answer(answer: Answer) -> str | Names: ...
+@overload
+def plain_answer(answer: None) -> None: ...
+def plain_answer(answer: Answer | None) -> str | Names | None:
+    """As JSON and the API give it. `answer_kind` tells a name from the verdict that is spelled the same."""
+    return answer.text if isinstance(answer, OptionLabel | ValueText) else answer
+
+
+def answer_kind(answer: Answer) -> Literal["verdict", "option", "value", "names"]:
+    if isinstance(answer, str):
+        return "verdict"
+    return "names" if isinstance(answer, tuple) else "option" if isinstance(answer, OptionLabel) else "value"
+
+
 def show_answer(answer: Answer) -> str:
-    """As it is written after `expect`."""
+    """As it is written after `expect`. A name that its question could also have as a verdict gets backquotes."""
     if isinstance(answer, str):
         return answer
+    if not isinstance(answer, tuple):
+        words = ("unknown",) if isinstance(answer, ValueText) else ("none", "ambiguous")
+        return f"`{answer.text}`" if answer.text in (*words, "undecided", "contradictory") else answer.text
     if all(name.removeprefix("-").isdecimal() for name in answer):
         return "{" + ", ".join(sorted(answer, key=int)) + "}"
     return "{" + ", ".join(map(written, answer)) + "}"
-
-
-def part_of_the_way(deadline: float, share: float) -> float:
-    """The deadline of a search that may take only `share` of the time left."""
-    now = time.monotonic()
-    return now + (deadline - now) * share
 
 
 def verdict_of(pro: Attempt, contra: Attempt) -> Verdict:

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import assert_never
 
 from logic_checker import formulas
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Truth, Var, fresh_name, walk
 from logic_checker.sorts import BOOL, DATE, INT, REAL, Sort
 from logic_engine.formats.export import Export, Query, comment
@@ -152,7 +153,7 @@ def _require_sayable(subject: Symbol | Var) -> None:
         raise _BeyondError(f"a sort of more than {_MAX_MEMBERS} members")
 
 
-def _operation(op: Operator, operands: Sequence[str]) -> str:
+def _operation(op: Operator | BuiltIn, operands: Sequence[str]) -> str:
     match op:
         case "and" | "or" | "->" | "<->" | "=" | "!=":
             return _joined(_CONNECTIVES[op], operands)
@@ -169,7 +170,7 @@ def _operation(op: Operator, operands: Sequence[str]) -> str:
             raise _BeyondError("a conditional term")
         case "<" | "<=" | ">" | ">=" | "+" | "*" | "/" | "neg" | "abs" | "ord":
             raise _BeyondError("arithmetic")
-        case "div" | "mod" | "min" | "max" | "floor" | "round" | "date":
+        case BuiltIn():
             raise _BeyondError("arithmetic")
         case "possible" | "necessary" | "value" | "minimum" | "maximum" | "solutions":
             raise _BeyondError(f"`{op}`")

@@ -1,6 +1,5 @@
 """The one entry to grading: reads the argument, has a model read what is left, judges it, and runs its plan."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,6 +20,7 @@ from logic_engine.plans.reasoner import Reasoner
 from logic_engine.plans.repair import normalizing
 from logic_engine.plans.revisions import require_sound
 from logic_engine.plans.running import Run
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import WorkerLostError
@@ -98,7 +98,7 @@ def judged_argument(
     checked = check(source, loader)
     # An argument in words needs no labels, so a premise that has none is cited by its line.
     premises = tuple(each if each.is_implied else replace(each, is_labelled=True) for each in checked.theory.premises)
-    reasoner = Reasoner(replace(checked.theory, premises=premises), query, timeout, time.monotonic() + seconds)
+    reasoner = Reasoner(replace(checked.theory, premises=premises), query, timeout, Budget.of(seconds))
     if reasoner.aim(()).is_inconsistent:
         raise LogicError("The premises conflict, so every step would follow. `logic-check` says which they are.")
     empty = Plan(fresh_name(f"{query}_argument", set(checked.labels)), query, (), reasoner.question.place)

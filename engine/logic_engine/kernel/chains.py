@@ -1,7 +1,5 @@
 """Checks a forward proof: each line is a conclusion of its rule, whose condition the lines that it cites meet."""
 
-import math
-import time
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -12,6 +10,7 @@ from logic_checker.sorts import Sort
 from logic_checker.theory import Signature
 from logic_engine.kernel import require
 from logic_engine.kernel.plain import is_value
+from logic_engine.runtime.budget import UNLIMITED, Budget
 
 
 class Link(NamedTuple):
@@ -26,15 +25,14 @@ class World(NamedTuple):
 
     signature: Signature
     names_everyone: bool
-    deadline: float = math.inf
+    budget: Budget = UNLIMITED
 
     def individuals(self, sort: Sort) -> list[Expr]:
         return members_of(sort) or [Apply(symbol) for symbol in self.signature.constants(sort)]
 
     def meets(self, formula: Expr, facts: Collection[Expr], value: bool = True) -> bool:
-        """Whether the literals in `facts` give `formula` this value. Raises `TimeoutError` past the deadline."""
-        if time.monotonic() > self.deadline:
-            raise TimeoutError
+        """Whether the literals in `facts` give `formula` this value. Raises `GaveUpError` once the budget is spent."""
+        self.budget.check()
         match formula:
             case Truth(constant):
                 return constant == value

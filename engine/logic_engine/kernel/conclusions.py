@@ -4,7 +4,6 @@ A line is what a rule concludes where earlier lines meet its condition and its g
 predicates, where every rule for them fails once they are all taken to be false: so a loop supports nothing.
 """
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
@@ -17,6 +16,7 @@ from logic_checker.theory import Theory
 from logic_engine.kernel import require
 from logic_engine.kernel.chains import Link
 from logic_engine.kernel.situations import Exact, Situation, UnboundedError
+from logic_engine.runtime.budget import Budget
 
 Bound = Mapping[str, Exact]
 
@@ -32,8 +32,8 @@ def _unsettled(*_: object) -> NoReturn:
 class Knowledge(Situation):
     """What follows from the values that `known` gives to terms and atoms. `used` lists those that were needed."""
 
-    def __init__(self, theory: Theory, known: Callable[[Expr], Exact | None], deadline: float) -> None:
-        super().__init__(lambda sort: [each.name for each in theory.signature.constants(sort)], _unsettled, deadline)
+    def __init__(self, theory: Theory, known: Callable[[Expr], Exact | None], budget: Budget) -> None:
+        super().__init__(lambda sort: [each.name for each in theory.signature.constants(sort)], _unsettled, budget)
         self.used: list[Expr] = []
         self._theory = theory
         self._known = known
@@ -47,8 +47,7 @@ class Knowledge(Situation):
             return None
 
     def value(self, expr: Expr, bound: Bound) -> Exact:
-        if time.monotonic() > self._deadline:
-            raise TimeoutError
+        self._budget.check()
         match expr:
             case Apply(symbol):
                 return symbol.name if is_name(expr) else self._looked_up(self._ground(expr, bound))
@@ -112,10 +111,10 @@ def conditions_for(atom: Apply, program: Program) -> Iterator[Expr]:
     return (rule.applies_to(atom.args) for _, rule in program.supports[atom.symbol])
 
 
-def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, deadline: float) -> None:
+def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, budget: Budget) -> None:
     """Raises `InvalidProofError` unless this shows that `goal` follows from `program`."""
     theory, rules = program.theory, program.premises
-    nothing = Knowledge(theory, lambda _: None, deadline)
+    nothing = Knowledge(theory, lambda _: None, budget)
     lines: list[dict[Expr, Exact]] = []
     for index, link in enumerate(links):
         require(all(0 <= parent < index for parent in link.parents), f"line {index + 1} cites no earlier line")
@@ -123,14 +122,14 @@ def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, deadl
         try:
             lines.append(line := dict(nothing.stated(part, {}) for part in conjuncts(link.formula)))
             if link.premise.closes:
-                is_valid = _is_unsupported(line, program, Knowledge(theory, (facts | line).get, deadline))
+                is_valid = _is_unsupported(line, program, Knowledge(theory, (facts | line).get, budget))
             else:
-                is_valid = link.premise in rules and _is_concluded(line, link, Knowledge(theory, facts.get, deadline))
+                is_valid = link.premise in rules and _is_concluded(line, link, Knowledge(theory, facts.get, budget))
         except (UnsettledError, UnboundedError):
             is_valid = False
         require(is_valid, f"line {index + 1} does not follow by {link.premise.label}")
     everything = {term: value for line in lines for term, value in line.items()}
-    require(Knowledge(theory, everything.get, deadline).truth(goal, {}), "the lines do not give the goal")
+    require(Knowledge(theory, everything.get, budget).truth(goal, {}), "the lines do not give the goal")
 
 
 def _is_unsupported(line: Mapping[Expr, Exact], program: Program, knowledge: Knowledge) -> bool:

@@ -5,12 +5,12 @@ constant, a row of a table, or a formula that is not looked into, such as one ab
 """
 
 import math
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import combinations, pairwise, product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import (
     Apply,
     Bind,
@@ -26,6 +26,8 @@ from logic_checker.formulas import (
 )
 from logic_checker.sorts import BOOL, Sort
 from logic_engine.kernel.plain import is_value
+from logic_engine.runtime.budget import Budget
+from logic_grammar.syntax import Operator
 
 # The least and the greatest value.
 Range = tuple[float, float]
@@ -53,22 +55,21 @@ class Reading(NamedTuple):
 
 
 class Cells:
-    """Numbers the cells of the formulas that it reads. Raises `TimeoutError` past the deadline.
+    """Numbers the cells of the formulas that it reads. Raises `GaveUpError` once the budget is spent.
 
     The numerals of `formulas` only say where to divide a sort that is too large to list.
     """
 
-    def __init__(self, formulas: Iterable[Expr], deadline: float) -> None:
+    def __init__(self, formulas: Iterable[Expr], budget: Budget) -> None:
         self.terms: list[Expr] = []
         self.start: dict[int, Options] = {}
         self._numbers: dict[Expr, int] = {}
         self._readings: dict[Expr, Reading] = {}
         self._numerals = {node.value for formula in formulas for node in walk(formula) if isinstance(node, Number)}
-        self.deadline = deadline
+        self.budget = budget
 
     def watch_the_time(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise TimeoutError
+        self.budget.check()
 
     def read(self, formula: Expr) -> Reading:
         if formula not in self._readings:
@@ -236,8 +237,9 @@ def _can_divide(a: Range, b: Range) -> bool:
 
 _EVERYTHING = (-math.inf, math.inf)
 # A `count` is a sum, since true is 1.
-_SPELLED: dict[str, Literal["and", "or", "+", "min", "max", "distinct"]] = {
-    "forall": "and", "exists": "or", "count": "+", "sum": "+", "min": "min", "max": "max", "distinct": "distinct",
+_SPELLED: dict[str, Operator | BuiltIn] = {
+    "forall": "and", "exists": "or", "count": "+", "sum": "+", "distinct": "distinct",
+    "min": BuiltIn.MIN, "max": BuiltIn.MAX,
 }  # fmt: skip
 _UNARY: dict[str, Callable[[Range], Range]] = {
     "not": _not,

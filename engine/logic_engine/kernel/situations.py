@@ -2,16 +2,16 @@
 
 import math
 import operator
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import Any, assert_never
 
-from logic_checker.arithmetic import quotient_by_zero
+from logic_checker.arithmetic import stand_in
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Truth, Var, sort_of
 from logic_checker.sorts import Sort
-from logic_checker.values import day_of
+from logic_engine.runtime.budget import UNLIMITED, Budget
 from logic_grammar.limits import MAX_EXPANSION
 from logic_grammar.syntax import Binding
 
@@ -32,11 +32,11 @@ class Situation:
         self,
         individuals: Callable[[Sort], Sequence[Exact]],
         lookup: Callable[[Symbol, tuple[Exact, ...]], Exact],
-        deadline: float = math.inf,
+        budget: Budget = UNLIMITED,
     ) -> None:
         self._individuals = individuals
         self._lookup = lookup
-        self._deadline = deadline
+        self._budget = budget
 
     def domain(self, sort: Sort) -> Sequence[Exact]:
         if sort.is_open:
@@ -46,7 +46,7 @@ class Situation:
         return sort.members
 
     def value(self, expr: Expr, bound: Mapping[str, Exact]) -> Exact:
-        """Raises `UnboundedError`, or `TimeoutError` past the deadline."""
+        """Raises `UnboundedError`, or `GaveUpError` once the budget is spent."""
         match expr:
             case Apply(symbol, args):
                 if symbol.kind == "member":
@@ -67,6 +67,8 @@ class Situation:
         values: Iterator[Any] = (self.value(arg, bound) for arg in expr.args)
         result: Exact
         match op := expr.op:
+            case BuiltIn():
+                result = self._computed(expr, op.definition.compute, tuple(values))
             case "not":
                 result = not next(values)
             case "and":
@@ -93,17 +95,8 @@ class Situation:
                 result = -next(values)
             case "abs":
                 result = abs(next(values))
-            case "/" | "div" | "mod":
-                result = self._quotient(expr, *values)
-            case "min" | "max":
-                result = min(values) if op == "min" else max(values)
-            case "floor":
-                result = math.floor(next(values))
-            case "round":
-                number = next(values)
-                result = math.floor(abs(number) + Fraction(1, 2)) * (-1 if number < 0 else 1)
-            case "date":
-                result = day_of(expr)
+            case "/":
+                result = self._computed(expr, lambda a, b: Fraction(a) / b if b else None, tuple(values))
             case "if":
                 result = self.value(expr.args[1 if next(values) else 2], bound)
             case "ord":
@@ -114,20 +107,19 @@ class Situation:
                 assert_never(op)
         return result
 
-    def _quotient(self, expr: Op, dividend: Fraction | int, divisor: Fraction | int) -> Exact:
-        if not divisor and (unknown := quotient_by_zero(expr)):
-            return self._lookup(unknown, (dividend,))
-        if expr.op == "/":
-            return Fraction(dividend) / divisor
-        remainder = int(dividend) % abs(int(divisor))
-        return remainder if expr.op == "mod" else (dividend - remainder) // divisor
+    def _computed(self, term: Op, compute: Callable[..., Exact | None], args: tuple[Exact, ...]) -> Exact:
+        """Where the term has no proper value, the situation chooses one."""
+        if (result := compute(*args)) is not None:
+            return result
+        unknown = stand_in(term)
+        assert unknown
+        return self._lookup(unknown, args)
 
     def _cases(self, bind: Bind, bound: Mapping[str, Exact]) -> Iterator[Exact]:
         inner = dict(bound)
         names = [variable.name for variable in bind.variables]
         for values in product(*(self.domain(variable.sort) for variable in bind.variables)):
-            if time.monotonic() > self._deadline:
-                raise TimeoutError
+            self._budget.check()
             inner.update(zip(names, values, strict=True))
             yield self.value(bind.body, inner)
 

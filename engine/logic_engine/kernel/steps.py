@@ -1,6 +1,5 @@
 """Checks a proof in steps. Each is checked alone: suppose that it is false, and find no way to fill in its cells."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
@@ -26,6 +25,7 @@ from logic_checker.premises import Premise
 from logic_engine.kernel import require
 from logic_engine.kernel.plain import is_value
 from logic_engine.kernel.ranges import NO, YES, Board, Cells, Reading, are_few
+from logic_engine.runtime.budget import UNLIMITED, Budget
 
 Values = Mapping[Var, Expr]
 
@@ -46,11 +46,11 @@ class Deduction(NamedTuple):
 
 
 def check_steps(
-    steps: Sequence[Deduction], premises: Sequence[Premise], goal: Expr, deadline: float = math.inf
+    steps: Sequence[Deduction], premises: Sequence[Premise], goal: Expr, budget: Budget = UNLIMITED
 ) -> None:
-    """Raises `InvalidProofError` unless this shows that `goal` follows from `premises`, or else `TimeoutError`."""
+    """Raises `InvalidProofError` unless this shows that `goal` follows from `premises`, or else `GaveUpError`."""
     require(steps and steps[-1].claim == goal and not steps[-1].suppositions, "it does not end in the goal")
-    cells = Cells([goal, *(premise.formula for premise in premises)], deadline)
+    cells = Cells([goal, *(premise.formula for premise in premises)], budget)
     for index, step in enumerate(steps):
         require(step.premise is None or step.premise in premises, f"step {index + 1} cites no premise")
         require(all(0 <= parent < index for parent in step.parents), f"step {index + 1} cites no earlier step")

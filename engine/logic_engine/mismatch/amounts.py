@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from logic_checker.formulas import ORDERINGS, Decimal, Expr, Number, Op, children, show, sort_of, walk
 from logic_checker.sorts import REAL
-from logic_checker.values import value_term, value_text
+from logic_checker.values import day_of, value_term, value_text
 from logic_engine.mismatch.dates import date_doubts
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, places_of, replaced, said_of
 from logic_engine.mismatch.quantities import Quantity, quantities_in
@@ -50,7 +50,7 @@ def _numbers_in(expr: Expr) -> Iterator[Fraction | int]:
     """The parts of a date are no amounts."""
     if isinstance(expr, Number | Decimal):
         yield abs(Fraction(expr.value))
-    elif not (isinstance(expr, Op) and expr.op == "date"):
+    elif day_of(expr) is None:
         yield from (number for child in children(expr) for number in _numbers_in(child))
 
 

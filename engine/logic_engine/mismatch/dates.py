@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from logic_checker.formulas import ORDERINGS, Op, show, walk
+from logic_checker.calendar import day_number
+from logic_checker.formulas import ORDERINGS, show, walk
 from logic_checker.sorts import DATE
-from logic_checker.values import day_number, day_of, value_term
+from logic_checker.values import day_of, value_term
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, replaced
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -17,7 +18,7 @@ _FORMS = (rf"{_YEAR}-(?P<month>\d\d)-{_DAY}", rf"{_DAY} (?:of )?{_MONTH},? {_YEA
 
 def date_doubts(pair: Pair) -> Iterator[Doubt]:
     """A bound may be off by a day, since "after the 19th" says "from the 20th"."""
-    written = {day_of(node): node for node in walk(pair.formula) if isinstance(node, Op) and node.op == "date"}
+    written = {day: node for node in walk(pair.formula) if (day := day_of(node)) is not None}
     said = dict(_dates_in(pair.english)) if written else {}
     slack = 0 if operators_in(pair.formula).isdisjoint(ORDERINGS) else 1
     lost = [day for day in said if all(abs(day - other) > slack for other in written)]

@@ -8,6 +8,7 @@ from logic_checker.formulas import Expr, Symbol, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.answering import Answerer
+from logic_engine.runtime.budget import Budget
 
 
 def within_reach(theory: Theory) -> set[Place]:
@@ -22,11 +23,11 @@ def bearing_on(theory: Theory, question: Question) -> set[Place]:
     return _linked(_asked(question), theory.premises_for(question))
 
 
-def grounds(theory: Theory, deadline: float) -> Iterator[tuple[Question, set[Place]]]:
+def grounds(theory: Theory, budget: Budget) -> Iterator[tuple[Question, set[Place]]]:
     """A proof rests on its premises. That something has no proof rests on all that could have given one."""
     answerer = Answerer(theory)
     for question in theory.questions:
-        result = answerer.answer(question, deadline)
+        result = answerer.answer(question, budget)
         is_proved = result.answer in ("true", "false", "contradictory") and result.premises
         yield question, {each.place for each in result.premises} if is_proved else bearing_on(theory, question)
 

@@ -26,6 +26,7 @@ from logic_engine.mismatch.sameness import any_arguments, holds_of_all
 from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget
 from logic_engine.words.matching import content_of, words_of
 
 # This bounds the work, whatever the size of the file.
@@ -40,7 +41,7 @@ class _Suspicion(NamedTuple):
 
 
 def on_unknown_answers(
-    theory: Theory, pairs: Sequence[Pair], unread: Sequence[Pair], vocabulary: Vocabulary, deadline: float
+    theory: Theory, pairs: Sequence[Pair], unread: Sequence[Pair], vocabulary: Vocabulary, budget: Budget
 ) -> Iterator[Doubt]:
     """`unread` are those of `pairs` whose sentences could not be read."""
     # An author who writes `expect unknown` has thought about it.
@@ -55,12 +56,12 @@ def on_unknown_answers(
         lost = vocabulary.missing_predicates(claim) if claim in unread else []
         doubts = [_lost_predicate(claim, each) for each in lost if not _describes(each, claim, premises)]
         doubts += _unlinked_names(claim, premises, unread)
-        if not (doubts or suspicions) or _verdict(theory, premises, goal, deadline) != "unknown":
+        if not (doubts or suspicions) or _verdict(theory, premises, goal, budget) != "unknown":
             continue
         yield from (doubt._replace(hint=f"That may be why `{query.label}` is `unknown`.") for doubt in doubts)
         for suspicion in list(suspicions):
             supposed = Premise("`supposed`", suspicion.supposed, "", query.place)
-            if (verdict := _verdict(theory, (*premises, supposed), goal, deadline)) in ("true", "false"):
+            if (verdict := _verdict(theory, (*premises, supposed), goal, budget)) in ("true", "false"):
                 hint = f"`{query.label}` is `unknown`, and would be `{verdict}` given `{show(suspicion.supposed)}`."
                 yield suspicion.doubt._replace(hint=hint)
                 suspicions.remove(suspicion)
@@ -105,8 +106,8 @@ def _queries(theory: Theory) -> list[Question]:
     return [q for q in theory.questions if q.claim][:MAX_QUESTIONS]
 
 
-def _verdict(theory: Theory, premises: Sequence[Premise], goal: Expr, deadline: float) -> Verdict:
-    return verdict_of(*prover_for(theory, premises, minimize=False).prove([goal, negation(goal)], deadline))
+def _verdict(theory: Theory, premises: Sequence[Premise], goal: Expr, budget: Budget) -> Verdict:
+    return verdict_of(*prover_for(theory, premises, minimize=False).prove([goal, negation(goal)], budget))
 
 
 def _guards(pair: Pair, concluded: set[Symbol]) -> Iterator[_Suspicion]:

@@ -8,13 +8,14 @@ from logic_engine.english.builtin import is_word_for_word
 from logic_engine.english.loose_ends import LooseEnds
 from logic_engine.evidence.tasks import Outcome
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
+from logic_engine.runtime.budget import Budget
 
 _HINT = (
     "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
 )
 
 
-def lost_links(checked: Checked, deadline: float) -> Outcome:
+def lost_links(checked: Checked, budget: Budget) -> Outcome:
     theory = checked.theory
     # An author who writes `expect` has thought about it.
     asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
@@ -23,7 +24,7 @@ def lost_links(checked: Checked, deadline: float) -> Outcome:
         return Outcome()
     answerer, warnings = Answerer(theory, minimize=False), []
     for question, end in suspects:
-        result = answerer.answer(question, deadline)
+        result = answerer.answer(question, budget)
         is_open = result.answer == "unknown" or any(ruling.verdict == "unknown" for ruling in result.rulings)
         if is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises):
             message = f"The answer to `{question.label}` takes no account of what words mean. {end}"

@@ -27,6 +27,7 @@ from logic_checker.theory import Signature
 from logic_engine.english.reader import read_ordering
 from logic_engine.mismatch.pairs import Doubt, Pair, replaced
 from logic_engine.mismatch.sameness import MIRRORED, equivalent, shape
+from logic_engine.runtime.budget import Budget
 from logic_engine.words.matching import one_slip_apart, words_of
 from logic_engine.words.numbers import ordinal
 from logic_grammar import syntax
@@ -73,7 +74,7 @@ class Orderings:
     def __contains__(self, pair: Pair) -> bool:
         return self._read(pair) is not None
 
-    def doubt(self, pair: Pair, deadline: float) -> Doubt | None:
+    def doubt(self, pair: Pair, budget: Budget) -> Doubt | None:
         if not (read := self._read(pair)):
             return None
         row, scale, formulas = read
@@ -82,7 +83,7 @@ class Orderings:
         way = glossed if glossed is not None else votes.index(max(votes))
         ways = [formulas[way]] if glossed is not None or any(votes) else formulas
         all_differ = Op("distinct", tuple(row.places.values()))
-        if any(equivalent(said, _stated(pair), deadline, [all_differ]) for said in ways):
+        if any(equivalent(said, _stated(pair), budget, [all_differ]) for said in ways):
             return None
         message = f"The English says `{show(ways[0])}`; the formula says `{show(_stated(pair))}`."
         is_turned = any(shape(formula) == shape(_stated(pair)) for formula in formulas)

@@ -32,6 +32,7 @@ from logic_engine.mismatch.amounts import converts_a_unit
 from logic_engine.mismatch.pairs import Doubt, Pair, said_of
 from logic_engine.mismatch.sameness import as_fired, equivalent, follows, holds_of_all, shape
 from logic_engine.mismatch.vocabulary import Vocabulary
+from logic_engine.runtime.budget import Budget
 from logic_engine.words.matching import EXISTENTIAL, Wording, content_of
 from logic_engine.words.readback import clause
 
@@ -77,7 +78,7 @@ def _is_glossed_by_name(symbol: Symbol) -> bool:
     return len(symbol.params) == 1 and bool(name) and name < gloss
 
 
-def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, deadline: float) -> Comparison | None:
+def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget) -> Comparison | None:
     """Nothing, if the sentence cannot be read in the formula's terms."""
     if not pair.stands_alone or has_modal(pair.formula) or converts_a_unit(pair):
         return None
@@ -89,19 +90,19 @@ def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, deadline: float
         if _asked_for(reading) == _asked_for(pair.formula)
         and (aligned := _aligned(reading, pair, theory.signature, strangers))
     ]
-    same = next((each.formula for each in readings if equivalent(each.formula, pair.formula, deadline)), None)
+    same = next((each.formula for each in readings if equivalent(each.formula, pair.formula, budget)), None)
     if same:
         is_fired = theory.semantics.fires_forwards and pair.role == "premise"
-        return Comparison(_fired_otherwise(pair, same, theory, deadline) if is_fired else None)
+        return Comparison(_fired_otherwise(pair, same, theory, budget) if is_fired else None)
     if not readings or not readings[0].is_certain:
         return None
     said = readings[0].formula
     if _may_be_generic(said, pair):
         return None
     message = f"The English says that {clause(said)}; the formula says that {clause(pair.formula)}."
-    hint = _difference(said, pair.formula, deadline)
+    hint = _difference(said, pair.formula, budget)
     meant = _if_writable(said, pair, theory)
-    is_slight = bool(meant) and _differ_in_a_class(said, pair, deadline)
+    is_slight = bool(meant) and _differ_in_a_class(said, pair, budget)
     return Comparison(Doubt("class" if is_slight else "reading", pair, message, hint, meant))
 
 
@@ -127,15 +128,15 @@ def _asked_for(formula: Expr) -> Hashable:
     return formula if is_asking(formula) else None
 
 
-def _differ_in_a_class(said: Expr, pair: Pair, deadline: float) -> bool:
+def _differ_in_a_class(said: Expr, pair: Pair, budget: Budget) -> bool:
     """Whether one side only leaves a class unsaid, as people often do with "students" in "students who work"."""
     nouns = [each for each in symbols_in([said, pair.formula]) if _is_noun(each, pair.wording)]
     one_sided = [each for each in nouns if (each in pair.symbols) != (each in symbols_in([said]))]
     for classes in dict.fromkeys([*((each,) for each in nouns), tuple(one_sided)]):
         hold = [holds_of_all(each) for each in classes]
-        if hold and equivalent(said, pair.formula, deadline, hold) and not follows(said, hold, deadline):
+        if hold and equivalent(said, pair.formula, budget, hold) and not follows(said, hold, budget):
             # `forall x. Student(x) and Works(x)` does not leave the class unsaid, but puts everything in it.
-            return not any(follows(each, [pair.formula], deadline) for each in hold)
+            return not any(follows(each, [pair.formula], budget) for each in hold)
     return False
 
 
@@ -153,9 +154,9 @@ def _is_noun(symbol: Symbol, wording: Wording) -> bool:
     return is_class and (is_counted or bool(re.match(r"\{1\} is an? ", symbol.gloss)))
 
 
-def _fired_otherwise(pair: Pair, said: Expr, theory: Theory, deadline: float) -> Doubt | None:
+def _fired_otherwise(pair: Pair, said: Expr, theory: Theory, budget: Budget) -> Doubt | None:
     with suppress(NotARuleError):
-        if shape(said) != shape(pair.formula) and not equivalent(as_fired([said]), as_fired(pair.formulas), deadline):
+        if shape(said) != shape(pair.formula) and not equivalent(as_fired([said]), as_fired(pair.formulas), budget):
             message = f"The English has the rule `{show(said)}`; the formula reasons in another direction."
             hint = "Under `semantics rules`, a rule fires only in the direction in which it is written."
             return Doubt("reading", pair, message, hint, _if_writable(said, pair, theory))
@@ -219,14 +220,14 @@ def _renamed(expr: Expr, names: Mapping[Symbol, Symbol]) -> Expr:
     return replace(expr, symbol=names.get(expr.symbol, expr.symbol)) if isinstance(expr, Apply) else expr
 
 
-def _difference(said: Expr, written: Expr, deadline: float) -> str:
+def _difference(said: Expr, written: Expr, budget: Budget) -> str:
     wanted = shape(written)
     for slip, remark in _slips(said):
         if shape(slip) == wanted:
             return remark
-    if follows(written, [said], deadline):
+    if follows(written, [said], budget):
         return "The formula says less."
-    return "The formula says more." if follows(said, [written], deadline) else ""
+    return "The formula says more." if follows(said, [written], budget) else ""
 
 
 def _slips(formula: Expr) -> Iterator[tuple[Expr, str]]:

@@ -17,10 +17,10 @@ from logic_engine.mismatch.orderings import Orderings
 from logic_engine.mismatch.pairs import Doubt, Pair, pairs_of
 from logic_engine.mismatch.quantities import quantities_in
 from logic_engine.mismatch.readings import agrees_in_shape, compared
-from logic_engine.mismatch.sameness import UnsettledError
 from logic_engine.mismatch.signals import addition, omission, sentence_doubts
 from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.mismatch.weighing import can_weigh, changed_answer
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.words.readback import read_back
 from logic_grammar.text import Edit
 
@@ -50,12 +50,12 @@ class Review:
     def _orderings(self) -> Orderings:
         return Orderings(self._checked, self._all)
 
-    def doubt(self, pair: Pair, deadline: float) -> Doubt | None:
+    def doubt(self, pair: Pair, budget: Budget) -> Doubt | None:
         """Nothing yet, for one that `weighed_doubts` has to decide on."""
         if self._checked.is_silenced(_CODE, pair.places[0]):
             return None
-        doubt, is_read = self._evidence(pair, deadline)
-        if doubt and self._is_excused(pair, deadline):
+        doubt, is_read = self._evidence(pair, budget)
+        if doubt and self._is_excused(pair, budget):
             return None
         if not is_read and not doubt:
             self._unread.append(pair)
@@ -68,66 +68,66 @@ class Review:
             return doubt
         return None
 
-    def _evidence(self, pair: Pair, deadline: float) -> tuple[Doubt | None, bool]:
+    def _evidence(self, pair: Pair, budget: Budget) -> tuple[Doubt | None, bool]:
         """The surest doubt, and whether the sentence could be read."""
         if doubt := addition(pair) or omission(pair, self._theory):
             return doubt, True
         if pair.is_shorthand:
             return _miscopied_number(pair), True
         if pair in self._orderings:
-            return self._orderings.doubt(pair, deadline), True
+            return self._orderings.doubt(pair, budget), True
         if agrees_in_shape(pair):
             return None, True
-        if comparison := compared(pair, self._theory, self._vocabulary, deadline):
+        if comparison := compared(pair, self._theory, self._vocabulary, budget):
             return comparison.doubt, True
         if pair.formula == TRUE:
             return None, True
         return next(sentence_doubts(pair), None) or next(self._vocabulary.doubts(pair), None), False
 
-    def _is_excused(self, pair: Pair, deadline: float) -> bool:
+    def _is_excused(self, pair: Pair, budget: Budget) -> bool:
         """The English was made from the formula, or the file records a reading that agrees with it."""
         others = (replace(pair, formulas=formulas) for formulas in pair.alternatives)
-        return pair.english == read_back(pair.formula) or any(not self._evidence(each, deadline)[0] for each in others)
+        return pair.english == read_back(pair.formula) or any(not self._evidence(each, budget)[0] for each in others)
 
-    def weighed_doubts(self, deadline: float) -> Iterator[Doubt]:
+    def weighed_doubts(self, budget: Budget) -> Iterator[Doubt]:
         """Only after `doubt` has seen every pair."""
         waiting = [doubt for doubts in self._to_weigh.values() for doubt in doubts]
-        change = changed_answer(self._theory, waiting, deadline) if waiting else None
+        change = changed_answer(self._theory, waiting, budget) if waiting else None
         if change is not None:
             yield from (_hinting(doubt, change) for doubt in waiting)
         else:
             harmless = (doubt for doubt in self._to_weigh["ordering"] if not doubt.pair.via)
             yield from (_hinting(doubt, "No answer turns on it.")._replace(is_harmless=True) for doubt in harmless)
         if self._unread:
-            yield from on_unknown_answers(self._theory, self.pairs, self._unread, self._vocabulary, deadline)
-        yield from self._underlying(deadline)
+            yield from on_unknown_answers(self._theory, self.pairs, self._unread, self._vocabulary, budget)
+        yield from self._underlying(budget)
 
-    def _underlying(self, deadline: float) -> Iterator[Doubt]:
+    def _underlying(self, budget: Budget) -> Iterator[Doubt]:
         """The doubts about included files that an answer rests on."""
         left = self._included
-        for question, places in grounds(self._theory, deadline) if left else ():
+        for question, places in grounds(self._theory, budget) if left else ():
             used = [doubt for doubt in left if not places.isdisjoint(doubt.pair.places)]
             yield from (_hinting(doubt, f"The answer to `{question.label}` rests on it.") for doubt in used)
             if not (left := [doubt for doubt in left if places.isdisjoint(doubt.pair.places)]):
                 return
 
-    def look_at(self, pairs: Sequence[Pair], deadline: float) -> Outcome:
-        return Outcome(tuple(self._diagnostics(pairs, deadline)))
+    def look_at(self, pairs: Sequence[Pair], budget: Budget) -> Outcome:
+        return Outcome(tuple(self._diagnostics(pairs, budget)))
 
-    def look_at_answers(self, deadline: float) -> Outcome:
-        first_of_each = {doubt.pair: doubt for doubt in reversed(list(self.weighed_doubts(deadline)))}
+    def look_at_answers(self, budget: Budget) -> Outcome:
+        first_of_each = {doubt.pair: doubt for doubt in reversed(list(self.weighed_doubts(budget)))}
         return Outcome(tuple(map(_diagnostic, first_of_each.values())))
 
     def give_up(self, first: Pair, reason: str) -> Outcome:
         message = f"Not all formulas were compared with their English: {reason}."
         return Outcome((Diagnostic("undecided", message, first.via or first.places[0], MORE_TIME),))
 
-    def _diagnostics(self, pairs: Sequence[Pair], deadline: float) -> Iterator[Diagnostic]:
+    def _diagnostics(self, pairs: Sequence[Pair], budget: Budget) -> Iterator[Diagnostic]:
         for pair in pairs:
             try:
-                if doubt := self.doubt(pair, deadline):
+                if doubt := self.doubt(pair, budget):
                     yield _diagnostic(doubt)
-            except UnsettledError as error:
+            except GaveUpError as error:
                 message = f"This formula was not shown to say what its English says: {error}."
                 yield Diagnostic("undecided", message, pair.via or pair.places[0], MORE_TIME)
 

@@ -22,6 +22,7 @@ from logic_checker.semantics import CLASSICAL
 from logic_checker.sorts import REAL
 from logic_checker.theory import Extreme, Signature, Theory, ValueOf, asked_by
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar.syntax import Operator
 from logic_grammar.text import Span
 
@@ -30,10 +31,6 @@ _NOWHERE = Source("", "").place(Span(0, 0))
 _ANY_ORDER = ("or", "xor", "<->", "=", "!=", "distinct", "+", "*")
 # The operator that says the same with its sides exchanged.
 MIRRORED: dict[str, Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-
-
-class UnsettledError(Exception):
-    """The solver could not tell. The argument says why."""
 
 
 def shape(expr: Expr, bound: Mapping[Var, int] | None = None) -> Hashable:
@@ -81,16 +78,16 @@ def _stated(formula: Expr) -> Expr:
     return substitute(formula.body, {asked: Apply(Symbol("const", "`answer`", (), asked.sort))})
 
 
-def follows(conclusion: Expr, premises: Sequence[Expr], deadline: float) -> bool:
+def follows(conclusion: Expr, premises: Sequence[Expr], budget: Budget) -> bool:
     stated = [Premise(f"p{at}", _stated(formula), "", _NOWHERE) for at, formula in enumerate(premises)]
-    (attempt,) = prover_for(_NO_PREMISES, stated, minimize=False).prove([_stated(conclusion)], deadline)
+    (attempt,) = prover_for(_NO_PREMISES, stated, minimize=False).prove([_stated(conclusion)], budget)
     if attempt.status == "undecided":
-        raise UnsettledError(attempt.reason)
+        raise GaveUpError(attempt.reason)
     return attempt.status == "proved"
 
 
-def equivalent(first: Expr, second: Expr, deadline: float, given: Sequence[Expr] = ()) -> bool:
-    return shape(first) == shape(second) or follows(Op("<->", (_stated(first), _stated(second))), given, deadline)
+def equivalent(first: Expr, second: Expr, budget: Budget, given: Sequence[Expr] = ()) -> bool:
+    return shape(first) == shape(second) or follows(Op("<->", (_stated(first), _stated(second))), given, budget)
 
 
 def any_arguments(symbol: Symbol) -> tuple[Var, ...]:

@@ -9,6 +9,7 @@ from logic_checker.theory import Choice, Option, Question, Theory, asked_by
 from logic_engine.answers.answering import Answerer
 from logic_engine.evidence.results import show_answer
 from logic_engine.mismatch.pairs import Doubt
+from logic_engine.runtime.budget import Budget
 
 # This bounds the work, whatever the size of the file.
 MAX_QUESTIONS = 8
@@ -21,11 +22,11 @@ def can_weigh(theory: Theory) -> bool:
     return 0 < len(theory.questions) <= MAX_QUESTIONS
 
 
-def changed_answer(theory: Theory, doubts: Sequence[Doubt], deadline: float) -> str | None:
+def changed_answer(theory: Theory, doubts: Sequence[Doubt], budget: Budget) -> str | None:
     """Nothing, if each answer is sure to stay when the formulas are mended. Otherwise the change, if it is known."""
     as_written, mended = (Answerer(each, minimize=False) for each in (theory, _mended(theory, doubts)))
     for old, new in zip(theory.questions, mended.theory.questions, strict=True):
-        before, after = as_written.answer(old, deadline).answer, mended.answer(new, deadline).answer
+        before, after = as_written.answer(old, budget).answer, mended.answer(new, budget).answer
         if before != after:
             return f"`{old.label}` is `{show_answer(before)}`, and would be `{show_answer(after)}` by the English."
         if before in ("undecided", "contradictory", "ambiguous", "none"):

@@ -11,6 +11,7 @@ from logic_checker.entries import entry_of, own_entries
 from logic_checker.formulas import show
 from logic_checker.includes import Loader
 from logic_checker.ledger import Entry
+from logic_checker.theory import OptionLabel
 from logic_engine.editing.declaring import MissingNames
 from logic_engine.editing.doubts import Settlement, add_assumptions, pick_reading, settle_assumption
 from logic_engine.editing.expectations import expectation_edit, written_answer
@@ -144,7 +145,7 @@ def _for_question(solution: Solution, block: Block, diagnostics: list[Diagnostic
         title = f"{'Update to' if question.expect else 'Add'} `expect {written_answer(question, result)}`"
         yield Action(title, "quickfix", (edit,), mends=failure)
     yield Action(evidence_title(result), "", (), "showEvidence", name)
-    if result.answer in ([option.label.text for option in question.options] or ("true", "false")):
+    if isinstance(result.answer, OptionLabel) or result.answer in ("true", "false"):
         yield Action(f"Write a plan for `{result.name}`", "refactor.rewrite", (), "writePlan", name)
         title = f"Write a plan for `{result.name}` with the model"
         yield Action(title, "refactor.rewrite", (), "writePlan", {**name, "byModel": True})

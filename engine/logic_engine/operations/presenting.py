@@ -1,6 +1,5 @@
 """Present a solved file: the solution of a puzzle that asks nothing, a page to hand out, and a view for notebooks."""
 
-import time
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import PurePath
@@ -10,6 +9,7 @@ from logic_engine.evidence.reports import Report, Request
 from logic_engine.evidence.results import Result
 from logic_engine.evidence.scenes import Scene
 from logic_engine.operations.session import Session
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import Workspace
 from logic_engine.runtime.settings import Settings
@@ -41,10 +41,10 @@ def _solutions(settings: Settings, report: Report) -> Iterator[Result | Starting
     checked = _checked(report)
     yield Starting(settings.timeout)
     theory = None if checked.has_static_error else with_members(checked.theory)
-    if theory and (found := solution_of(theory, time.monotonic() + settings.timeout)):
+    if theory and (found := solution_of(theory, Budget.of(settings.timeout))):
         yield found
         yield Starting(settings.timeout, "proof", is_last=True)
-        yield with_proofs(theory, None, found, settings.engine, time.monotonic() + settings.timeout)
+        yield with_proofs(theory, None, found, settings.engine, Budget.of(settings.timeout))
 
 
 def page_of(report: Report, results: Sequence[Result]) -> str:

@@ -16,6 +16,7 @@ from logic_engine.proofs.forwards import forward_derivation
 from logic_engine.proofs.stepwise.writing import Line, lines_to
 from logic_engine.provers.forward.joins import as_literal
 from logic_engine.provers.forward.prover import ForwardProver
+from logic_engine.runtime.budget import GaveUpError
 from logic_engine.words.readback import english_beside
 
 _MAX_LEMMAS = 200
@@ -58,7 +59,7 @@ class StepWriter:
             if all(self._derivation(goal, known, usable) for goal in goals):
                 break
             if (attempt := reasoner.attempt(whole, [*known, *usable])).status == "proved":
-                with suppress(TimeoutError, OverflowError, RecursionError):
+                with suppress(GaveUpError, OverflowError, RecursionError):
                     return self._written(lines_to(attempt.premises, whole, reasoner.turn()))
                 break
         return []
@@ -108,12 +109,12 @@ class StepWriter:
         return Step(label, formula, cites, step_labels(support), english_of(formula), self._place)
 
     def _derivation(self, goal: Expr, known: Sequence[Premise], premises: Sequence[Premise]) -> Sequence[Derived]:
-        theory, deadline = self._reasoner.theory, self._reasoner.turn()
+        theory, budget = self._reasoner.theory, self._reasoner.turn()
         if not theory.semantics.fires_forwards:
-            return forward_derivation(theory.signature, [*known, *premises], goal, deadline) or ()
+            return forward_derivation(theory.signature, [*known, *premises], goal, budget) or ()
         parts = (replace(step, formula=outermost(part)) for step in known for part in formulas.conjuncts(step.formula))
         literals = [part for part in parts if as_literal(part.formula)]
-        return ForwardProver(theory.signature, [*literals, *premises]).prove([goal], deadline)[0].derivation
+        return ForwardProver(theory.signature, [*literals, *premises]).prove([goal], budget)[0].derivation
 
     def _along(self, derivation: Sequence[Derived]) -> list[Step]:
         """A step for each rule that fires. A fact gets none: the step that uses it cites it."""

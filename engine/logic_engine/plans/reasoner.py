@@ -1,6 +1,5 @@
 """What follows from what, for the plans of one query."""
 
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,9 +12,11 @@ from logic_checker.premises import Alternative, Premise
 from logic_checker.theory import Plan, Question, Step, Theory
 from logic_engine.answers.answering import answer
 from logic_engine.answers.doubts import Doubts
-from logic_engine.evidence.results import OUT_OF_TIME, Attempt, Prover, Result, Ruling
+from logic_engine.evidence.results import Attempt, Prover, Result, Ruling
 from logic_engine.plans.cases import CaseProver
 from logic_engine.provers.choice import prover_for, prover_of
+from logic_engine.provers.cores import preferred_core
+from logic_engine.runtime.budget import OUT_OF_TIME, Budget
 
 # No name holds a backquote, so a step that serves as a premise is never taken for a premise with its label.
 _STEP = "`"
@@ -75,7 +76,7 @@ class Aim(NamedTuple):
 class Reasoner:
     """A search gets `timeout`, and at most half of the time that is left, so that a hard one starves no easy one."""
 
-    def __init__(self, theory: Theory, query: str, timeout: float, deadline: float, engine: str = "auto") -> None:
+    def __init__(self, theory: Theory, query: str, timeout: float, budget: Budget, engine: str = "auto") -> None:
         self._as_written = theory, next(question for question in theory.questions if question.label == query)
         theory, self.question = posed(*self._as_written)
         self.theory = theory
@@ -84,7 +85,7 @@ class Reasoner:
         # What is closed needs no citing.
         self._implied = [premise for premise in self.premises if premise.is_implied]
         self._timeout = timeout
-        self._deadline = deadline
+        self._budget = budget
         self._engine = engine
         self._aim: Aim | None = None
 
@@ -100,10 +101,10 @@ class Reasoner:
 
     def about(self, theory: Theory) -> "Reasoner":
         """For the same query, in the same time."""
-        return Reasoner(theory, self.question.label, self._timeout, self._deadline, self._engine)
+        return Reasoner(theory, self.question.label, self._timeout, self._budget, self._engine)
 
-    def turn(self) -> float:
-        return min(time.monotonic() + self._timeout, (time.monotonic() + self._deadline) / 2)
+    def turn(self) -> Budget:
+        return self._budget.share(0.5).at_most(self._timeout)
 
     @cached_property
     def _whole(self) -> Prover:
@@ -146,7 +147,7 @@ class Reasoner:
         return self.attempts([goal], premises)[0]
 
     def attempts(self, goals: Sequence[Expr], premises: Sequence[Premise]) -> list[Attempt]:
-        if time.monotonic() >= self._deadline:
+        if self._budget.is_spent:
             return [Attempt(goal, "undecided", reason=OUT_OF_TIME) for goal in goals]
         return self._prover(premises).prove(goals, self.turn())
 
@@ -163,14 +164,5 @@ class Reasoner:
         return self.attempt(goal, premises).status == "proved"
 
     def least(self, goal: Expr, base: Sequence[Premise], candidates: Sequence[Premise]) -> list[Premise]:
-        """Candidates that give `goal` with `base`, as all of them must: none is spare, and earlier ones are preferred.
-
-        Halving makes this a few searches for each one that is kept, however many there are (Junker's QuickXplain).
-        """
-        if not candidates or self.follows(goal, base):
-            return []
-        if len(candidates) == 1:
-            return list(candidates)
-        first, second = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
-        later = self.least(goal, [*base, *first], second)
-        return [*self.least(goal, [*base, *later], first), *later]
+        """Candidates that give `goal` with `base`, as all of them must. None is spare; earlier ones come first."""
+        return preferred_core(base, candidates, lambda premises: self.follows(goal, premises))

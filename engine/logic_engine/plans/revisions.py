@@ -1,6 +1,5 @@
 """Writes and repairs plans for the commands and the editor. The solving is done in a worker, which can be killed."""
 
-import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,6 +18,7 @@ from logic_engine.plans.repair import repaired
 from logic_engine.plans.rewriting import find_plan, insertion, rewriting
 from logic_engine.plans.running import Run
 from logic_engine.plans.tasks import seconds_for
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.worker import Worker, WorkerLostError
 from logic_grammar.limits import MAX_PLAN_STEPS
@@ -81,7 +81,7 @@ class PlanRunner:
 def _job(
     work: Callable[..., T], theory: Theory, plan: Plan, timeout: float, seconds: float, args: tuple[object, ...]
 ) -> T:
-    return work(Reasoner(theory, plan.query, timeout, time.monotonic() + seconds), plan, *args)
+    return work(Reasoner(theory, plan.query, timeout, Budget.of(seconds)), plan, *args)
 
 
 def _traced(reasoner: Reasoner, plan: Plan) -> Trace:

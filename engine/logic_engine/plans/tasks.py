@@ -7,6 +7,7 @@ from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic
 from logic_checker.theory import Plan
 from logic_engine.evidence.tasks import MORE_TIME, Outcome, Task
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 
 
@@ -21,13 +22,13 @@ def plan_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
         yield Task(seconds, partial(_run, checked, plan, settings), partial(_give_up, plan))
 
 
-def _run(checked: Checked, plan: Plan, settings: Settings, deadline: float) -> Outcome:
+def _run(checked: Checked, plan: Plan, settings: Settings, budget: Budget) -> Outcome:
     # Most files have no plan, and need not load any of this.
     from logic_engine.plans.diagnosis import diagnostics_of, redundant_edges, trace_of
     from logic_engine.plans.reasoner import Reasoner
     from logic_engine.plans.running import Run
 
-    run = Run(Reasoner(checked.theory, plan.query, settings.timeout, deadline, settings.engine), plan)
+    run = Run(Reasoner(checked.theory, plan.query, settings.timeout, budget, settings.engine), plan)
     return Outcome((*diagnostics_of(checked, run), *redundant_edges(checked, plan)), traces=(trace_of(run),))
 
 

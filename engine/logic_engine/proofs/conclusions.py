@@ -29,7 +29,8 @@ from logic_engine.kernel.conclusions import Knowledge, UnsettledError, check_con
 from logic_engine.kernel.situations import Exact, UnboundedError
 from logic_engine.provers.closed.reducing import MAX_INTEGERS_TRIED
 from logic_engine.provers.closed.strata import Strata
-from logic_engine.provers.forward.saturation import Fact, LimitError
+from logic_engine.provers.forward.saturation import Fact
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.words.readback import clause, english_beside
 
 # Nobody would read a proof that settles more atoms and terms.
@@ -45,12 +46,12 @@ class _Firing(NamedTuple):
     used: Sequence[Expr]
 
 
-def proof_by_conclusions(program: Program, attempt: Attempt, deadline: float) -> Proof | None:
+def proof_by_conclusions(program: Program, attempt: Attempt, budget: Budget) -> Proof | None:
     """There is no such proof where it takes reasoning by cases."""
-    with suppress(InvalidProofError, UnsettledError, LimitError, TimeoutError):
-        writer = _Writer(program, attempt.premises, deadline)
+    with suppress(InvalidProofError, UnsettledError, GaveUpError):
+        writer = _Writer(program, attempt.premises, budget)
         parents = writer.write(attempt.goal)
-        check_conclusions(writer.links, program, attempt.goal, deadline)
+        check_conclusions(writer.links, program, attempt.goal, budget)
         return _worded(writer.links, attempt.goal, parents)
     return None
 
@@ -58,12 +59,12 @@ def proof_by_conclusions(program: Program, attempt: Attempt, deadline: float) ->
 class _Writer:
     """What is in a table is taken on trust during the search, and proved only once a line needs it."""
 
-    def __init__(self, program: Program, cited: Sequence[Premise], deadline: float) -> None:
+    def __init__(self, program: Program, cited: Sequence[Premise], budget: Budget) -> None:
         self.links: list[Link] = []
         self._program, self._theory = program, program.theory
-        self._deadline = deadline
+        self._budget = budget
         self._strata = Strata(program)
-        self._strata.deadline = deadline
+        self._strata.budget = budget
         self._strata.evaluate()
         self._ranks = {fact: rank for rank, fact in enumerate(self._strata.reasons)}
         self._values: dict[Expr, Exact | None] = {}
@@ -93,7 +94,7 @@ class _Writer:
                 return False
             return None if before and self._ranks[fact] >= self._ranks[before] else True
 
-        return Knowledge(self._theory, known, self._deadline)
+        return Knowledge(self._theory, known, self._budget)
 
     def _in_a_table(self, term: Expr) -> Fact | None:
         reducer = self._strata.reducer

@@ -12,10 +12,11 @@ from logic_engine.evidence.results import Derived
 from logic_engine.kernel.chains import Link, World, is_individual
 from logic_engine.provers.forward.prover import ForwardProver
 from logic_engine.provers.resolution.decomposer import signed
+from logic_engine.runtime.budget import Budget
 
 
 def forward_derivation(
-    signature: Signature, premises: Sequence[Premise], goal: Expr, deadline: float
+    signature: Signature, premises: Sequence[Premise], goal: Expr, budget: Budget
 ) -> Sequence[Derived] | None:
     """A chain of rules to `goal` that is valid under both semantics, if the premises that are rules give one."""
     try:
@@ -24,7 +25,7 @@ def forward_derivation(
         return None
     if _presumes_names(goal):
         return None
-    (attempt,) = ForwardProver(signature, [each for each in premises if _is_safe_rule(each)]).prove([goal], deadline)
+    (attempt,) = ForwardProver(signature, [each for each in premises if _is_safe_rule(each)]).prove([goal], budget)
     return attempt.derivation if attempt.status == "proved" else None
 
 

@@ -1,20 +1,20 @@
 """Gives proofs to an answer that is already settled. Nothing here can change the answer."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from logic_checker.formulas import Symbol
 from logic_checker.theory import Question, Theory, ValueOf
-from logic_engine.evidence.results import Attempt, Derived, Proof, Result, part_of_the_way
+from logic_engine.evidence.results import Attempt, Derived, Proof, Result
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.chains import World, check_chain
 from logic_engine.kernel.plain import NotPlainError, plain
 from logic_engine.proofs.forwards import forward_derivation, links
 from logic_engine.proofs.stepwise.writing import proof_in_steps
-from logic_engine.provers.resolution.prover import Search
+from logic_engine.provers.resolution.prover import ResolutionSearch
 from logic_engine.provers.resolution.readable import forward_proof, z3_proof
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 # Replaying, checking and wording a proof can take longer than finding it, and all must end before the task is killed.
 _SHARE_OF_TIME_LEFT = 0.5
@@ -22,14 +22,13 @@ _LEAST_SECONDS = 0.25
 _MAX_RULES_FOR_STEPS = 200
 
 
-def with_proofs(theory: Theory, question: Question | None, result: Result, engine: str, task_deadline: float) -> Result:
+def with_proofs(theory: Theory, question: Question | None, result: Result, engine: str, task_budget: Budget) -> Result:
     """Most attempts need almost no time, so each may take up to three times an equal part of what is left."""
-    now = time.monotonic()
-    deadline = now + max(_LEAST_SECONDS, (task_deadline - now) * _SHARE_OF_TIME_LEFT)
+    budget = Budget.of(max(_LEAST_SECONDS, task_budget.seconds_left * _SHARE_OF_TIME_LEFT))
     proved = {attempt.goal: attempt for attempt in result.attempts if attempt.status == "proved"}
     for done, (goal, attempt) in enumerate(proved.items()):
         with suppress(RecursionError, MemoryError):
-            until = part_of_the_way(deadline, 3 / (len(proved) - done + 2))
+            until = budget.share(3 / (len(proved) - done + 2))
             has_rules = any(each.is_defeasible or each.is_implied for each in attempt.premises)
             if has_rules or (question and isinstance(question.asks, ValueOf)):
                 proved[goal] = _through_rules(theory, question, attempt, engine, until)
@@ -38,27 +37,25 @@ def with_proofs(theory: Theory, question: Question | None, result: Result, engin
     return result.with_attempts(lambda attempt: proved[attempt.goal] if attempt.status == "proved" else attempt)
 
 
-def _through_rules(
-    theory: Theory, question: Question | None, attempt: Attempt, engine: str, deadline: float
-) -> Attempt:
+def _through_rules(theory: Theory, question: Question | None, attempt: Attempt, engine: str, budget: Budget) -> Attempt:
     """With closed predicates, exceptions or values. No refutation is shown of the formulas that closure stands for."""
     # Few files have any, and the others need not wait for the import.
     from logic_engine.proofs.conclusions import proof_by_conclusions
 
     if engine == "z3":
-        return replace(attempt, proof=proof_of(theory, attempt, engine, deadline))
+        return replace(attempt, proof=proof_of(theory, attempt, engine, budget))
     program = theory.program(question)
-    if proof := proof_by_conclusions(program, attempt, part_of_the_way(deadline, 0.5)):
+    if proof := proof_by_conclusions(program, attempt, budget.share(0.5)):
         cited = {each.label: each for each in (*attempt.premises, *(step.premise for step in proof.steps)) if each}
         is_minimal = attempt.is_minimal and len(cited) == len(attempt.premises)
         return replace(attempt, proof=proof, premises=tuple(cited.values()), is_minimal=is_minimal)
     closed = [premise.closes for premise in attempt.premises if isinstance(premise.closes, Symbol)]
     if not closed:
-        return replace(attempt, proof=proof_of(theory, attempt, engine, deadline))
+        return replace(attempt, proof=proof_of(theory, attempt, engine, budget))
     if len(program.premises) <= _MAX_RULES_FOR_STEPS:
         completions = {each.label: each for each in program.completions(closed)}
         premises = tuple(completions.get(each.label, each) for each in attempt.premises)
-        proof = _steps(replace(attempt, premises=premises), deadline)
+        proof = _steps(replace(attempt, premises=premises), budget)
     return replace(attempt, proof=proof if proof and proof.kind != "z3" else _unchecked(attempt))
 
 
@@ -67,53 +64,53 @@ def _unchecked(attempt: Attempt) -> Proof:
     return replace(z3_proof(attempt, ""), notes=(note,))
 
 
-def proof_of(theory: Theory, attempt: Attempt, engine: str, deadline: float) -> Proof | None:
+def proof_of(theory: Theory, attempt: Attempt, engine: str, budget: Budget) -> Proof | None:
     """Only the premises that the attempt names are searched. A chain of rules is preferred, as the easiest to read."""
     if theory.semantics.fires_forwards:
-        return _chain(theory, attempt, attempt.derivation, deadline)
+        return _chain(theory, attempt, attempt.derivation, budget)
     if engine == "z3":
         return z3_proof(attempt, "the engine `z3` was chosen")
-    halfway = (time.monotonic() + deadline) / 2
+    halfway = budget.share(0.5)
     derivation = forward_derivation(theory.signature, attempt.premises, attempt.goal, halfway)
-    chain = _chain(theory, attempt, derivation, deadline) if derivation else None
+    chain = _chain(theory, attempt, derivation, budget) if derivation else None
     if chain or engine == "resolution":
-        return chain or attempt.proof or _refutation(attempt, deadline)
-    return _steps(attempt, deadline) or attempt.proof or _refutation(attempt, deadline)
+        return chain or attempt.proof or _refutation(attempt, budget)
+    return _steps(attempt, budget) or attempt.proof or _refutation(attempt, budget)
 
 
-def _steps(attempt: Attempt, deadline: float) -> Proof | None:
-    is_last_resort = bool(_what_clauses_lack(attempt, deadline))
+def _steps(attempt: Attempt, budget: Budget) -> Proof | None:
+    is_last_resort = bool(_what_clauses_lack(attempt, budget))
     try:
-        return proof_in_steps(attempt.premises, attempt.goal, part_of_the_way(deadline, 1 if is_last_resort else 0.7))
-    except TimeoutError:
+        return proof_in_steps(attempt.premises, attempt.goal, budget.share(1 if is_last_resort else 0.7))
+    except GaveUpError:
         return z3_proof(attempt, "the search for steps ran out of time") if is_last_resort else None
     except (InvalidProofError, OverflowError, RecursionError):
         return None
 
 
-def _chain(theory: Theory, attempt: Attempt, derivation: Sequence[Derived], deadline: float) -> Proof | None:
-    world = World(theory.signature, theory.semantics.names_everyone, deadline)
-    with suppress(InvalidProofError, TimeoutError):
+def _chain(theory: Theory, attempt: Attempt, derivation: Sequence[Derived], budget: Budget) -> Proof | None:
+    world = World(theory.signature, theory.semantics.names_everyone, budget)
+    with suppress(InvalidProofError, GaveUpError):
         found = list(links(derivation, world))
         check_chain(found, attempt.premises, attempt.goal, world)
         return forward_proof(found, attempt.goal)
     return None
 
 
-def _what_clauses_lack(attempt: Attempt, deadline: float) -> str:
+def _what_clauses_lack(attempt: Attempt, budget: Budget) -> str:
     try:
         for formula in (attempt.goal, *(premise.formula for premise in attempt.premises)):
-            if time.monotonic() < deadline:
+            if not budget.is_spent:
                 plain(formula)
     except NotPlainError as error:
         return str(error)
     return ""
 
 
-def _refutation(attempt: Attempt, deadline: float) -> Proof:
-    if lack := _what_clauses_lack(attempt, deadline):
+def _refutation(attempt: Attempt, budget: Budget) -> Proof:
+    if lack := _what_clauses_lack(attempt, budget):
         return z3_proof(attempt, f"it involves {lack}")
-    found = Search(attempt.premises, attempt.goal).advance(part_of_the_way(deadline, 0.5))
+    found = ResolutionSearch(attempt.premises, attempt.goal).advance(budget.share(0.5))
     if found and found.proof:
         return found.proof
     return z3_proof(attempt, (found.reason or "resolution found no proof") if found else "resolution ran out of time")

@@ -8,6 +8,7 @@ larger and slower, since every variable of a formula holds its whole sort, and e
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from functools import cache
 from importlib import import_module
 from itertools import chain
@@ -85,6 +86,8 @@ def _kind(name: str) -> _Kind:
             return _Kind(iter, lambda *parts: cls(parts))
         if name in _VALUES:
             return _Kind(attrgetter(*_VALUES[name]), cls)
+        if isinstance(cls, type) and issubclass(cls, Enum):
+            return _Kind(lambda member: [member.name], cls.__getitem__)
         if isinstance(cls, type) and _name(cls) == name and (is_dataclass(cls) or issubclass(cls, tuple)):
             return _record(cls) if is_dataclass(cls) else _Kind(iter, cls)
     raise ValueError(f"`{name}` is not plain data")

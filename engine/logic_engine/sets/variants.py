@@ -6,7 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from logic_checker.diagnostics import counted
-from logic_checker.theory import Answer, ValueOf, ValueText
+from logic_checker.theory import Answer, ValueText
+from logic_engine.evidence.results import plain_answer
 from logic_engine.sets.distractors import distractors
 from logic_engine.sets.forms import Form
 from logic_engine.sets.inventing import Inventor
@@ -38,18 +39,20 @@ def drafted(form: Form, changes: Collection[str], chance: Random, share: float =
     if tuple(each for each in problem.premises if each not in added) != form.problem.premises:
         said.append("The premises are reordered.")
     if form.moved_to:
-        problem = problem.asking(with_answer_at(problem.question.statement, str(form.answer), form.moved_to, chance))
+        problem = problem.asking(
+            with_answer_at(problem.question.statement, str(plain_answer(form.answer)), form.moved_to.text, chance)
+        )
         said += ["The options are reordered."] * (problem.question != form.problem.question)
     if added:
         said.append(f"{counted(len(added), 'distractor')} {'are' if added[1:] else 'is'} added.")
     if "rename" in changes and words:
         renaming = Renaming(words, inventor)
-        problem, answer = renaming.of(problem), _renamed(form, answer, renaming.names)
+        problem, answer = renaming.of(problem), _renamed(answer, renaming.names)
         said.append(f"Renamed: {', '.join(f'{old} to {new}' for old, new in renaming.names.items())}.")
     return Draft(relabelled(problem), answer, tuple(said))
 
 
-def _renamed(form: Form, answer: Answer, names: Mapping[str, str]) -> Answer:
+def _renamed(answer: Answer, names: Mapping[str, str]) -> Answer:
     if isinstance(answer, tuple):
         return tuple(sorted(names.get(name, name) for name in answer))
-    return ValueText(names.get(answer, answer)) if isinstance(form.asked.question.asks, ValueOf) else answer
+    return ValueText(names.get(answer.text, answer.text)) if isinstance(answer, ValueText) else answer

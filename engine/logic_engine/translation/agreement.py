@@ -1,6 +1,5 @@
 """Compares several translations of the same sentences by what they mean, and keeps each meaning."""
 
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +23,8 @@ from logic_checker.formulas import (
 from logic_checker.rules import forward_rules, rules_of
 from logic_checker.sorts import widest
 from logic_checker.theory import Extreme, Solutions, ValueOf, asked_by
-from logic_engine.mismatch.sameness import UnsettledError, follows
+from logic_engine.mismatch.sameness import follows
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.options import GRACE_SECONDS
@@ -138,10 +138,10 @@ def _heads(premise: Expr) -> list[tuple[bool, Apply]]:
 
 
 def _all_equivalent(pairs: Sequence[tuple[Expr, Expr]], is_directed: bool, seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
+    budget = Budget.of(seconds)
     return all(
         one == other
-        or (equivalent(one, other, deadline) and (not is_directed or _conclusions(one) == _conclusions(other)))
+        or (equivalent(one, other, budget) and (not is_directed or _conclusions(one) == _conclusions(other)))
         for one, other in pairs
     )
 
@@ -151,23 +151,23 @@ def _conclusions(premise: Expr) -> set[tuple[bool, Symbol]]:
     return {(isinstance(rule.head, Op), symbols_in([rule.head])[0]) for rule in forward_rules(premise)}
 
 
-def equivalent(one: Expr, other: Expr, deadline: float) -> bool:
+def equivalent(one: Expr, other: Expr, budget: Budget) -> bool:
     """Whether they were proved to mean the same, with no premise. Around `possible` and `which`, shapes must match."""
     if one == other:
         return True
     if not any(has_modal(each) or is_asking(each) for each in (one, other)):
-        return _is_valid(Op("<->", (one, other)), deadline)
+        return _is_valid(Op("<->", (one, other)), budget)
     match asked_by(one), asked_by(other):
         case Solutions(ours), Solutions(theirs):
             return set(ours) == set(theirs)
         case ValueOf(term), ValueOf(another):
-            return _are_equal(term, another, deadline)
+            return _are_equal(term, another, budget)
         case Extreme(kind, term), Extreme(other_kind, another):
-            return kind == other_kind and _are_equal(term, another, deadline)
+            return kind == other_kind and _are_equal(term, another, budget)
     if isinstance(one, Op) and isinstance(other, Op):
         if (one.op, len(one.args)) != (other.op, len(other.args)) or one.op not in (*CONNECTIVES, *MODALS):
             return False
-        return all(equivalent(*pair, deadline) for pair in zip(one.args, other.args, strict=True))
+        return all(equivalent(*pair, budget) for pair in zip(one.args, other.args, strict=True))
     if not (isinstance(one, Bind) and isinstance(other, Bind)):
         return False
     if (one.op, [each.sort for each in one.variables]) != (other.op, [each.sort for each in other.variables]):
@@ -175,16 +175,16 @@ def equivalent(one: Expr, other: Expr, deadline: float) -> bool:
     taken = {symbol.name for symbol in symbols_in([one, other])}
     anyone = [Apply(Symbol("const", fresh_name("anyone", taken), (), each.sort)) for each in one.variables]
     first, second = (substitute(each.body, dict(zip(each.variables, anyone, strict=True))) for each in (one, other))
-    return equivalent(first, second, deadline)
+    return equivalent(first, second, budget)
 
 
-def _are_equal(term: Expr, other: Expr, deadline: float) -> bool:
+def _are_equal(term: Expr, other: Expr, budget: Budget) -> bool:
     first, second = sorts = sort_of(term), sort_of(other)
-    return widest(sorts) == widest([second, first]) and _is_valid(Op("=", (term, other)), deadline)
+    return widest(sorts) == widest([second, first]) and _is_valid(Op("=", (term, other)), budget)
 
 
-def _is_valid(formula: Expr, deadline: float) -> bool:
+def _is_valid(formula: Expr, budget: Budget) -> bool:
     try:
-        return follows(formula, (), deadline)
-    except UnsettledError:
+        return follows(formula, (), budget)
+    except GaveUpError:
         return False

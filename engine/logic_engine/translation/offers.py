@@ -1,7 +1,6 @@
 """Asks the model whether the text takes for granted what an `unknown` lacks. It is not told what that would settle."""
 
 import re
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +16,7 @@ from logic_engine.evidence.results import Offer
 from logic_engine.llm.chat import Chat
 from logic_engine.llm.replies import tagged
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.draft import Draft
@@ -64,11 +64,11 @@ def _taken(offers: Sequence[Offer], granted: set[Expr]) -> Sequence[Expr]:
 
 def _offers(source: Source, loader: Loader, seconds: float) -> list[Sequence[Offer]]:
     """Those of each query that is `unknown`. Runs in a worker."""
-    theory, deadline = check(source, loader).theory, time.monotonic() + seconds
+    theory, budget = check(source, loader).theory, Budget.of(seconds)
     offers: list[Sequence[Offer]] = []
     for query in theory.questions:
-        if query.claim and len(offers) < _MAX_QUERIES and time.monotonic() < deadline:
+        if query.claim and len(offers) < _MAX_QUERIES and not budget.is_spent:
             prover = prover_for(theory, theory.premises_for(query), minimize=False)
-            if answer(theory, query, prover, deadline).answer == "unknown":
-                offers.append(what_is_missing(theory, query, deadline).offers)
+            if answer(theory, query, prover, budget).answer == "unknown":
+                offers.append(what_is_missing(theory, query, budget).offers)
     return offers

@@ -14,6 +14,7 @@ from logic_checker.theory import (
     Choice,
     Claim,
     Extreme,
+    OptionLabel,
     Question,
     Solutions,
     UntranslatedQuery,
@@ -175,4 +176,10 @@ def _answer_in(line: str, checked: Checked, question: Question) -> Answer | None
         return ()
     if not choices.keys() >= set(named) or (named[1:] and not _lists(question)):
         return None
-    return tuple(sorted({choices[name] for name in named})) if _lists(question) else cast(Answer, choices[named[0]])
+    if _lists(question):
+        return tuple(sorted({choices[name] for name in named}))
+    chosen = choices[named[0]]
+    if chosen in (option.label for option in question.options):
+        return OptionLabel(chosen)
+    is_name = isinstance(question.asks, ValueOf) and chosen in checked.signature.symbols
+    return ValueText(chosen) if is_name else cast(Answer, chosen)

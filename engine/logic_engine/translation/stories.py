@@ -42,15 +42,15 @@ def in_batches(texts: Sequence[str]) -> list[list[str]]:
 
 
 class StoryReader:
-    """Reads stories for one file. Its inputs are the symbols that its premises or questions use and no rule concludes."""
+    """Reads stories for one file. Its inputs are the symbols that it uses and that no rule concludes."""
 
     def __init__(self, checked: Checked, chat: Chat, prompts: Prompts) -> None:
         self._checked, self._chat, self._prompts = checked, chat, prompts
         theory = checked.theory
         rules = (rule for premise in theory.premises if not premise.is_default for rule in premise.rules)
         concluded = {rule.subject.symbol for rule in rules if rule.subject and rule.head != negation(rule.subject)}
-        asked = (each.formula for question in theory.questions for each in (question, *question.options))
-        used = set(symbols_in([*(premise.formula for premise in theory.premises), *filter(None, asked)]))
+        asked = theory.asked()
+        used = set(symbols_in([*(premise.formula for premise in theory.premises), *asked]))
         inputs = [
             each for each in checked.signature.symbols.values() if each in used - concluded and not _is_name(each)
         ]

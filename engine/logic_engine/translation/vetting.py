@@ -1,6 +1,5 @@
 """Decides which new assumptions may stay, whoever wrote them. This runs in a worker."""
 
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from logic_engine.answers.answering import answer
 from logic_engine.editing.layout import removed_statement
 from logic_engine.english.translation import Remark, Translation
 from logic_engine.provers.choice import prover_for
+from logic_engine.runtime.budget import Budget
 from logic_engine.words.readback import read_back
 from logic_grammar import syntax
 from logic_grammar.text import Edit, Span
@@ -38,7 +38,7 @@ def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: flo
     theory = replace(theory, questions=()) if is_policy else theory
     new = [premise for premise in theory.premises if premise.label in labels]
     stated = [premise for premise in theory.premises if premise.label not in labels]
-    judge = _Judge(theory, stated, time.monotonic() + seconds)
+    judge = _Judge(theory, stated, Budget.of(seconds))
     # Most are harmless, and one look at them all shows that.
     is_any_refused = not checked.has_static_error and judge.objection(new)
     kept: list[Premise] = []
@@ -59,10 +59,10 @@ def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: flo
 
 
 class _Judge:
-    def __init__(self, theory: Theory, stated: Sequence[Premise], deadline: float) -> None:
+    def __init__(self, theory: Theory, stated: Sequence[Premise], budget: Budget) -> None:
         self._theory = theory
         self._stated = stated
-        self._deadline = deadline
+        self._budget = budget
 
     def objection(self, assumptions: Sequence[Premise]) -> str:
         # A default gives way, and an exception is meant to differ from its rule.
@@ -84,9 +84,9 @@ class _Judge:
         prover = prover_for(
             self._theory, replace(self._theory, premises=tuple(premises)).premises_for(), minimize=False
         )
-        return prover.prove([goal], self._deadline)[0].status == "proved"
+        return prover.prove([goal], self._budget)[0].status == "proved"
 
     def _answer(self, question: Question, premises: Sequence[Premise]) -> Answer:
         theory = replace(self._theory, premises=tuple(premises))
         prover = prover_for(theory, theory.premises_for(question), minimize=False)
-        return answer(theory, question, prover, self._deadline).answer
+        return answer(theory, question, prover, self._budget).answer

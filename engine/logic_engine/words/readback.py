@@ -9,6 +9,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from logic_checker.arithmetic import negative
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import (
     Apply,
     Bind,
@@ -40,12 +41,6 @@ _COMPARISONS = {
 }
 _FUNCTIONS = {
     "/": "{0} divided by {1}",
-    "div": "the quotient of {0} by {1}",
-    "mod": "the remainder of {0} by {1}",
-    "min": "the least of {all}",
-    "max": "the greatest of {all}",
-    "floor": "{0} rounded down",
-    "round": "{0} rounded",
     "value": "what is {0}",
     "minimum": "what is the least that {0} can be",
     "maximum": "what is the most that {0} can be",
@@ -223,7 +218,7 @@ def _series(items: Sequence[str], word: str) -> str:
 
 
 def _operand(term: Expr) -> str:
-    is_simple = isinstance(term, Var | Number | Decimal | Apply) or (isinstance(term, Op) and term.op == "date")
+    is_simple = isinstance(term, Var | Number | Decimal | Apply) or day_of(term) is not None
     return _term(term) if is_simple else f"({_term(term)})"
 
 
@@ -243,10 +238,11 @@ def _term(term: Expr) -> str:
             return str(value)
         case Decimal():
             return show(term)
-        case Op("date", _):
-            return value_text(DATE, day_of(term))
-        case Op(op, args) if op in _FUNCTIONS:
-            return _FUNCTIONS[op].format(*map(_operand, args), all=_series([*map(_operand, args)], "and"))
+        case Op() if (day := day_of(term)) is not None:
+            return value_text(DATE, day)
+        case Op(op, args) if isinstance(op, BuiltIn) or op in _FUNCTIONS:
+            template = op.definition.english if isinstance(op, BuiltIn) else _FUNCTIONS[op]
+            return template.format(*map(_operand, args), all=_series([*map(_operand, args)], "and"))
         case Apply(symbol, args):
             return filled(natural_template(symbol), [_operand(arg) for arg in args])
         case Op("solutions", names):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from logic_checker.arithmetic import FUNCTIONS
+from logic_checker.built_ins import FUNCTIONS
 
 
 class Usage(NamedTuple):
@@ -10,12 +10,7 @@ class Usage(NamedTuple):
     meaning: str
 
 
-def _of_function(usage: str) -> Usage:
-    form, _, meaning = usage.removeprefix("`").partition("`: ")
-    return Usage(form, f"{meaning[0].upper()}{meaning[1:]}.")
-
-
-USAGES = {name: _of_function(function.usage) for name, function in FUNCTIONS.items()} | {
+USAGES = {name: Usage(each.definition.form, each.definition.meaning) for name, each in FUNCTIONS.items()} | {
     "value": Usage("value t", "The one value that `t` has in every situation, or else `unknown`."),
     "minimum": Usage("minimum t", "The least value of `t` over all situations, or `none` if there is no least."),
     "maximum": Usage("maximum t", "The greatest value of `t` over all situations, or `none` if there is no greatest."),

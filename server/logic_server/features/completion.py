@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, assert_never
 
-from logic_checker.arithmetic import FUNCTIONS
+from logic_checker.built_ins import FUNCTIONS
 from logic_checker.checker import Checked
 from logic_checker.declarations import declaration_of
 from logic_checker.diagnostics import counted
@@ -192,8 +192,6 @@ def _asked(checked: Checked, context: Context, statement: str) -> Asked:
 
 def _terms(context: Context) -> Iterator[Completion]:
     wanted, variables = context.wanted, context.variables
-    if context.brackets[-1].built_in == "date":
-        return
 
     def would_do(term: Expr) -> bool:
         return not wanted or any(fits(term, sort) for sort in wanted)
@@ -212,7 +210,7 @@ def _terms(context: Context) -> Iterator[Completion]:
     for name in filter(context.is_built_in, FUNCTIONS):
         takes, gives = BUILT_INS[name]
         if any(would_do(Var(name, sort)) for sort in ([gives] if gives else takes)):
-            yield Completion(name, "keyword", *USAGES[name], params=("",) * FUNCTIONS[name].least)
+            yield Completion(name, "keyword", *USAGES[name], params=("",) * len(FUNCTIONS[name].definition.takes))
 
 
 def _of_symbol(symbol: Symbol) -> Completion:
@@ -232,7 +230,7 @@ def _keywords(context: Context, starts_line: bool) -> Iterator[Completion]:
         words = set(_TERM_KEYWORDS)
     if context.role == "counted":
         words &= set(CLAUSE_KEYWORDS)
-    elif context.role not in ("term", "operator") or context.heading == BOOL or context.brackets[-1].built_in == "date":
+    elif context.role not in ("term", "operator") or context.heading == BOOL:
         words = set()
     elif context.role == "term" and context.wanted:
         words &= set(_TERM_KEYWORDS if any(sort.is_number for sort in context.wanted) else ("if",))
@@ -255,7 +253,11 @@ def call_at(checked: Checked, offset: int) -> Call | None:
             return Call(declaration := declaration_of(symbol), symbol.gloss, _params(declaration), bracket.argument)
         if function := FUNCTIONS.get(bracket.built_in):
             form, meaning = USAGES[bracket.built_in]
-            argument = bracket.argument if function.most else min(bracket.argument, function.least)
+            argument = (
+                min(bracket.argument, len(function.definition.takes))
+                if function.definition.takes_more
+                else bracket.argument
+            )
             return Call(form, meaning, _params(form), argument)
     return None
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from lark import Token
 
-from logic_checker.arithmetic import FUNCTIONS
+from logic_checker.built_ins import FUNCTIONS
 from logic_checker.declarations import Declared, Namespace
 from logic_checker.expressions import Mention
 from logic_checker.formulas import Symbol
@@ -31,11 +31,15 @@ _QUANTITIES = (INT, REAL, DATE)
 _WANTED_AFTER = {"TIMES": _NUMBERS, "SLASH": _NUMBERS} | dict.fromkeys(
     ("PLUS", "MINUS", "LT", "LE", "GT", "GE"), _QUANTITIES
 )
+_FITTING: dict[Sort | None, tuple[Sort, ...]] = {None: _QUANTITIES, REAL: _NUMBERS, INT: (INT,), DATE: (DATE,)}
 # What each takes, and what it gives. With no result, that is of the sort of its arguments.
 BUILT_INS: dict[str, tuple[tuple[Sort, ...], Sort | None]] = {
-    "div": ((INT,), INT), "mod": ((INT,), INT), "floor": (_NUMBERS, INT), "round": (_NUMBERS, INT),
-    "min": (_QUANTITIES, None), "max": (_QUANTITIES, None), "abs": (_NUMBERS, None), "date": ((INT,), DATE),
-}  # fmt: skip
+    name: (
+        tuple(dict.fromkeys(sort for each in function.definition.takes for sort in _FITTING[each])),
+        function.definition.gives,
+    )
+    for name, function in FUNCTIONS.items()
+} | {"abs": (_NUMBERS, None)}
 _ROLE_AFTER: dict[str, Role] = {
     "SEMANTICS": "semantics", "INCLUDE": "path", "SORT": "new sort",
     "CONST": "new symbol", "PRED": "new symbol", "FUNC": "new symbol",

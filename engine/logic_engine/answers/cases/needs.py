@@ -10,7 +10,7 @@ from logic_engine.answers.cases.premises import CasePremises
 from logic_engine.answers.inputs import Twins, terms_behind, unconcluded
 from logic_engine.answers.missing import what_is_missing
 from logic_engine.evidence.case_tables import Input, Needs
-from logic_engine.evidence.results import part_of_the_way
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 if TYPE_CHECKING:
     from logic_engine.provers.smt.variations import Variations
@@ -37,7 +37,7 @@ class NeedsFinder:
         self._solvers: dict[tuple[Expr, ...], Variations] = {}
         self._searches_cut_short = 0
 
-    def needs(self, question: Question, row: Theory, givens: Mapping[str, Expr], deadline: float) -> Needs:
+    def needs(self, question: Question, row: Theory, givens: Mapping[str, Expr], budget: Budget) -> Needs:
         """`row` is the theory with the `givens` among its premises."""
         asked = question.asks.term if isinstance(question.asks, ValueOf) else question.claim
         assert asked
@@ -45,48 +45,45 @@ class NeedsFinder:
         empty = [term for term in empty if term != asked or term in self._plain]
         is_cut_short = False
         if not self._theory.semantics.fires_forwards:
-            # Loading Z3 takes longer than answering most `rules` files.
-            from logic_engine.provers.smt.variations import NoQuickAnswerError
-
             try:
-                if enough := self._enough(asked, empty, givens, part_of_the_way(deadline, 0.5)):
+                if enough := self._enough(asked, empty, givens, budget.share(0.5)):
                     return self._listed(enough, suffice=True)
-            except NoQuickAnswerError:
+            except GaveUpError:
                 is_cut_short = True
-        behind, others = self._terms_behind(asked, deadline)
+        behind, others = self._terms_behind(asked, budget)
         helpful = [*(term for term in empty if is_name(term) or _is_among(term, behind)), *others]
         if helpful and question.claim and self._searches_cut_short < _MAX_CUT_SHORT:
-            missing = what_is_missing(row, question, part_of_the_way(deadline, _SHARE_FOR_NARROWING))
+            missing = what_is_missing(row, question, budget.share(_SHARE_FOR_NARROWING))
             offered = {asked, *(node for offer in missing.offers for fact in offer.given for node in walk(fact))}
             helpful = [term for term in helpful if missing.is_cut_short or _is_among(term, offered)]
             self._searches_cut_short += missing.is_cut_short
         return replace(self._listed(helpful, suffice=False), is_cut_short=is_cut_short)
 
-    def _enough(self, asked: Expr, empty: Sequence[Expr], givens: Mapping[str, Expr], deadline: float) -> list[Expr]:
+    def _enough(self, asked: Expr, empty: Sequence[Expr], givens: Mapping[str, Expr], budget: Budget) -> list[Expr]:
         """Two situations that agree on these agree on what is asked."""
         from logic_engine.provers.smt.variations import Variations
 
         goal = Op("->", (self._twins.in_both(self._premises.condition(givens)), self._twins.agree_on(asked)))
-        for tried in filter(None, self._choices(asked, empty, deadline)):
+        for tried in filter(None, self._choices(asked, empty, budget)):
             terms = tuple(dict.fromkeys([*self._columns, *tried]))
             if terms not in self._solvers:
                 self._solvers[terms] = Variations(self._twins.agreeing(self._premises.premises, terms, self._place))
-            if kept := self._solvers[terms].needed(goal, [len(terms)], list(map(terms.index, tried)), deadline):
+            if kept := self._solvers[terms].needed(goal, [len(terms)], list(map(terms.index, tried)), budget):
                 return [terms[index] for index in sorted(kept)]
         return []
 
-    def _choices(self, asked: Expr, empty: Sequence[Expr], deadline: float) -> Iterator[list[Expr]]:
+    def _choices(self, asked: Expr, empty: Sequence[Expr], budget: Budget) -> Iterator[list[Expr]]:
         """Empty cells that no rule concludes, then with inputs that have no column, then with the other cells."""
         yield (plain := [term for term in empty if term in self._plain])
-        if others := self._terms_behind(asked, deadline)[1]:
+        if others := self._terms_behind(asked, budget)[1]:
             yield [*plain, *others]
         if concluded := [term for term in empty if term not in self._plain]:
             yield [*plain, *others, *concluded]
 
-    def _terms_behind(self, asked: Expr, deadline: float) -> tuple[set[Expr], list[Expr]]:
+    def _terms_behind(self, asked: Expr, budget: Budget) -> tuple[set[Expr], list[Expr]]:
         """All that it may depend on, and the inputs among those that have no column."""
         if asked not in self._behind:
-            terms = terms_behind(self._theory, self._rules, asked, part_of_the_way(deadline, 0.5))
+            terms = terms_behind(self._theory, self._rules, asked, budget.share(0.5))
             others = [term for term in unconcluded(self._rules, terms) if term not in self._names and term != asked]
             self._behind[asked] = set(terms), others
         return self._behind[asked]

@@ -23,7 +23,8 @@ from logic_engine.answers.answering import candidates_of
 from logic_engine.answers.cases.premises import CasePremises
 from logic_engine.evidence.case_tables import Input
 from logic_engine.kernel.situations import Exact
-from logic_engine.provers.smt.variations import NoQuickAnswerError, Variations
+from logic_engine.provers.smt.variations import Variations
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 # After so many failures in a row, the premises are taken to be too hard for it.
 _MAX_MISSES = 3
@@ -41,13 +42,13 @@ class QuickAnswerer:
         self._terms = list(dict.fromkeys(term for _, subjects in self._asked for term in subjects.values()))
         self._misses = 0
 
-    def answers(self, givens: Mapping[str, Expr], deadline: float) -> dict[str, Answer]:
+    def answers(self, givens: Mapping[str, Expr], budget: Budget) -> dict[str, Answer]:
         """By label. It leaves out those that it cannot find, and all if the premises conflict."""
         if not self._asked or self._misses == _MAX_MISSES:
             return {}
         try:
-            fixed = self._variations.fixed(self._premises.condition(givens), self._terms, deadline)
-        except NoQuickAnswerError:
+            fixed = self._variations.fixed(self._premises.condition(givens), self._terms, budget)
+        except GaveUpError:
             self._misses += 1
             return {}
         self._misses = 0

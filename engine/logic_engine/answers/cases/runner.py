@@ -1,6 +1,5 @@
 """Answers a file's questions with a solver, for the rows of a table that computing does not settle."""
 
-import time
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
@@ -17,7 +16,8 @@ from logic_engine.answers.cases.computed import needs_own_search, with_same_prem
 from logic_engine.answers.cases.needs import NeedsFinder
 from logic_engine.answers.doubts import Doubts
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CellValue, Input, Needs
-from logic_engine.evidence.results import Result, part_of_the_way
+from logic_engine.evidence.results import Result
+from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.worker import Starting
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class CaseRunner:
         for row in rows if is_quick and _QUICK_WAY not in done else ():
             yield Starting(self.timeout, _QUICK_WAY, str)
             if answerer := row.group.quick:
-                quick |= answerer.answers(row.givens, time.monotonic() + min(self.timeout, _QUICK_SECONDS))
+                quick |= answerer.answers(row.givens, Budget.of(min(self.timeout, _QUICK_SECONDS)))
         for label in labels:
             row, expected = next(row for row in rows if label in row.group.questions), case.expected.get(label)
             question = row.group.questions[label]
@@ -69,12 +69,12 @@ class CaseRunner:
             if label in quick and expected in (None, quick[label]):
                 found = CaseAnswer(label, quick[label], expected, None if expected is None else True)
             else:
-                found = row.answer(replace(question, expected=expected), time.monotonic() + self.timeout)
+                found = row.answer(replace(question, expected=expected), Budget.of(self.timeout))
             yield found
             if found.answer == "unknown":
                 yield Starting(self.timeout, ("needs", label), partial(_cut_short, found), is_last)
-                deadline = time.monotonic() + self.timeout
-                yield replace(found, needs=row.group.finder.needs(question, row.theory, row.givens, deadline))
+                budget = Budget.of(self.timeout)
+                yield replace(found, needs=row.group.finder.needs(question, row.theory, row.givens, budget))
 
     @cached_property
     def _groups(self) -> Callable[[_Lists], list["_Group"]]:
@@ -158,20 +158,20 @@ class _Row:
     def _doubts(self) -> Doubts:
         return Doubts(self.theory, self._engine)
 
-    def _solved(self, question: Question, deadline: float) -> Result:
+    def _solved(self, question: Question, budget: Budget) -> Result:
         """A conflict is found once, and then answers the other questions too."""
         if isinstance(question.asks, Solutions) or not question.is_translated:
-            return self._answerer.answer(question, deadline)
+            return self._answerer.answer(question, budget)
         if known := self._conflict:
             return replace(known, name=question.label, expected=question.expected)
-        if (result := self._answerer.answer(question, deadline)).conflict:
+        if (result := self._answerer.answer(question, budget)).conflict:
             self._conflict = result
         return result
 
-    def answer(self, question: Question, deadline: float) -> CaseAnswer:
-        until = part_of_the_way(deadline, 0.5) if self._doubts.need_solving(question) else deadline
+    def answer(self, question: Question, budget: Budget) -> CaseAnswer:
+        until = budget.share(0.5) if self._doubts.need_solving(question) else budget
         solved = self._solved(question, until)
-        result = self._doubts.weighed(question, solved, deadline)
+        result = self._doubts.weighed(question, solved, budget)
         doubts = [
             each.message for each in (*remarks.unfinished_search(question, solved), *remarks.doubts(question, result))
         ]

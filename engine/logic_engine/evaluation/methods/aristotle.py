@@ -3,7 +3,6 @@
 The search is a `Prover`, so the engine turns its outcomes into verdicts and choices as it does any other's.
 """
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -20,6 +19,7 @@ from logic_engine.kernel.refutations import Step
 from logic_engine.llm.replies import plain_lines, tagged
 from logic_engine.provers.resolution.clauses import Clause
 from logic_engine.provers.resolution.decomposer import Decomposer
+from logic_engine.runtime.budget import UNLIMITED, Budget
 
 # A formula with more clauses is the engine's to decompose, like one for which it must define a predicate.
 _MAX_ASKED_CLAUSES = 12
@@ -46,7 +46,7 @@ def aristotle(trial: Trial) -> Response:
     for question in questions:
         premises = tuple(theory.premises_for(question))
         search = searches.setdefault(premises, _Search(trial, theory, premises))
-        answers.append(show_answer(answer(theory, question, search, math.inf).answer))
+        answers.append(show_answer(answer(theory, question, search, UNLIMITED).answer))
     if "undecided" in answers:
         return replace(solved, verdict="undecided", is_checked=False, failure="round-limit")
     return trial.concluded(BETWEEN_ANSWERS.join(answers), solved)
@@ -92,7 +92,7 @@ class _Search:
         # What the model made of each pair that it was asked about.
         self._resolved: dict[frozenset[str], Clause | None] = {}
 
-    def prove(self, goals: Sequence[Expr], deadline: float) -> list[Attempt]:
+    def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
         # A search must start from a claim, so this method cannot ask whether the premises alone conflict.
         if goals == [FALSE]:
             return [Attempt(FALSE, "unprovable")]

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
+from logic_checker.calendar import day_number
 from logic_checker.diagnostics import listed
-from logic_checker.values import day_number
 from logic_grammar.limits import MAX_DIGITS
 
 if TYPE_CHECKING:

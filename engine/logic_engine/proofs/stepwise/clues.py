@@ -11,6 +11,7 @@ from logic_checker.sorts import Sort
 from logic_engine.kernel.ranges import YES, Board, Cells, Reading
 from logic_engine.kernel.steps import Values, members, parts
 from logic_engine.proofs.stepwise.narrowing import Narrower, Row, is_all_different, narrower
+from logic_engine.runtime.budget import Budget
 
 _MAX_INSTANCES = 10_000
 _FEW_CELLS = 4
@@ -35,8 +36,8 @@ class Clue:
 class Clues:
     """A formula about all individuals of an open sort gives a clue for each one that the problem names."""
 
-    def __init__(self, problem: Sequence[Expr], deadline: float) -> None:
-        self.cells = Cells(problem, deadline)
+    def __init__(self, problem: Sequence[Expr], budget: Budget) -> None:
+        self.cells = Cells(problem, budget)
         self._known: dict[Expr, list[Clue]] = {}
         self._named: dict[Sort, list[Expr]] = defaultdict(list)
         free = set[Var]().union(*map(free_variables, problem))

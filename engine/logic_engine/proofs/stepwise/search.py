@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from logic_checker.formulas import FALSE, Expr, Op, negation
 from logic_checker.premises import Premise
-from logic_engine.evidence.results import part_of_the_way
 from logic_engine.kernel.steps import members, parts
 from logic_engine.proofs.stepwise.branch import Branch, Move, Stated
 from logic_engine.proofs.stepwise.claims import claim_about
 from logic_engine.proofs.stepwise.clues import Clues
 from logic_engine.proofs.stepwise.trimming import needs
+from logic_engine.runtime.budget import GaveUpError
 
 # Once one supposition has failed, the others may take this many moves more; trimming may yet make them shorter.
 _PATIENCE = 4
@@ -20,7 +20,7 @@ _INDIRECTNESS = 1
 
 
 def argument(premises: Sequence[Premise], goal: Expr, clues: Clues) -> Move | None:
-    """Its last move, unless the clues do not give the goal. Raises `TimeoutError`."""
+    """Its last move, unless the clues do not give the goal. Raises `GaveUpError`."""
     branch = Branch(premises, clues)
     return None if _can_be_filled_in(branch.run().supposing(negation(goal))) else _shown(branch, goal)
 
@@ -60,12 +60,12 @@ def _shortest(branch: Branch, goal: Expr, with_detours: bool = True) -> Move | N
     if not (indirect := _by_contradiction(branch.fork(), goal)):
         return None
     efforts, cells = {indirect: _effort(indirect, branch) + _INDIRECTNESS}, branch.clues.cells
-    deadline, cells.deadline = cells.deadline, part_of_the_way(cells.deadline, 0.5)
-    with suppress(TimeoutError):
+    budget, cells.budget = cells.budget, cells.budget.share(0.5)
+    with suppress(GaveUpError):
         for way in (_by_condition, _by_cases, *([_by_detours] if with_detours else [])):
             if end := way(branch.fork(), goal):
                 efforts[end] = _effort(end, branch) + _INDIRECTNESS * (way is _by_detours)
-    cells.deadline = deadline
+    cells.budget = budget
     return min(efforts, key=lambda end: (efforts[end], end is indirect))
 
 

@@ -28,6 +28,7 @@ from logic_engine.proofs.stepwise.clues import Clues
 from logic_engine.proofs.stepwise.search import argument
 from logic_engine.proofs.stepwise.trimming import Need, trimmed
 from logic_engine.proofs.stepwise.wording import english_of
+from logic_engine.runtime.budget import Budget
 
 
 class Line(NamedTuple):
@@ -36,12 +37,12 @@ class Line(NamedTuple):
     cells: tuple[CellState, ...] = ()
 
 
-def proof_in_steps(premises: Sequence[Premise], goal: Expr, deadline: float) -> Proof | None:
-    """Raises `TimeoutError`, or `InvalidProofError` if the kernel rejects what was found."""
-    if not (lines := lines_to(premises, goal, deadline)):
+def proof_in_steps(premises: Sequence[Premise], goal: Expr, budget: Budget) -> Proof | None:
+    """Raises `GaveUpError`, or `InvalidProofError` if the kernel rejects what was found."""
+    if not (lines := lines_to(premises, goal, budget)):
         return None
     deductions = [line.deduction for line in lines]
-    check_steps(deductions, premises, goal, deadline)
+    check_steps(deductions, premises, goal, budget)
     steps = (
         ProofStep(
             _statement(step),
@@ -70,11 +71,11 @@ def _statement(step: Deduction) -> Expr:
     return Bind("forall", free, formula) if free else formula
 
 
-def lines_to(premises: Sequence[Premise], goal: Expr, deadline: float) -> list[Line]:
+def lines_to(premises: Sequence[Premise], goal: Expr, budget: Budget) -> list[Line]:
     """As yet unchecked, and none if no argument is found. A goal about everyone is shown of an arbitrary one."""
     variables, body = universal(goal)
     if not (variables and all(variable.sort.is_open for variable in variables)):
-        return _lines_to(premises, goal, deadline)
+        return _lines_to(premises, goal, budget)
     nodes = [node for formula in (goal, *(premise.formula for premise in premises)) for node in walk(formula)]
     taken = {node.symbol.name for node in nodes if isinstance(node, Apply)}
     taken |= {variable.name for node in nodes if isinstance(node, Bind) for variable in node.variables}
@@ -82,13 +83,13 @@ def lines_to(premises: Sequence[Premise], goal: Expr, deadline: float) -> list[L
         variable: Var(fresh_name(next((name for name in "xyzuvw" if name not in taken), "x"), taken), variable.sort)
         for variable in variables
     }
-    if not (lines := _lines_to(premises, substitute(body, values), deadline)):
-        return _lines_to(premises, goal, deadline)
+    if not (lines := _lines_to(premises, substitute(body, values), budget)):
+        return _lines_to(premises, goal, budget)
     return [*lines, Line(Deduction(goal, (), None, (len(lines) - 1,), (), values), "generalization")]
 
 
-def _lines_to(premises: Sequence[Premise], goal: Expr, deadline: float) -> list[Line]:
-    clues = Clues([goal, *(premise.formula for premise in premises)], deadline)
+def _lines_to(premises: Sequence[Premise], goal: Expr, budget: Budget) -> list[Line]:
+    clues = Clues([goal, *(premise.formula for premise in premises)], budget)
     if not (end := argument(premises, goal, clues)):
         return []
     writer = _Writer(clues.cells)

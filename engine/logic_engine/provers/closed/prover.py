@@ -13,7 +13,8 @@ from logic_checker.program import Program
 from logic_engine.evidence.results import Attempt, Countermodel, Prover, Value, foresee, shown_value
 from logic_engine.provers.closed.grounds import Grounds
 from logic_engine.provers.closed.strata import Strata
-from logic_engine.provers.forward.saturation import Fact, LimitError
+from logic_engine.provers.forward.saturation import Fact
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 # With no more atoms than this in the tables, Z3 gets the premises as they are, and so can tell which ones it needs.
 FEW_ATOMS = 60
@@ -50,17 +51,17 @@ class ClosedProver:
         # Reducing a quantifier could use up the time of another question.
         self._foreseen += (goal for goal in goals if not any(isinstance(node, Bind) for node in walk(goal)))
 
-    def prove(self, goals: Sequence[Expr], deadline: float) -> list[Attempt]:
-        self._strata.deadline = deadline
+    def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
+        self._strata.budget = budget
         try:
             self._strata.evaluate()
             self._read_premises()
             reduced = [self._reducer.formula(goal) for goal in goals]
             attempts = [self._evaluated(goal, *each) for goal, each in zip(goals, reduced, strict=True)]
             open_goals = [(goal, *each) for goal, each, done in zip(goals, reduced, attempts, strict=True) if not done]
-            solved = iter(self._solved(open_goals, deadline) if open_goals else ())
+            solved = iter(self._solved(open_goals, budget) if open_goals else ())
             return [attempt or next(solved) for attempt in attempts]
-        except LimitError as error:
+        except GaveUpError as error:
             return [Attempt(goal, "undecided", reason=str(error)) for goal in goals]
 
     def _read_premises(self) -> None:
@@ -112,19 +113,19 @@ class ClosedProver:
     def _whole(self) -> Prover:
         return self._solver(self._program.classical)
 
-    def _solved(self, goals: Sequence[tuple[Expr, Expr, list[Fact]]], deadline: float) -> list[Attempt]:
+    def _solved(self, goals: Sequence[tuple[Expr, Expr, list[Fact]]], budget: Budget) -> list[Attempt]:
         """Each goal comes with what is left of it, and what that rests on."""
         foreseen, self._foreseen = self._foreseen, []
         if self._is_small:
             foresee(self._whole, foreseen)
-            return self._whole.prove([goal for goal, _, _ in goals], deadline)
+            return self._whole.prove([goal for goal, _, _ in goals], budget)
         left = [reduced for _, reduced, _ in goals]
         needs_everyone = self._needs_everyone or any(map(_speaks_of_anyone, left))
         if needs_everyone not in self._solvers:
             naming = [premise for premise in self._program.naming if needs_everyone or not premise.closes]
             self._solvers[needs_everyone] = self._solver([*self._for_the_solver, *naming])
         foresee(self._solvers[needs_everyone], (self._reducer.formula(goal)[0] for goal in foreseen))
-        attempts = self._solvers[needs_everyone].prove(left, deadline)
+        attempts = self._solvers[needs_everyone].prove(left, budget)
         return [self._restored(each, goal, grounds) for each, (goal, _, grounds) in zip(attempts, goals, strict=True)]
 
     @cached_property

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, NoReturn
 
 from logic_checker import formulas
+from logic_checker.built_ins import FUNCTIONS
 from logic_checker.formulas import (
     Apply,
     Bind,
@@ -22,7 +23,6 @@ from logic_checker.formulas import (
 )
 from logic_checker.sorts import BOOL, Sort
 from logic_checker.theory import Theory
-from logic_checker.values import day_of
 from logic_engine.kernel.situations import Exact, Situation, UnboundedError
 from logic_engine.provers.closed.uses import Uses, uses_in
 from logic_engine.provers.forward.joins import Row, constant_value
@@ -106,8 +106,6 @@ class Reducer:
             case Op("not", (inner,)):
                 result = self.reduced(inner, bound)
                 return negation(result) if isinstance(result, Expr) else not result
-            case Op("date"):
-                return day_of(expr)
             case Op():
                 return self._operation(expr, [self.reduced(arg, bound) for arg in expr.args])
         assert isinstance(expr, Bind)
@@ -195,7 +193,7 @@ class Reducer:
         if bind.op == "distinct":
             return self._operation(Op("distinct", (bind.body,) * len(cases)), cases) if cases[1:] else True
         if bind.op in ("min", "max"):
-            return self._operation(Op(bind.op, (bind.body,) * len(cases)), cases) if cases[1:] else cases[0]
+            return self._operation(Op(FUNCTIONS[bind.op], (bind.body,) * len(cases)), cases) if cases[1:] else cases[0]
         known: Exact = sum(filter(is_value, cases))
         rest = [case for case in cases if not is_value(case)]
         if bind.op == "count":

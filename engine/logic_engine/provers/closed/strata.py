@@ -43,7 +43,7 @@ class Strata(Saturation):
                     self._note(premise, part)
 
     def evaluate(self) -> None:
-        """Raises `LimitError`, and can then be called again to go on."""
+        """Raises `GaveUpError`, and can then be called again to go on."""
         while self._waiting:
             names = {symbol.name for symbol in self._waiting[0]}
             try:

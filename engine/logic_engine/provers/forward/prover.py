@@ -8,9 +8,10 @@ from logic_checker.premises import Premise
 from logic_checker.rules import forward_rules
 from logic_checker.theory import Signature
 from logic_engine.evidence.derivation import Derivation, Line
-from logic_engine.evidence.results import Attempt, Value, part_of_the_way
+from logic_engine.evidence.results import Attempt, Value
 from logic_engine.provers.forward.joins import Row, as_literal, clauses, constant_value
-from logic_engine.provers.forward.saturation import Fact, LimitError, Saturation, Support, all_of
+from logic_engine.provers.forward.saturation import Fact, Saturation, Support, all_of
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 
 class ForwardProver(Saturation):
@@ -21,21 +22,21 @@ class ForwardProver(Saturation):
         for premise in premises:
             self._add(premise)
 
-    def prove(self, goals: Sequence[Expr], deadline: float) -> list[Attempt]:
+    def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
         # What is derived when a limit stops the search still counts, so some time is kept for looking at it.
-        self.deadline = part_of_the_way(deadline, 0.9)
+        self.budget = budget.share(0.9)
         unfinished = ""
         try:
             self._saturate()
-        except LimitError as error:
+        except GaveUpError as error:
             unfinished = str(error)
-        self.deadline = deadline
+        self.budget = budget
         return [self._attempt(goal, unfinished) for goal in goals]
 
     def _attempt(self, goal: Expr, unfinished: str) -> Attempt:
         try:
             support = self._support(goal, {})
-        except LimitError as error:
+        except GaveUpError as error:
             support, unfinished = None, str(error)
         if support is None:
             return Attempt(goal, "undecided" if unfinished else "unprovable", reason=unfinished)

@@ -1,7 +1,5 @@
 """Semi-naive evaluation. Each new fact is joined once with the facts before it, through indexes."""
 
-import math
-import time
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -11,8 +9,8 @@ from logic_checker.formulas import Expr, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.sorts import Sort
 from logic_checker.theory import Signature
-from logic_engine.evidence.results import OUT_OF_TIME
 from logic_engine.provers.forward.joins import Clause, Probe, Relation, Row, join_order, picker
+from logic_engine.runtime.budget import UNLIMITED, GaveUpError
 from logic_grammar.limits import MAX_DERIVED_FACTS
 
 Fact = tuple[Relation, Row]
@@ -20,10 +18,6 @@ Support = tuple[Fact, ...]
 # Goes on with a join, from the slots' values and the facts that are matched so far.
 Continuation = Callable[[list[Any], Support], None]
 T = TypeVar("T")
-
-
-class LimitError(Exception):
-    """The argument says which limit."""
 
 
 class _Index(Generic[T]):
@@ -42,7 +36,7 @@ class Saturation(ABC):
     """A semantics says which clauses to add, and how the parts of a body that are not joined are tested."""
 
     def __init__(self, signature: Signature) -> None:
-        self.deadline = math.inf
+        self.budget = UNLIMITED
         # The premise and the facts that first gave each fact.
         self.reasons: dict[Fact, tuple[Premise, Support]] = {}
         self._new: deque[Fact] = deque()
@@ -174,10 +168,9 @@ class Saturation(ABC):
     def tick(self) -> None:
         self._ticks += 1
         if self._ticks % 256 == 0:
-            if time.monotonic() > self.deadline:
-                raise LimitError(OUT_OF_TIME)
+            self.budget.check()
             if len(self.reasons) > MAX_DERIVED_FACTS:
-                raise LimitError(f"the rules derive more than {MAX_DERIVED_FACTS:,} facts")
+                raise GaveUpError(f"the rules derive more than {MAX_DERIVED_FACTS:,} facts")
 
     def domain(self, sort: Sort) -> Sequence[Any]:
         return sort.members or self._individuals[sort]

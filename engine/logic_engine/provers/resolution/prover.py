@@ -1,25 +1,26 @@
 """`classical` by resolution. A refutation counts only once the kernel has checked it."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from logic_checker.formulas import FALSE, Expr, negation
 from logic_checker.premises import Premise
-from logic_engine.evidence.results import OUT_OF_TIME, Attempt
+from logic_engine.evidence.results import Attempt
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.refutations import Refutation, check_refutation
+from logic_engine.provers.cores import shrunk
 from logic_engine.provers.resolution.clauses import Clause
 from logic_engine.provers.resolution.decomposer import Decomposer
 from logic_engine.provers.resolution.readable import refutation_proof
 from logic_engine.provers.resolution.replay import Codec
 from logic_engine.provers.resolution.router import Router
+from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
 
 REJECTED = "the kernel rejected the proof that was found"
 _TURN_SECONDS = 0.02
 
 
-class Search:
+class ResolutionSearch:
     """The search for a contradiction between the premises and one goal's negation. It can be paused."""
 
     def __init__(self, premises: Sequence[Premise], goal: Expr) -> None:
@@ -33,9 +34,9 @@ class Search:
         self._router = Router(self._codec.equality_of)
         self._running = self._router.search(map(self._codec.clause, self._decomposer.steps()))
 
-    def advance(self, until: float) -> Attempt | None:
+    def advance(self, budget: Budget) -> Attempt | None:
         try:
-            while not self.attempt and time.monotonic() < until:
+            while not self.attempt and not budget.is_spent:
                 next(self._running)
         except StopIteration as end:
             self.attempt = self._proved(end.value) if end.value else self._exhausted()
@@ -68,32 +69,35 @@ class ResolutionProver:
         self._premises = premises
         self._minimize = minimize
 
-    def prove(self, goals: Sequence[Expr], deadline: float) -> list[Attempt]:
+    def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
         ended: dict[Expr, Attempt] = {}
-        running = {goal: Search(self._premises, goal) for goal in goals}
-        while running and (now := time.monotonic()) < deadline:
+        running = {goal: ResolutionSearch(self._premises, goal) for goal in goals}
+        while running and not budget.is_spent:
             search = running.pop(goal := next(iter(running)))
-            if not (attempt := search.advance(min(deadline, now + _TURN_SECONDS))):
+            if not (attempt := search.advance(budget.at_most(_TURN_SECONDS))):
                 running[goal] = search
                 continue
             ended[goal] = replace(attempt, goal=goal)
             if attempt.status == "proved" and negation(goal) in running:
                 # The opposite now follows just if the premises conflict, which is the smaller question.
-                running[negation(goal)] = Search(self._premises, FALSE)
+                running[negation(goal)] = ResolutionSearch(self._premises, FALSE)
         attempts = [ended.get(goal) or Attempt(goal, "undecided", reason=OUT_OF_TIME) for goal in goals]
         return [
-            _minimized(each, deadline) if self._minimize and each.status == "proved" and each.goal == FALSE else each
+            _minimized(each, budget) if self._minimize and each.status == "proved" and each.goal == FALSE else each
             for each in attempts
         ]
 
 
-def _minimized(attempt: Attempt, deadline: float) -> Attempt:
-    is_minimal = True
-    for candidate in attempt.premises:
-        if rest := [premise for premise in attempt.premises if premise is not candidate]:
-            if len(rest) == len(attempt.premises):
-                continue
-            smaller = Search(rest, attempt.goal).advance((time.monotonic() + deadline) / 2)
-            is_minimal &= smaller is not None and smaller.status != "undecided"
-            attempt = smaller if smaller and smaller.status == "proved" else attempt
+def _minimized(attempt: Attempt, budget: Budget) -> Attempt:
+    def among(premises: list[Premise], part: Budget) -> Sequence[Premise] | None:
+        nonlocal attempt
+        found = ResolutionSearch(premises, attempt.goal).advance(part)
+        if not found or found.status == "undecided":
+            raise GaveUpError(found.reason if found else OUT_OF_TIME)
+        if found.status == "unprovable":
+            return None
+        attempt = found
+        return found.premises
+
+    _, is_minimal = shrunk(attempt.premises, among, budget)
     return replace(attempt, is_minimal=is_minimal)

@@ -12,7 +12,8 @@ from functools import lru_cache, reduce
 from itertools import product
 from typing import assert_never
 
-from logic_checker.arithmetic import quotient_by_zero
+from logic_checker.arithmetic import stand_in
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import (
     CONNECTIVES,
     Apply,
@@ -77,6 +78,8 @@ def _decimal(value: Fraction) -> str:
 
 def _operation(expr: Op, operands: Sequence[str]) -> str:
     match op := expr.op:
+        case BuiltIn():
+            return _built_in(expr, op, operands)
         case "not" | "and" | "or" | "xor" | "=" | "<" | "<=" | ">" | ">=" | "distinct" | "+" | "*":
             return _call(op, operands)
         case "->" | "<->" | "!=" | "neg" | "if":
@@ -85,28 +88,32 @@ def _operation(expr: Op, operands: Sequence[str]) -> str:
             return f"(let ((?.in {operands[0]})) {_chain('or', [f'(= ?.in {each})' for each in operands[1:]])})"
         case "ord":
             return operands[0]
-        case "/" | "div" | "mod":
-            if not (unknown := quotient_by_zero(expr)):
-                return _call(op, operands)
-            zero, by_zero = "0.0" if op == "/" else "0", identifier("f.", unknown.name)
-            return _with_names(operands, f"(ite (= ?.1 {zero}) ({by_zero} ?.0) ({op} ?.0 ?.1))")
+        case "/":
+            return _where_proper(expr, "(distinct ?.1 0.0)", "(/ ?.0 ?.1)", operands)
         case "abs":
             return (
                 _call(op, operands) if sort_of(expr) != REAL else _with_names(operands, "(ite (< ?.0 0.0) (- ?.0) ?.0)")
             )
-        case "min" | "max":
-            better = f"(ite ({'<=' if op == 'min' else '>='} ?.0 ?.1) ?.0 ?.1)"
-            return reduce(lambda best, other: _with_names([best, other], better), operands)
-        case "floor":
-            return _call("to_int", operands)
-        case "round":
-            return _with_names(operands, "(ite (< ?.0 0.0) (- (to_int (- 0.5 ?.0))) (to_int (+ 0.5 ?.0)))")
-        case "date":
-            return _number(day_of(expr))
         case "possible" | "necessary" | "value" | "minimum" | "maximum" | "solutions":
             raise ValueError(f"`{op}` speaks of all situations, which a solver cannot")
         case _:
             assert_never(op)
+
+
+def _built_in(call: Op, function: BuiltIn, operands: Sequence[str]) -> str:
+    definition = function.definition
+    if (day := day_of(call)) is not None:
+        return _number(day)
+    if definition.takes_more:
+        return reduce(lambda first, second: _with_names([first, second], definition.smt), operands)
+    return _where_proper(call, definition.domain.smt if definition.domain else "true", definition.smt, operands)
+
+
+def _where_proper(term: Op, is_proper: str, value: str, operands: Sequence[str]) -> str:
+    if unknown := stand_in(term):
+        otherwise = _call(identifier("f.", unknown.name), [f"?.{index}" for index in range(len(operands))])
+        value = f"(ite {is_proper} {value} {otherwise})"
+    return _with_names(operands, value)
 
 
 def _with_names(operands: Sequence[str], body: str) -> str:
@@ -159,7 +166,7 @@ class Encoder:
             for node in walk(formula):
                 if isinstance(node, Bind):
                     commands += self._declare_sorts(variable.sort for variable in node.variables)
-                symbol = node.symbol if isinstance(node, Apply) else isinstance(node, Op) and quotient_by_zero(node)
+                symbol = node.symbol if isinstance(node, Apply) else isinstance(node, Op) and stand_in(node)
                 if symbol and symbol.kind != "member" and symbol not in self._declared:
                     self._declared.add(symbol)
                     commands += self._declare_sorts((*symbol.params, symbol.result))
@@ -217,7 +224,10 @@ class Encoder:
             case Var(name):
                 return identifier("?", name)
             case Op(op, args):
-                is_real = op in ("/", "floor", "round") or (op not in CONNECTIVES and REAL in map(sort_of, args))
+                is_real = op == "/" or (op not in CONNECTIVES and REAL in map(sort_of, args))
+                if isinstance(op, BuiltIn) and op.definition.gives:
+                    reals = zip((sort == REAL for sort in op.definition.takes), args, strict=True)
+                    return _operation(expr, [self._as(*each, copies) for each in reals])
                 return _operation(expr, [self._as(is_real, arg, copies) for arg in args])
             case Decimal(value):
                 return _decimal(value)

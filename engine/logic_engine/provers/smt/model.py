@@ -15,6 +15,7 @@ from logic_checker.sorts import REAL, DateSort, FormulaSort, IntegerSort, Listed
 from logic_engine.evidence.results import Countermodel, Value, shown_value
 from logic_engine.kernel.situations import Exact, Situation, UnboundedError
 from logic_engine.provers.smt.encoding import Encoder, member_code, sort_name
+from logic_engine.runtime.budget import Budget
 from logic_grammar.limits import MAX_COMPUTED_DIGITS
 
 # A table with at most this many rows is shown whole.
@@ -44,9 +45,9 @@ class Model:
         self._shown: dict[Symbol, dict[tuple[Value, ...], Value]] = {}
         self._countermodels: dict[tuple[tuple[Symbol, ...], bool], Countermodel] = {}
 
-    def satisfies(self, formulas: Sequence[Expr], deadline: float) -> bool | None:
+    def satisfies(self, formulas: Sequence[Expr], budget: Budget) -> bool | None:
         """`None` if no formula is false, but one ranges over too many integers to evaluate."""
-        situation = Situation(self._individuals, self._lookup, deadline)
+        situation = Situation(self._individuals, self._lookup, budget)
         outcome: bool | None = True
         for formula in formulas:
             try:

@@ -8,24 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import z3
-
 from logic_checker.formulas import FALSE, Expr, negation, symbols_in
 from logic_checker.premises import Premise
-from logic_engine.evidence.results import OUT_OF_TIME, Attempt, part_of_the_way
+from logic_engine.evidence.results import Attempt
+from logic_engine.provers.cores import shrunk
 from logic_engine.provers.smt.foresight import Foresight
 from logic_engine.provers.smt.model import Model, UnwritableNumberError
-from logic_engine.provers.smt.session import (
-    FIRST_TURN_SECONDS,
-    MAX_MODEL_SIZE,
-    TURN_GROWTH,
-    Session,
-    fewest_individuals,
-    has_open_quantifier,
-)
+from logic_engine.provers.smt.session import Session
+from logic_engine.provers.smt.solver import MAX_MODEL_SIZE, Search, Solver, fewest_individuals, turns
+from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
 
 if TYPE_CHECKING:
-    from logic_engine.provers.resolution.prover import Search
+    from logic_engine.provers.resolution.prover import ResolutionSearch
 
 # The most by which resolution can delay an answer of Z3's. Once Z3 has given up, it has all the time that is left.
 _RESOLUTION_SECONDS = 0.25
@@ -39,19 +33,19 @@ _MOST_PREMISES_ASIDE = 16
 
 
 @dataclass
-class _Search:
-    goal: Expr
+class _Goal:
+    """The state of the work on one goal, which goes on in each turn from where it stopped."""
+
+    formula: Expr
+    search: Search
     attempt: Attempt | None = None
-    core: Sequence[int] = ()
-    # Why Z3 stopped, if more time would not help it.
-    gave_up: str = ""
-    model_size: int = 1
+    # The premises' formulas that a proof used.
+    core: Sequence[Expr] = ()
     # The situation that refutes the goal, if the kernel could evaluate all of it.
     model: Model | None = None
-    # These go on in the next turn from where they stopped.
+    # A situation of Z3's that the kernel has not finished evaluating.
     unchecked: Model | None = None
-    small_models: Session | None = None
-    resolution: "Search | None" = None
+    resolution: "ResolutionSearch | None" = None
     saturated: Attempt | None = None
 
 
@@ -67,184 +61,147 @@ class Z3Prover:
         self._premises = premises
         self._formulas = [premise.formula for premise in premises]
         self._minimize = minimize
-        self._symbols = symbols_in(self._formulas)
         self._least_size = fewest_individuals(self._formulas)
-        self._session = Session(self._formulas)
+        self._solver = Solver(symbols_in(self._formulas))
         self._foresight = Foresight(self._formulas)
-        self._aside: tuple[Session, list[int]] | None = None
+        self._aside: Session | None = None
         # Models of the premises, which often refute a later goal with no search.
         self._models: deque[Model] = deque(maxlen=4)
 
     def foresee(self, goals: Iterable[Expr]) -> None:
         self._foresight.expect(goals)
 
-    def prove(self, goals: Sequence[Expr], deadline: float) -> list[Attempt]:
+    def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
         known = list(self._models)
-        attempts = [self._finished(search, deadline) for search in self._searches(goals, deadline)]
+        attempts = [self._finished(goal, budget) for goal in self._pursued(goals, budget)]
         if self._models and self._models[0] not in known:
-            until = part_of_the_way(deadline, _SHARE_FOR_LOOKING_AHEAD)
-            self._foresight.look_ahead(self._models[0], self._evaluated_against, until)
+            self._foresight.look_ahead(self._models[0], self._evaluated_against, budget.share(_SHARE_FOR_LOOKING_AHEAD))
         return attempts
 
-    def _searches(self, goals: Sequence[Expr], deadline: float) -> list[_Search]:
-        searches = [_Search(goal, model_size=self._least_size) for goal in goals]
-        turn, self._resolution_seconds = FIRST_TURN_SECONDS, _RESOLUTION_SECONDS
-        with suppress(TimeoutError):
-            for search in searches:
-                self._recall(search, deadline)
-            while time.monotonic() < deadline and (pending := [search for search in searches if not search.attempt]):
-                for search in pending:
-                    self._advance(search, turn, deadline)
-                turn *= TURN_GROWTH
-        return searches
-
-    def _evaluated_against(self, goal: Expr, deadline: float) -> Model | None:
-        (search,) = self._searches([goal], deadline)
-        return search.model
-
-    def with_smallest_countermodel(self, attempt: Attempt, deadline: float) -> Attempt:
-        """The same, but that the largest open sort has as few individuals as it can, if time allows."""
+    def with_smallest_countermodel(self, attempt: Attempt, budget: Budget) -> Attempt:
+        """The same attempt, with as few individuals in the largest open sort as there can be, if time allows."""
         individuals = attempt.countermodel.individuals.values() if attempt.countermodel else ()
-        with suppress(TimeoutError):
+        goal = self._begun(attempt.goal)
+        with suppress(GaveUpError):
             for size in range(self._least_size, min(max(map(len, individuals), default=0), MAX_MODEL_SIZE)):
-                if time.monotonic() > deadline:
+                if isinstance(found := self._solver.session(size).search(self._formulas, budget, goal.formula), Model):
+                    self._check(goal, found, budget)
                     break
-                session = Session(self._formulas, size)
-                if session.refute(attempt.goal, deadline) == z3.sat:
-                    self._check(search := _Search(attempt.goal), self._model(session, attempt.goal), deadline)
-                    return search.attempt if search.attempt and search.attempt.countermodel else attempt
-        return attempt
+        return goal.attempt if goal.attempt and goal.attempt.countermodel else attempt
 
-    def _recall(self, search: _Search, deadline: float) -> None:
-        goal = search.goal
-        if (core := self._foresight.proved.get(goal)) is not None:
-            search.attempt, search.core = Attempt(goal, "proved"), core
+    def _begun(self, formula: Expr) -> _Goal:
+        return _Goal(formula, Search(self._solver, self._formulas, formula, self._least_size))
+
+    def _pursued(self, formulas: Sequence[Expr], budget: Budget) -> list[_Goal]:
+        """The goals take turns, until each has its attempt or the time is up."""
+        goals = list(map(self._begun, formulas))
+        self._resolution_seconds = _RESOLUTION_SECONDS
+        with suppress(GaveUpError):
+            for goal in goals:
+                self._recall(goal, budget)
+            for turn in turns():
+                if budget.is_spent or not (pending := [goal for goal in goals if not goal.attempt]):
+                    break
+                for goal in pending:
+                    self._advance(goal, turn, budget)
+        return goals
+
+    def _evaluated_against(self, formula: Expr, budget: Budget) -> Model | None:
+        return self._pursued([formula], budget)[0].model
+
+    def _recall(self, goal: _Goal, budget: Budget) -> None:
+        """Settles the goal if what was found for earlier goals is enough."""
+        formula = goal.formula
+        if (core := self._foresight.proved.get(formula)) is not None:
+            goal.attempt, goal.core = Attempt(formula, "proved"), core
             return
-        for model in filter(None, [self._foresight.refuted.get(goal), *self._models]):
+        for model in filter(None, [self._foresight.refuted.get(formula), *self._models]):
             with suppress(UnwritableNumberError):
-                if model.satisfies([negation(goal)], deadline):
-                    search.attempt = Attempt(goal, "unprovable", countermodel=model.countermodel(goal, True))
-                    search.model = model
+                if model.satisfies([negation(formula)], budget):
+                    goal.attempt = Attempt(formula, "unprovable", countermodel=model.countermodel(formula, True))
+                    goal.model = model
                     return
 
-    def _advance(self, search: _Search, turn: float, deadline: float) -> None:
-        if not (search.gave_up or search.unchecked):
-            self._ask_z3(search, min(deadline, time.monotonic() + turn))
-        if search.unchecked:
+    def _advance(self, goal: _Goal, turn: float, budget: Budget) -> None:
+        """One turn each for Z3, the evaluation of its situation, the search among few individuals, and resolution."""
+        search = goal.search
+        found = goal.unchecked or search.unbounded(budget.at_most(turn))
+        if isinstance(found, list):
+            goal.attempt, goal.core = Attempt(goal.formula, "proved"), found
+            return
+        is_quantified = self._solver.has_open_quantifier(self._formulas, goal.formula)
+        if found:
             # Z3 keeps all individuals apart, so a smaller model may be found before its own is evaluated.
-            with suppress(TimeoutError):
-                until = time.monotonic() + turn if self._has_open_quantifier(search.goal) else deadline
-                self._check(search, search.unchecked, min(deadline, until))
-                search.unchecked, search.gave_up = None, "Z3's model did not pass the check"
-        if not search.attempt and self._has_open_quantifier(search.goal):
-            self._try_small_models(search, min(deadline, time.monotonic() + turn), deadline)
+            goal.unchecked = found
+            with suppress(GaveUpError):
+                self._check(goal, found, budget.at_most(turn) if is_quantified else budget)
+                goal.unchecked, search.gave_up = None, "Z3's model did not pass the check"
+        if not goal.attempt and is_quantified:
+            if small := search.among_few(budget.at_most(turn)):
+                self._check(goal, small, budget)
             # Where Z3 has a model there is no proof to find, and a large one only takes some turns to evaluate.
-            is_evaluating = search.unchecked and turn < _LAST_TURN_FOR_A_COUNTERMODEL
-            may_resolve = self._with_resolution and not (search.attempt or is_evaluating)
-            is_resolving = may_resolve and self._try_resolution(search, turn, deadline)
-            if is_resolving or search.model_size <= MAX_MODEL_SIZE:
+            is_evaluating = goal.unchecked and turn < _LAST_TURN_FOR_A_COUNTERMODEL
+            may_resolve = self._with_resolution and not (goal.attempt or is_evaluating)
+            if (may_resolve and self._try_resolution(goal, turn, budget)) or search.has_more_sizes:
                 return
-        if not search.attempt and search.gave_up:
-            search.attempt = search.saturated or Attempt(search.goal, "undecided", reason=search.gave_up)
+        if not goal.attempt and search.gave_up:
+            goal.attempt = goal.saturated or Attempt(goal.formula, "undecided", reason=search.gave_up)
 
-    def _ask_z3(self, search: _Search, until: float) -> None:
-        outcome = self._session.refute(search.goal, until)
-        if outcome == z3.unsat:
-            search.attempt, search.core = Attempt(search.goal, "proved"), self._session.core()
-        elif outcome == z3.sat:
-            search.unchecked = self._model(self._session, search.goal)
-        elif (reason := self._session.why_unknown(until)) != OUT_OF_TIME:
-            search.gave_up = reason
-
-    def _has_open_quantifier(self, goal: Expr) -> bool:
-        return self._premises_have_open_quantifier or has_open_quantifier([goal])
-
-    @cached_property
-    def _premises_have_open_quantifier(self) -> bool:
-        return has_open_quantifier(self._formulas)
-
-    def _try_small_models(self, search: _Search, until: float, deadline: float) -> None:
-        while not search.attempt and search.model_size <= MAX_MODEL_SIZE and time.monotonic() < until:
-            session = search.small_models = search.small_models or Session(self._formulas, search.model_size)
-            outcome = session.refute(search.goal, until)
-            if outcome == z3.sat:
-                self._check(search, self._model(session, search.goal), deadline)
-            elif outcome == z3.unknown and session.why_unknown(until) == OUT_OF_TIME:
-                return
-            # A size covers all the smaller ones too, so sizes can be skipped.
-            search.model_size += 1 + search.model_size // 4
-            search.small_models = None
-
-    def _try_resolution(self, search: _Search, turn: float, deadline: float) -> bool:
-        """Whether it has more to try."""
+    def _try_resolution(self, goal: _Goal, turn: float, budget: Budget) -> bool:
+        """Gives resolution a turn, and says whether it has more to try."""
         # Few questions get this far, and the others need not wait for the import.
-        from logic_engine.provers.resolution.prover import Search
+        from logic_engine.provers.resolution.prover import ResolutionSearch
 
-        seconds = turn if search.gave_up else min(turn, self._resolution_seconds)
-        search.resolution = search.resolution or Search(self._premises, search.goal)
-        # The budget is processor time, so that it buys the same search on a busy machine.
+        seconds = turn if goal.search.gave_up else min(turn, self._resolution_seconds)
+        goal.resolution = goal.resolution or ResolutionSearch(self._premises, goal.formula)
         started = time.thread_time()
-        attempt = search.resolution.advance(min(deadline, time.monotonic() + seconds))
+        attempt = goal.resolution.advance(budget.at_most(seconds))
         self._resolution_seconds -= time.thread_time() - started
         if attempt and attempt.status == "proved":
-            cited = {premise.label for premise in attempt.premises}
-            search.attempt = attempt
-            search.core = [index for index, premise in enumerate(self._premises) if premise.label in cited]
+            goal.attempt, goal.core = attempt, [premise.formula for premise in attempt.premises]
         elif attempt and attempt.status == "unprovable":
-            search.saturated = attempt
-            search.attempt = attempt if turn >= _LAST_TURN_FOR_A_COUNTERMODEL else None
+            goal.saturated = attempt
+            goal.attempt = attempt if turn >= _LAST_TURN_FOR_A_COUNTERMODEL else None
         return not attempt
 
-    def _model(self, session: Session, goal: Expr) -> Model:
-        return session.model(self._symbols, [goal])
-
-    def _check(self, search: _Search, model: Model, deadline: float) -> None:
-        """Ends the search, unless the kernel finds that `model` is no countermodel."""
-        goal = search.goal
+    def _check(self, goal: _Goal, model: Model, budget: Budget) -> None:
+        """Settles the goal, unless the kernel finds that `model` is no countermodel."""
+        formula = goal.formula
         try:
-            if (holds := model.satisfies([*self._formulas, negation(goal)], deadline)) is not False:
-                search.attempt = Attempt(goal, "unprovable", countermodel=model.countermodel(goal, bool(holds)))
+            if (holds := model.satisfies([*self._formulas, negation(formula)], budget)) is not False:
+                goal.attempt = Attempt(formula, "unprovable", countermodel=model.countermodel(formula, bool(holds)))
             if holds:
-                search.model = model
+                goal.model = model
                 self._models.appendleft(model)
         except UnwritableNumberError as error:
-            search.attempt = Attempt(goal, "undecided", reason=f"it involves {error}")
+            goal.attempt = Attempt(formula, "undecided", reason=f"it involves {error}")
 
-    def _finished(self, search: _Search, deadline: float) -> Attempt:
-        if not search.attempt:
-            return search.saturated or Attempt(search.goal, "undecided", reason=OUT_OF_TIME)
-        if search.attempt.status != "proved":
-            return search.attempt
-        core, is_minimal = self._minimized(search, deadline) if self._minimize else (search.core, False)
-        proof = search.attempt.proof if len(core) == len(search.core) else None
-        premises = tuple(self._premises[index] for index in core)
-        return replace(search.attempt, premises=premises, is_minimal=is_minimal, proof=proof)
+    def _finished(self, goal: _Goal, budget: Budget) -> Attempt:
+        if not goal.attempt:
+            return goal.saturated or Attempt(goal.formula, "undecided", reason=OUT_OF_TIME)
+        if goal.attempt.status != "proved":
+            return goal.attempt
+        # Of premises that say the same, the first is the one to name.
+        core = list(dict.fromkeys(goal.core))
+        smaller, is_minimal = self._minimized(goal.formula, core, budget) if self._minimize else (core, False)
+        proof = goal.attempt.proof if len(smaller) == len(core) else None
+        premises = tuple(self._premise_of[id(formula)] for formula in smaller)
+        return replace(goal.attempt, premises=premises, is_minimal=is_minimal, proof=proof)
 
-    def _session_for(self, core: Sequence[int]) -> tuple[Session, Sequence[int]]:
-        """One that has these premises and not many others, and the indexes of all that it has."""
-        if len(self._formulas) - len(core) < _MANY_IDLE_PREMISES:
-            return self._session, range(len(self._formulas))
-        # Making a solver takes longer than these checks do, so one serves for several proofs.
-        if not self._aside or len(self._aside[1]) > _MOST_PREMISES_ASIDE:
-            self._aside = Session(), []
-        session, held = self._aside
-        new = sorted(set(core).difference(held))
-        session.add([self._formulas[index] for index in new])
-        held += new
-        return session, held
+    @cached_property
+    def _premise_of(self) -> dict[int, Premise]:
+        return {id(premise.formula): premise for premise in reversed(self._premises)}
 
-    def _minimized(self, search: _Search, deadline: float) -> tuple[Sequence[int], bool]:
+    def _minimized(self, goal: Expr, core: Sequence[Expr], budget: Budget) -> tuple[list[Expr], bool]:
         """A conflict is promised to be minimal and gets most of the time left; an answer's premises get little."""
-        until = part_of_the_way(deadline, 0.8 if search.goal == FALSE else 0.05)
-        session, held = self._session_for(search.core)
-        core, is_minimal = [held.index(index) for index in search.core], True
-        for candidate in core:
-            if (now := time.monotonic()) > until:
-                is_minimal = False
-                break
-            if candidate in core:
-                rest = [index for index in core if index != candidate]
-                outcome = session.refute(search.goal, now + (until - now) / 2, rest)
-                core = session.core() if outcome == z3.unsat else core
-                is_minimal &= outcome != z3.unknown
-        return [held[index] for index in core], is_minimal
+        session = self._solver.session()
+        if len(self._formulas) - len(core) >= _MANY_IDLE_PREMISES:
+            # Making a solver takes longer than these checks do, so one serves for several proofs.
+            if not self._aside or self._aside.formula_count > _MOST_PREMISES_ASIDE:
+                self._aside = Session()
+            session = self._aside
+
+        def among(formulas: list[Expr], part: Budget) -> list[Expr] | None:
+            return found if isinstance(found := session.search(formulas, part, goal), list) else None
+
+        return shrunk(core, among, budget.share(0.8 if goal == FALSE else 0.05))

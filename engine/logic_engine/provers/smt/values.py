@@ -1,7 +1,6 @@
 """What only Z3 itself can do for questions of value: guess an extreme, and count situations quickly."""
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
@@ -11,8 +10,9 @@ import z3
 
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, members_of, sort_of, symbols_in, walk
 from logic_checker.sorts import BOOL
-from logic_engine.evidence.results import OUT_OF_TIME
 from logic_engine.provers.smt.encoding import Encoder, sort_name
+from logic_engine.provers.smt.session import is_satisfiable, milliseconds, was_stopped
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar.limits import MAX_COMPUTED_DIGITS
 
 
@@ -24,7 +24,7 @@ class Bound(NamedTuple):
 
 
 def guess_bound(
-    formulas: Sequence[Expr], term: Expr, kind: Literal["minimum", "maximum"], size: int, deadline: float
+    formulas: Sequence[Expr], term: Expr, kind: Literal["minimum", "maximum"], size: int, budget: Budget
 ) -> Bound | None:
     """Among situations with at most `size` individuals of each open sort.
 
@@ -39,17 +39,26 @@ def guess_bound(
     if "(forall " in asserted + target or "(exists " in asserted + target:
         return None
     optimizer = z3.Optimize()
-    optimizer.set(timeout=_milliseconds(deadline))
     optimizer.from_string("".join(encoder.declarations([*formulas, term])) + asserted + target)
     variable = z3.Real("target") if sort_name(sort_of(term)) == "Real" else z3.Int("target")
     objective = optimizer.minimize(variable) if kind == "minimum" else optimizer.maximize(variable)
-    if optimizer.check() != z3.sat:
+    # Its time limit is by the clock, so on a busy machine it may need another go.
+    while (outcome := _optimized(optimizer, budget)) is None:
+        pass
+    if outcome != z3.sat:
         return None
     parts = objective.lower_values() if kind == "minimum" else objective.upper_values()
     if not all(z3.is_int_value(part) or z3.is_rational_value(part) for part in parts):
         return None
     infinite, value, infinitesimal = (Fraction(part.as_string()) for part in parts)
     return Bound(None) if infinite else Bound(value, is_reached=not infinitesimal)
+
+
+def _optimized(optimizer: z3.Optimize, budget: Budget) -> z3.CheckSatResult | None:
+    """`None` if the clock stopped it while the budget had time left."""
+    optimizer.set(timeout=milliseconds(budget))
+    outcome = optimizer.check()
+    return None if outcome == z3.unknown and was_stopped(optimizer) and not budget.is_spent else outcome
 
 
 def _is_linear(expr: Expr) -> bool:
@@ -68,7 +77,7 @@ class Count(NamedTuple):
     reason: str = ""
 
 
-def count_situations(formulas: Sequence[Expr], symbols: Sequence[Symbol], deadline: float) -> Count:
+def count_situations(formulas: Sequence[Expr], symbols: Sequence[Symbol], budget: Budget) -> Count:
     """Those that make `formulas` true and differ in `symbols`, whose sorts are closed."""
     used = set(symbols_in(formulas))
     # A symbol that no formula has multiplies the count, with no search.
@@ -82,19 +91,16 @@ def count_situations(formulas: Sequence[Expr], symbols: Sequence[Symbol], deadli
     solver.from_string("".join(commands))
     variables = [(z3.Bool if sort_of(cell) == BOOL else z3.Int)(f"cell{index}") for index, cell in enumerate(cells)]
     found = 0
-    while time.monotonic() < deadline:
-        solver.set(timeout=_milliseconds(deadline))
-        outcome = solver.check()
-        if outcome == z3.unsat:
-            return Count(found * free)
-        if outcome == z3.unknown and time.monotonic() < deadline - 0.01:
-            return Count(found * free, f"Z3 gave up ({solver.reason_unknown().strip('()')})")
-        if outcome == z3.sat:
+    try:
+        while is_satisfiable(solver, budget):
             found += 1
             if is_too_long:
                 return Count(0, f"the count has more than {MAX_COMPUTED_DIGITS:,} digits")
             solver.add(_differing(variables, solver.model()))
-    return Count(found * free, OUT_OF_TIME)
+            budget.check()
+    except GaveUpError as error:
+        return Count(found * free, str(error))
+    return Count(found * free)
 
 
 def _naming(name: str, term: Expr, encoder: Encoder) -> str:
@@ -112,7 +118,3 @@ def _cells(symbol: Symbol) -> Iterator[Expr]:
 def _choices(symbol: Symbol) -> tuple[int, int]:
     """How many values each row of its table can have, and how many rows there are."""
     return 2 if symbol.result == BOOL else symbol.result.size, math.prod(sort.size for sort in symbol.params)
-
-
-def _milliseconds(deadline: float) -> int:
-    return max(1, round(1000 * (deadline - time.monotonic())))

@@ -1,0 +1,153 @@
+"""The one way to ask Z3 for a situation. Every prover and every check that needs Z3 goes through here.
+
+Z3 can search without end for a situation with a quantifier over an open sort, even where a small one exists. So its
+own search takes turns with searches among a few individuals, where the quantifiers are written out.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from logic_checker.formulas import Bind, Expr, Op, Symbol, sort_of, walk
+from logic_engine.provers.cores import shrunk
+from logic_engine.provers.smt.model import Model
+from logic_engine.provers.smt.session import Session
+from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
+
+MAX_MODEL_SIZE = 32
+# With more individuals than this, writing out the quantifiers is not worth trying first.
+FEW_INDIVIDUALS = 8
+
+
+def turns() -> Iterator[float]:
+    """The seconds of each turn. Each is longer than the last, so that a hard search starves no easy one."""
+    seconds = 0.1
+    while True:
+        yield seconds
+        seconds *= 2
+
+
+def fewest_individuals(formulas: Sequence[Expr]) -> int:
+    """There is no use in a size that cannot hold all who are said to differ."""
+    apart = (each.args for each in formulas if isinstance(each, Op) and each.op == "distinct")
+    return max((len(terms) for terms in apart if sort_of(terms[0]).is_open), default=1)
+
+
+class Solver:
+    """Answers one search after another. Their formulas may overlap, and each is encoded only once.
+
+    A situation has tables for `symbols`. With a `size`, no open sort has more individuals in any search.
+    """
+
+    def __init__(self, symbols: Sequence[Symbol] = (), size: int | None = None) -> None:
+        self._symbols = symbols
+        self._size = size
+        self._sessions: dict[int | None, Session] = {}
+        # By identity, since hashing a formula takes longer than most checks do.
+        self._is_quantified: dict[int, tuple[Expr, bool]] = {}
+        # The size that did last time is likely to do again.
+        self._likely_size = 1
+
+    def session(self, size: int | None = None) -> Session:
+        if size not in self._sessions:
+            self._sessions[size] = Session(self._symbols, size or self._size)
+        return self._sessions[size]
+
+    def search(self, formulas: Sequence[Expr], budget: Budget, goal: Expr | None = None) -> Model | list[Expr]:
+        """A situation in which `formulas` are true and any `goal` is false, or else a core of them that allows none.
+
+        The situation is on Z3's word, until the caller has it evaluated. Raises `GaveUpError`.
+        """
+        if not self.has_open_quantifier(formulas, goal):
+            return self.session().search(formulas, budget, goal)
+        search = Search(self, formulas, goal, max(self._likely_size, fewest_individuals(formulas)))
+        found: Model | list[Expr] | None = None
+        if search.size <= FEW_INDIVIDUALS:
+            found = search.of_one_size(budget.at_most(next(turns())))
+        for turn in turns():
+            if found is None and (found := search.unbounded(budget.at_most(turn))) is None:
+                found = search.among_few(budget.at_most(turn))
+            if found is not None:
+                break
+            budget.check()
+            if search.gave_up and not search.has_more_sizes:
+                raise GaveUpError(search.gave_up)
+        assert found is not None
+        self._likely_size = search.found_at or self._likely_size
+        return found
+
+    def is_possible(self, formulas: Sequence[Expr], budget: Budget) -> bool:
+        return isinstance(self.search(formulas, budget), Model)
+
+    def core(
+        self, kept: Sequence[Expr], candidates: Sequence[Expr], budget: Budget, goal: Expr | None = None
+    ) -> list[Expr] | None:
+        """Candidates that allow no such situation together with `kept`, each of them needed as far as time allows.
+
+        `None` if all the candidates together allow one.
+        """
+
+        def among(some: Sequence[Expr], part: Budget) -> list[Expr] | None:
+            if isinstance(found := self.search([*kept, *some], part, goal), Model):
+                return None
+            identities = set(map(id, found))
+            return [each for each in some if id(each) in identities]
+
+        return None if (core := among(candidates, budget)) is None else shrunk(core, among, budget)[0]
+
+    def has_open_quantifier(self, formulas: Sequence[Expr], goal: Expr | None = None) -> bool:
+        """Whether a search among few individuals differs from Z3's own."""
+        if self._size:
+            return False
+        for formula in formulas:
+            if id(formula) not in self._is_quantified:
+                self._is_quantified[id(formula)] = formula, _has_open_quantifier(formula)
+            if self._is_quantified[id(formula)][1]:
+                return True
+        return bool(goal and _has_open_quantifier(goal))
+
+
+class Search:
+    """One search of a `Solver`, for a caller that does other work between its turns. Each turn may find nothing."""
+
+    def __init__(self, solver: Solver, formulas: Sequence[Expr], goal: Expr | None, size: int) -> None:
+        self._solver = solver
+        self._formulas = formulas
+        self._goal = goal
+        # The number of individuals to try next, and the one with which a situation was found.
+        self.size, self.found_at = size, 0
+        # Why Z3's own search ended, if more time would not help it.
+        self.gave_up = ""
+
+    @property
+    def has_more_sizes(self) -> bool:
+        return self.size <= MAX_MODEL_SIZE
+
+    def unbounded(self, budget: Budget) -> Model | list[Expr] | None:
+        """Z3's own search, which alone can show that there is no situation."""
+        try:
+            return None if self.gave_up else self._solver.session().search(self._formulas, budget, self._goal)
+        except GaveUpError as error:
+            self.gave_up = "" if str(error) == OUT_OF_TIME else str(error)
+            return None
+
+    def among_few(self, budget: Budget) -> Model | None:
+        """Tries ever more individuals."""
+        while self.has_more_sizes and not budget.is_spent:
+            if model := self.of_one_size(budget):
+                return model
+        return None
+
+    def of_one_size(self, budget: Budget) -> Model | None:
+        found: Model | list[Expr] = []
+        try:
+            found = self._solver.session(self.size).search(self._formulas, budget, self._goal)
+        except GaveUpError as error:
+            if str(error) == OUT_OF_TIME:
+                return None
+        self.found_at = self.size if isinstance(found, Model) else 0
+        # A size covers all the smaller ones too, so sizes can be skipped.
+        self.size += 1 + self.size // 4
+        return found if isinstance(found, Model) else None
+
+
+def _has_open_quantifier(formula: Expr) -> bool:
+    return any(each.sort.is_open for node in walk(formula) if isinstance(node, Bind) for each in node.variables)
