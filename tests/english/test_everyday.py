@@ -124,6 +124,7 @@ def test_what_goes_without_saying_is_an_assumption(prose, answer):
         "A coin is gold or tin. Zed is a coin. Zed is not tin. Is Zed gold?",
         "Ida is either rich or sad. Ida is rich. Is Ida sad?",
         "Ida is taller than Lev. Is Ida as tall as Lev?",
+        "Everyone who buys 3 books wins. Mo buys 4 books. Does Mo win?",
     ],
 )
 def test_a_second_reading_that_matters_is_a_warning(prose):

@@ -23,6 +23,7 @@ class Amounts:
         self.discourse = discourse
 
     def measured(self, node: Measured, subject: Expr, other: Expr, tense: Tense, is_premise: bool) -> Expr:
+        """The comparison of the subject's amount with `other`, as in "is over 18" and "weighs more than the box"."""
         cuts = _cuts(node.op, other, is_premise)
         use = Use(node.measure or AGE, tense, node.unit, node.sense, cuts=cuts, has_decimal=isinstance(other, Decimal))
         if node.measure is None and self._is_amount(subject):
@@ -42,6 +43,7 @@ class Amounts:
         return Op(node.op, tuple(sides))
 
     def _noun(self, term: Expr) -> str:
+        """The noun by which the sentence named `term`, or nothing."""
         return next((each.noun.rpartition(" ")[2] for each in self.discourse.referents if each.term == term), "")
 
     def _is_amount(self, term: Expr) -> bool:
@@ -54,7 +56,7 @@ class Amounts:
         return self._names_amount(term) or not self.discourse.is_elsewhere(AGE)
 
     def _names_amount(self, term: Expr) -> bool:
-        """As "Ann's score" does, which is higher than another if it is greater."""
+        """Whether `term` is itself an amount, as "Ann's score" is. Then "higher" compares it, and no measure of it."""
         use = self.discourse.provisional.get(term.symbol) if isinstance(term, Apply) else None
         return use.concept.key.rpartition(" ")[2] in _AMOUNT_NOUNS if use else sort_of(term).is_number
 
@@ -63,12 +65,17 @@ class Amounts:
         return Op("value", (self.amount(_in_years(Use(node.measure, tense, node.unit)), term),))
 
     def amount(self, use: Use, term: Expr) -> Expr:
+        """The measure in `use`, applied to `term`, such as `age(ann)`."""
         amount = self.discourse.apply(use, [term])
         self.discourse.constraints.append((amount, REAL))
         return amount
 
     def placed(self, node: Placed, terms: Sequence[Expr], tense: Tense) -> Expr:
-        """`terms` are the subject and the others."""
+        """The formula for a place on a scale, as in "older than Bob" or "second from the left".
+
+        `terms` are the subject and then those it is compared with. Listed things get places from 1 up, unless the text
+        gives them amounts.
+        """
         direction = node.direction
         if direction.scale == UNSPECIFIED:
             scales = self.discourse.survey.scales - {POSITION} or {POSITION}
@@ -93,6 +100,7 @@ class Amounts:
         return _related(node, direction, [self._place(use, scale, sort, term) for term in terms], sort.size)
 
     def _ordered_sort(self, node: Placed, terms: Sequence[Expr], is_comparison: bool) -> Sort | None:
+        """The listed sort that the terms belong to, or nothing if they belong to none."""
         listed = self.discourse.vocabulary.listed
         known = [sort_of(term).root for term in terms if sort_of(term) != UNSORTED]
         if not known and len(listed) == 1 and all(isinstance(term, Var) for term in terms):
@@ -105,7 +113,7 @@ class Amounts:
         return sort
 
     def _rank_by_amount(self, node: Placed, use: Use, term: Expr, sort: Sort) -> Expr:
-        """So many are beyond it, and none is level with it."""
+        """The formula for "is the third oldest" where ages are given: two are older, and nobody is of the same age."""
         if node.relation != "rank":
             raise DeclinedError(f"`{use.concept.text}` is an amount here, which has no neighbouring places.")
         rival = self.discourse.variable(sort)
@@ -115,6 +123,7 @@ class Amounts:
         return all_of([Op("=", (beyond, Number(node.steps - 1))), Op("=", (as_far, Number(node.steps)))])
 
     def _place(self, use: Use, scale: Scale, sort: Sort, term: Expr) -> Expr:
+        """The place of `term` among the members of `sort`, counted from the low end of the scale."""
         words = (*scale.verb.split(), *scale.name.split(), *["rank"] * scale.has_amounts)
         concept = Concept("func", f"{' '.join(words)} among {sort.name}", 1, words, "place")
         if concept not in self.discourse.vocabulary.entries and (declared := self._declared_place(scale, sort)):
@@ -123,7 +132,11 @@ class Amounts:
         return self.discourse.apply(use._replace(concept=concept, scale=use.scale or scale), [term], [sort], places)
 
     def _declared_place(self, scale: Scale, sort: Sort) -> Symbol | None:
-        """A second function beside one that already orders the sort would quietly be unrelated to it."""
+        """The function that the file already has for this order, if it has one.
+
+        If it has one that only may be this order, the sentence is declined, since a second function would be unrelated
+        to it.
+        """
         orders = [
             symbol
             for symbol in self.discourse.vocabulary.functions
@@ -143,7 +156,10 @@ class Amounts:
 
 
 def fractional(uses: Sequence[Use]) -> set[Concept]:
-    """The amounts that need not be whole. An age and a count are, unless the text gives that very one a decimal."""
+    """The amounts that need not be whole numbers, and so are declared `Real`.
+
+    An age and a count are whole, unless the text gives that very one a decimal.
+    """
     has_decimals = any(use.has_decimal for use in uses)
     return {
         use.concept
@@ -158,6 +174,7 @@ def fractional(uses: Sequence[Use]) -> set[Concept]:
 
 
 def is_count(concept: Concept) -> bool:
+    """Whether the amount is a number of things, as in "has 3 cats"."""
     return concept.word_class == "measure" and len(concept.words) > 1
 
 
@@ -167,11 +184,16 @@ def _in_years(use: Use) -> Use:
 
 
 def _cuts(op: str, bound: Expr, is_premise: bool) -> tuple[float, ...]:
+    """Where a comparison with a number divides the number line, in the form of `Use.cuts`."""
     offsets = {">": [0.25], "<=": [0.25], "=": [0] if is_premise else [-0.25, 0.25]}.get(op, [-0.25])
     return tuple(float(bound.value) + offset for offset in offsets) if isinstance(bound, Number | Decimal) else ()
 
 
 def _related(node: Placed, direction: Direction, places: Sequence[Expr], size: int) -> Expr:
+    """The arithmetic that relates the subject's place, the first of `places`, to the others'.
+
+    There are `size` places.
+    """
     own, *others = places
     match node.relation:
         case "rank" if node.steps <= size:

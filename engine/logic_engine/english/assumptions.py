@@ -53,7 +53,10 @@ class Presupposition(NamedTuple):
 def presupposed(
     uses: Sequence[Sequence[Use]], vocabulary: Vocabulary, new: Mapping[Concept, Symbol], is_untied: bool
 ) -> Iterator[Presupposition]:
-    """`is_untied` is whether the text itself says that there are no ties."""
+    """The premises that the `new` symbols bring with them, given each sentence's `uses`.
+
+    `is_untied` is whether the text itself says that there are no ties.
+    """
 
     def symbol_for(concept: Concept) -> Symbol | None:
         entry = vocabulary.entries.get(concept)
@@ -76,11 +79,13 @@ def presupposed(
 
 
 def no_ties(order: Symbol) -> Expr:
+    """The formula which says that no two things have the same place in `order`."""
     each = Var("x", order.params[0])
     return Bind("distinct", (each,), Apply(order, (each,)))
 
 
 def assumed(premises: Sequence[Expr], questions: Sequence[Expr], semantics: Semantics) -> Iterator[Expr]:
+    """What a reader of these premises and questions would probably grant, though no sentence says it."""
     if semantics.fires_forwards:
         return
     nodes = [node for formula in (*premises, *questions) for node in walk(formula)]
@@ -101,7 +106,7 @@ def assumed(premises: Sequence[Expr], questions: Sequence[Expr], semantics: Sema
 
 
 def _unsaid_classes(premises: Sequence[Expr], atoms: Collection[Symbol]) -> Iterator[Expr]:
-    """Where nothing is said to be of any class, the one noun, as in "all tame animals", is for all there is."""
+    """That everything is an animal, if "all tame animals" has the text's only noun and nothing is said to be one."""
     nouns = list(filter(is_noun, atoms))
     if len(nouns) == 1 and nouns[0] in guards(premises) and not any(nouns[0] in asserted(each) for each in premises):
         x = Var("x", nouns[0].params[0])
@@ -109,7 +114,10 @@ def _unsaid_classes(premises: Sequence[Expr], atoms: Collection[Symbol]) -> Iter
 
 
 def _names_differ(nodes: Sequence[Expr]) -> Iterator[Expr]:
-    """But for what the text itself says may be another, as "the thief" is in "the thief is Ann"."""
+    """That different names are different things, where a formula has `=` or `!=`.
+
+    A name that the text itself equates with another is left out, as "the thief" is in "the thief is Ann".
+    """
     pairs = [node.args for node in nodes if isinstance(node, Op) and node.op in ("=", "!=")]
     names: dict[Sort, dict[Expr, str]] = {sort_of(left): {} for left, _ in pairs if sort_of(left).is_open}
     for node in nodes:
@@ -126,7 +134,7 @@ def _names_differ(nodes: Sequence[Expr]) -> Iterator[Expr]:
 
 
 def _subject(formula: Expr) -> tuple[Var, Expr, Expr] | None:
-    """For "every A is B": the variable, A and B."""
+    """The variable, A and B of a formula for "every A is B", or nothing for any other formula."""
     match formula:
         case Bind("forall", (variable,), Op("->", (Apply(_, (Var(),)) as noun, said))):
             return variable, noun, said
@@ -134,7 +142,7 @@ def _subject(formula: Expr) -> tuple[Var, Expr, Expr] | None:
 
 
 def _some_exist(premises: Sequence[Expr], questions: Sequence[Expr]) -> Iterator[Expr]:
-    """Whoever speaks of all snakes takes it that there are some. That bears only on a question about kinds."""
+    """That there are some snakes, where the text speaks of all snakes and a question is about a whole kind."""
     parts = [part for premise in premises for part in conjuncts(premise)]
     claims = [each for part in parts for each in conjuncts(part.body if isinstance(part, Bind) else part)]
     # Of these, a premise says that there is one, or that there is none.
@@ -153,7 +161,7 @@ def _some_exist(premises: Sequence[Expr], questions: Sequence[Expr]) -> Iterator
 
 
 def _two_kinds(premises: Sequence[Expr], by_gloss: dict[str, Symbol]) -> Iterator[Expr]:
-    """Where one kind tells the truth and one lies, there is no third. A liar lies without being said to."""
+    """That there is no third kind, where one kind tells the truth and one lies; and that a liar is one who lies."""
     truthful, liar = by_gloss.get("{1} tells the truth"), by_gloss.get("{1} is a liar")
     kinds: dict[bool, list[Symbol]] = defaultdict(list)
     for _, noun, said in filter(None, (_subject(part) for premise in premises for part in conjuncts(premise))):
@@ -174,6 +182,7 @@ def _two_kinds(premises: Sequence[Expr], by_gloss: dict[str, Symbol]) -> Iterato
 
 
 def _opposites(qualities: Sequence[Symbol]) -> Iterator[Expr]:
+    """That opposites such as "open" and "closed", or "happy" and "unhappy", exclude each other."""
     by_word = {words[-1]: each for each in qualities if len(words := each.gloss.replace(" is ", " ").split()) == 2}
     pairs = [
         (word, other) for word in by_word for other in (OPPOSITES.get(word), *(p + word for p in _DENYING_PREFIXES))

@@ -26,9 +26,10 @@ __all__ = ["english_to_logic", "is_word_for_word", "other_readings", "reasons_de
 
 
 def translate_builtin(checked: Checked, within: Span | None = None, *, assumptions: bool = True) -> Translation:
-    """With `within`, only the English of the lines that it touches, and the lists of things that those need.
+    """The edits that give the file's untranslated English its formulas, and the reasons for what is declined.
 
-    Without `assumptions`, what the text only takes for granted is not written.
+    With `within`, only the lines that it touches are translated, with the lists of things that they need. Without
+    `assumptions`, what the text only takes for granted is not written.
     """
     gathered, text, readings = _read(checked)
     waiting = [passage for passage in gathered.passages if passage.sentence in readings]
@@ -64,7 +65,7 @@ def translate_builtin(checked: Checked, within: Span | None = None, *, assumptio
 
 
 def reasons_declined(checked: Checked) -> dict[Span, str]:
-    """For each piece of untranslated English, why it would be declined; or nothing, if it would be read."""
+    """For each piece of untranslated English, why it would be declined. The reason is empty if it would be read."""
     gathered, _, readings = _read(checked)
     reasons = {
         passage.span: readings[passage.sentence].reason for passage in gathered.passages if passage.sentence in readings
@@ -87,6 +88,7 @@ def is_word_for_word(checked: Checked) -> bool:
 
 
 def _read(checked: Checked) -> tuple[Gathered, Text, dict[int, Reading]]:
+    """Reads all the file's English together, and gives the reading of each untranslated sentence by its index."""
     gathered = Gathered(checked)
     waiting = [passage for passage in gathered.passages if passage.holder.formula is None]
     text = read_text(gathered.sentences, checked.signature, checked.semantics) if waiting else Text([])
@@ -94,7 +96,7 @@ def _read(checked: Checked) -> tuple[Gathered, Text, dict[int, Reading]]:
 
 
 def other_readings(checked: Checked, span: Span) -> list[Fix]:
-    """For each "either ... or" at `span` whose formula is one of its two readings, the change to the other."""
+    """The fixes that switch each "either ... or" at `span` between "exactly one" and "at least one"."""
     gathered = Gathered(checked)
     fixes = []
     for passage in gathered.passages:
@@ -126,6 +128,8 @@ def _sorts_in(reading: Reading) -> Iterator[Sort]:
 
 
 class _Labels:
+    """Writes new statements, each with a label that the file does not have yet."""
+
     def __init__(self, checked: Checked) -> None:
         self._taken = checked.labels
         self._numbers = {keyword: count(1) for keyword in ("fact", "rule", "assume", "query")}
@@ -137,6 +141,7 @@ class _Labels:
 
 
 def _filled(passage: Passage, reading: Reading, labels: _Labels) -> Edit:
+    """The edit that puts a reading into its statement. A sentence that asserts nothing becomes a comment."""
     holder, start = passage.holder, passage.block.start
     if isinstance(holder, syntax.Question | syntax.Option | syntax.Step) and reading.formula:
         end = start + holder.label.span.end
@@ -159,6 +164,7 @@ def _sort_declaration(sort: Sort | None) -> str:
 
 
 def _preamble(checked: Checked, symbols: Sequence[Symbol]) -> Iterator[str]:
+    """The lines that declare the new symbols, and the sorts of places that they need."""
     places = [symbol.result for symbol in symbols if symbol.result.is_integer and symbol.result.is_closed]
     yield from (_sort_declaration(sort) for sort in dict.fromkeys(places) if sort.name not in checked.signature.sorts)
     ordered = sorted(symbols, key=lambda symbol: ("const", "pred", "func").index(symbol.kind))
@@ -193,7 +199,7 @@ def _unsaid(
 
 
 def _inserted(checked: Checked, lines: Sequence[str], done: Sequence[Passage], readings: dict[int, Reading]) -> Edit:
-    """After the last declaration, old or new; or else at the top."""
+    """The edit that adds `lines` after the last declaration, old or new, or at the top of a file that has none."""
     blocks = checked.document.blocks
     declarations = [b for b in blocks if isinstance(b.statement, syntax.SortDecl | syntax.SymbolDecl)]
     declarations += [passage.block for passage in done if readings[passage.sentence].sort]

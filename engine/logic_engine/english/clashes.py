@@ -40,6 +40,8 @@ _SHORTEST_STEM = 4
 
 
 class Clashes:
+    """The reasons to decline a sentence that come from the other sentences of its text."""
+
     def __init__(
         self,
         sentences: Sequence[Sequence[Use]],
@@ -49,8 +51,9 @@ class Clashes:
         fractional: Collection[Concept],
         is_in_a_row: bool,
     ) -> None:
-        """`sentences` has the uses of everything in the file, `premises` again those of its premises, and `words` all
-        the words of those, read or not.
+        """`sentences` has the uses of everything in the file, and `premises` those of each premise.
+
+        `words` are all the words of the premises, read or not. `fractional` are the amounts that are `Real`.
         """
         self._declared = declared
         self._fractional = fractional
@@ -79,13 +82,17 @@ class Clashes:
                 self._reasons.setdefault(concept, reason)
 
     def about(self, uses: Sequence[Use]) -> str | None:
+        """Why a sentence with these uses must be declined, or nothing if it need not be."""
         for use in uses:
             if reason := self._reasons.get(use.concept) or self._variation(use):
                 return reason
         return None
 
     def about_question(self, uses: Sequence[Use]) -> str | None:
-        """A relation or an amount that no premise has is more likely a rewording than an open question."""
+        """A further reason to decline a question, or nothing.
+
+        A relation or an amount that no premise has is more likely a rewording of one than a real question.
+        """
         things = [use.concept for use in uses if use.is_impersonal and use.concept not in self._declared]
         asked = (use.concept for use in uses if use.concept.kind == "pred" and use.concept != SOMEONE)
         if things and any(self._premises_with[each] & self._premises_with[SOMEONE] for each in asked):
@@ -112,12 +119,13 @@ class Clashes:
         return frozenset(root_of(each) for word in self._words for each in (word, *lemmas(word, "verb")))
 
     def _may_hide_fractions(self, use: Use) -> bool:
-        """Whether it is taken to be whole, though it has a unit, or nothing says that it is."""
+        """Whether the amount would be an `Int` though the text does not show it to be whole."""
         is_whole = is_count(use.concept) or "number" in use.concept.roots or self._words & _ON_INTEGERS
         is_measured = bool(use.unit) or use.concept.key in SCALE_NAMES
         return use.concept not in self._fractional and (is_measured or not (is_whole or use.concept in self._declared))
 
     def _variation(self, use: Use) -> str | None:
+        """Why this use does not agree with the concept's other uses, as in its tense or its unit; or nothing."""
         others = self._uses[use.concept]
         if use.concept == REPORT and not self._knows_truth:
             return "What someone says need not be true; state what is so, or say who always tells the truth."
@@ -146,12 +154,12 @@ class Clashes:
         return None
 
     def _blamed(self, first: Concept, second: Concept, reason: str) -> Iterator[tuple[Concept, str]]:
-        """What the file already declares stands."""
+        """Puts a clash down to the first of two concepts that is new. If the file declares both, there is no clash."""
         if new := [concept for concept in (first, second) if concept not in self._declared]:
             yield new[0], reason
 
     def _adjectives(self) -> Iterator[tuple[Concept, str]]:
-        """Those that say nothing alone: "taller" needs a "than", and a good singer need be no good dancer."""
+        """The adjectives that say nothing alone: "taller" needs a "than", and a good singer need be no good dancer."""
         for concept, uses in self._uses.items():
             if concept.word_class != "adjective" or concept.arity > 1 or concept in self._declared:
                 continue
@@ -165,6 +173,7 @@ class Clashes:
                 )
 
     def _hidden(self) -> Iterator[tuple[Concept, str]]:
+        """The concepts whose words take in all those of another, as "chess player" does "player"."""
         by_roots: dict[frozenset[str], list[Concept]] = defaultdict(list)
         for concept in self._uses:
             by_roots[concept.roots].append(concept)
@@ -178,6 +187,7 @@ class Clashes:
                         yield from self._blamed(outer, inner, _unrelated(outer, inner))
 
     def _hides(self, outer: Concept, inner: Concept) -> bool:
+        """Whether a reader would link `outer` to `inner`, all of whose content words it has."""
         is_wider = outer.roots != inner.roots
         if outer == inner or "place" in (outer.word_class, inner.word_class):
             return False
@@ -203,7 +213,7 @@ class Clashes:
         return _rank(outer) > _rank(inner)
 
     def _misspelt(self) -> Iterator[tuple[Concept, str]]:
-        """An unknown word that is one slip from a known word of the text, or a full name from another."""
+        """The unknown words that are one slip from a known word of the text, and full names that are one from another."""
         words = [(concept, root) for concept in self._uses if concept.word_class != "name" for root in concept.roots]
         words += [(concept, concept.key) for concept in self._uses if _is_full_name(concept)]
         known: dict[str, list[tuple[Concept, str]]] = defaultdict(list)
@@ -221,6 +231,7 @@ class Clashes:
                         )
 
     def _descriptions(self) -> Iterator[tuple[Concept, str]]:
+        """The phrases such as "the dog" that may mean a dog which another sentence has brought up."""
         for concept, uses in self._uses.items():
             nouns = {use.presupposed[-1] for use in uses if use.presupposed}
             is_claimed = any(use.is_claimed for noun in nouns for use in self._uses.get(noun, ()))
@@ -228,7 +239,7 @@ class Clashes:
                 yield concept, f"`{concept.text}` may be one that another sentence speaks of; give it a name."
 
     def _answers(self) -> Iterator[tuple[Concept, str]]:
-        """With no sort for people, what is said of everyone is said of every individual."""
+        """Finds a "who" that could be answered with a thing, because the text's "everyone" covers things too."""
         things = [
             each for each in self._uses if each.kind == "const" and not each.text[:1].isupper() and each.key != "me"
         ]
@@ -236,6 +247,7 @@ class Clashes:
             yield WHO, f"The answer could include `{things[0].text}`; say which things are people."
 
     def _scales(self) -> Iterator[tuple[Concept, str]]:
+        """The scales that may be the same as another of the text, as "brighter" and "duller" may."""
         scales = {use.scale: concept for concept, uses in self._uses.items() for use in uses if use.scale}
         for scale, concept in scales.items() if len(scales) > 1 else ():
             if not scale.is_definite:
@@ -257,7 +269,7 @@ def _gap(use: Use, others: Collection[Use]) -> int | None:
 
 
 def _rank(concept: Concept) -> tuple[int, int, str]:
-    """Of two concepts with the same content words, the greater is the one to decline."""
+    """A key by which, of two concepts with the same content words, the greater is the one to decline."""
     return concept.arity, len(concept.words), concept.kind + concept.key
 
 
@@ -286,7 +298,7 @@ def _is_full_name(concept: Concept) -> bool:
 
 
 def _is_slip(word: str, meant: str) -> bool:
-    """Short words that differ in one letter, such as "woolen" and "wooden", are too often both meant."""
+    """Whether `word` is probably a slip for `meant`. Short words such as "woolen" and "wooden" may both be meant."""
     is_changed = len(word) == len(meant) < 7 and sorted(word) != sorted(meant)
     return (
         word != meant and not is_changed and (one_slip_apart(word, meant) or one_slip_apart(word, meant.rstrip("es")))
@@ -294,5 +306,6 @@ def _is_slip(word: str, meant: str) -> bool:
 
 
 def _shortened(word: str) -> set[str]:
+    """The word with any one letter dropped. Two words that are one slip apart share one of these."""
     bare = word.rstrip("es")
     return {word, bare, *(each[:at] + each[at + 1 :] for each in (word, bare) for at in range(len(each)))}

@@ -17,7 +17,7 @@ SLOT = "_"
 
 @dataclass(frozen=True, slots=True)
 class Concept:
-    """Two wordings of one thing have the same kind, key and arity."""
+    """What a content word or phrase stands for. Two wordings of one thing have the same kind, key and arity."""
 
     kind: Literal["pred", "const", "func"]
     key: str
@@ -69,6 +69,7 @@ class Use(NamedTuple):
 
 
 def root_of(word: str) -> str:
+    """A key that all forms of a word share, whatever its class: "dogs" and "dog", "painted" and "paint"."""
     participles = [lemma for lemma, form in verb_forms(word) if form in ("participle", "ing")]
     return key_of(participles[0]) if participles else noun_key(word)
 
@@ -78,29 +79,33 @@ def _key(words: Sequence[str]) -> str:
 
 
 def quality(words: Sequence[str], word_class: Literal["noun", "adjective"] = "adjective") -> Concept:
-    """What follows "is": "red", "a member of _". A noun comes in the singular."""
+    """The predicate for what follows "is", such as "red" or "member of _". A noun is given in the singular."""
     return Concept("pred", _key(words), 1 + words.count(SLOT), tuple(words), word_class)
 
 
 def relational(noun: Sequence[str]) -> Concept:
+    """The predicate "is a NOUN of _"."""
     return quality([*noun, "of", SLOT], "noun")
 
 
 def action(words: Sequence[str]) -> Concept:
+    """The predicate for a verb in its base form, with its other words, such as "give _ to _"."""
     return Concept("pred", f"to {_key(words)}", 1 + words.count(SLOT), tuple(words), "verb")
 
 
 def fact(words: Sequence[str], key: str) -> Concept:
+    """A statement with no arguments."""
     return Concept("pred", key, 0, tuple(words), "fact")
 
 
 def weather(words: Sequence[str], is_verb: bool = False) -> Concept:
-    """One concept for "it rains" and "it is raining"."""
+    """The statement about a bare "it". "It rains" and "it is raining" give the same one."""
     said = [inflected(words[0], "s"), *words[1:]] if is_verb else ["is", *words]
     return fact(["it", *said], " ".join(["it", *(root_of(word.lower()) for word in words)]))
 
 
 def individual(words: Sequence[str], word_class: Literal["name", "description", "kind"]) -> Concept:
+    """The constant for a name ("Ida"), a description ("the ferry") or a kind ("music")."""
     key = " ".join(word.lower() for word in words if word.lower() not in ("the", "a", "an") or len(words) == 1)
     return Concept("const", key, 0, tuple(words), word_class)
 
@@ -125,6 +130,7 @@ SAME_KIND = fact([], "`same kind`")
 
 
 def _finite(words: Sequence[str], tense: Tense) -> list[str]:
+    """A verb's words as they follow a singular subject: "gives", "gave" or "will give"."""
     verb, *rest = words
     if verb == "can":
         return [*words]
@@ -134,6 +140,7 @@ def _finite(words: Sequence[str], tense: Tense) -> list[str]:
 
 
 def symbol_name(concept: Concept, tense: Tense) -> str:
+    """The name for a new symbol, such as `LivesIn` or `old_ferry`."""
     words = _finite(concept.words, tense) if concept.word_class == "verb" else concept.words
     if concept.word_class == "measure" and words[0] == "have":
         words = [*words[1:], "count"]
@@ -144,6 +151,7 @@ def symbol_name(concept: Concept, tense: Tense) -> str:
 
 
 def gloss(concept: Concept, tense: Tense) -> str:
+    """The gloss for a new symbol, such as "{1} lives in {2}"."""
     words = list(concept.words)
     copula = {"past": "was", "future": "will be"}.get(tense, "is")
     match concept.kind, concept.word_class:

@@ -19,23 +19,25 @@ from logic_grammar.syntax import Operator
 
 
 def all_of(parts: Iterable[Expr]) -> Expr:
+    """The flat conjunction of the parts, without repeats or `true`."""
     return conjunction(dict.fromkeys(each for part in parts for each in conjuncts(part) if each != TRUE))
 
 
 def any_of(parts: Iterable[Expr]) -> Expr:
+    """The flat disjunction of the parts."""
     groups = (part.args if isinstance(part, Op) and part.op == "or" else (part,) for part in parts)
     return disjunction(each for group in groups for each in group)
 
 
 def exactly_one(parts: Sequence[Expr]) -> Expr:
-    """A chain of `xor` would mean an odd number."""
+    """The formula that just one part is true. A chain of `xor` would say that an odd number are."""
     if len(parts) == 2:
         return Op("xor", tuple(parts))
     return all_of([any_of(parts), *(negation(all_of(pair)) for pair in combinations(parts, 2))])
 
 
 def so_many(op: Operator, number: int, parts: Sequence[Expr]) -> Expr:
-    """That the count of the true parts compares so with `number`."""
+    """The formula that the count of the true parts compares with `number` by `op`, as in "at least two of"."""
 
     def at_least(least: int) -> Expr:
         return any_of(all_of(some) for some in combinations(parts, least)) if least > 0 else TRUE
@@ -50,6 +52,7 @@ def so_many(op: Operator, number: int, parts: Sequence[Expr]) -> Expr:
 
 
 def denied(formula: Expr) -> Expr:
+    """The negation of the formula, moved inwards where that gives facts or a rule."""
     match formula:
         case Op("or", parts):
             return all_of(map(denied, parts))
@@ -62,7 +65,7 @@ def denied(formula: Expr) -> Expr:
 
 
 def implies(condition: Expr, result: Expr) -> Expr:
-    """Variables have a name each, so a quantifier can move out over a condition."""
+    """The conditional, as one rule. No two variables share a name, so a quantifier can move out over the condition."""
     if condition == TRUE:
         return result
     match result:
@@ -86,9 +89,10 @@ def exists(variables: Sequence[Var], body: Expr) -> Expr:
 
 
 def opened(formula: Expr, later: Expr) -> tuple[list[Var], Expr]:
-    """Take out of `formula` each `exists` whose variable `later` refers to, as "it" does to "a dog".
+    """Takes out of `formula` each `exists` whose variable `later` refers to, as "it" does to "a dog".
 
-    One under `not`, `or` or `forall` stays, and the pronoun is then left without an antecedent.
+    It gives those variables and what is left. An `exists` under `not`, `or` or `forall` stays, and the pronoun is then
+    left without an antecedent.
     """
     wanted, taken = free_variables(later), []
 

@@ -21,7 +21,14 @@ UNSORTED = OpenSort("`unsorted`")
 _MAX_ATOMS = 400
 # The places where English has two readings.
 Fork = Literal[
-    "either", "reach of not", "some or all", "noun after adjective", "adjective before noun", "as … as", "one of"
+    "either",
+    "reach of not",
+    "some or all",
+    "noun after adjective",
+    "adjective before noun",
+    "as … as",
+    "one of",
+    "so many or more",
 ]
 
 
@@ -52,7 +59,7 @@ class Survey:
 
 @dataclass(frozen=True)
 class Context:
-    """Where a part of the sentence stands."""
+    """Where a part of the sentence stands, which decides what "any", "either" and a plural mean there."""
 
     is_premise: bool
     # False in a condition and under a negation.
@@ -61,6 +68,8 @@ class Context:
     is_negated: bool = False
     # Within a conditional, on either side.
     is_embedded: bool = False
+    # Within the condition of a conditional, or what narrows a noun after "every".
+    is_condition: bool = False
     is_question: bool = False
     tense: Tense = "any"
     subject: Expr | None = None
@@ -70,7 +79,7 @@ class Context:
 
     @property
     def condition(self) -> "Context":
-        return replace(self, is_asserted=False, is_negated=False, is_embedded=True)
+        return replace(self, is_asserted=False, is_negated=False, is_embedded=True, is_condition=True)
 
     @property
     def negated(self) -> "Context":
@@ -86,6 +95,8 @@ class Binding(NamedTuple):
 
 
 class Referent(NamedTuple):
+    """Something that the sentence has mentioned, and that a later pronoun may refer to."""
+
     term: Expr
     kind: Literal["variable", "name", "description", "kind"]
     noun: str = ""
@@ -127,14 +138,19 @@ class Discourse:
         return fork == self._other
 
     def is_elsewhere(self, concept: Concept) -> bool:
-        """Whether the file declares it, or some sentence has it."""
+        """Whether the file declares the concept, or some sentence of the text has it."""
         return concept in self.vocabulary.entries or concept in self.survey.concepts
 
     def variable(self, sort: Sort = UNSORTED) -> Var:
+        """A variable whose name the sentence has not used yet."""
         return Var(next(self._names), sort)
 
     def apply(self, use: Use, args: Sequence[Expr] = (), params: Sequence[Sort] = (), result: Sort = UNSORTED) -> Expr:
-        """`params` and `result` are for a new symbol, where they are known."""
+        """The symbol for a concept, applied to `args`. The use is recorded.
+
+        A concept that the file does not declare gets a provisional symbol, with `params` and `result` if they are
+        known.
+        """
         concept = use.concept
         self.uses.append(use)
         if len(self.uses) > _MAX_ATOMS:
@@ -151,6 +167,7 @@ class Discourse:
         return Apply(symbol, tuple(map(self._fitted, args, symbol.params)))
 
     def joined(self, conjunction: tree.Conjunction, context: Context, parts: Callable[[Context], list[Expr]]) -> Expr:
+        """The formula for parts that a conjunction joins. `parts` reads them, in the context that it is given."""
         if conjunction == "nor":
             return all_of(map(denied, parts(context.negated)))
         formulas = parts(context)
@@ -170,7 +187,7 @@ class Discourse:
         return whole
 
     def _fitted(self, arg: Expr, param: Sort) -> Expr:
-        """Where no integer is wanted, a number is a name: "lives at 12"."""
+        """The argument as its place needs it. Where no number is wanted, a number is a name, as in "lives at 12"."""
         if isinstance(arg, Decimal) and param != REAL:
             raise DeclinedError("A decimal is read only as an amount, as in `costs $2.50`; put quotes round a name.")
         if not isinstance(arg, Number):
@@ -184,7 +201,10 @@ class Discourse:
 
 
 def antecedent(pronoun: str, referents: Sequence[Referent], excluded: Expr | None) -> Expr:
-    """`excluded` is the subject of the pronoun's own verb, which would take "itself"."""
+    """What the pronoun refers to. The sentence is declined unless one thing is clearly the likeliest.
+
+    `excluded` is the subject of the pronoun's own verb, for which English would say "itself".
+    """
     first_mentions = {each.term: each for each in reversed(referents) if each.term != excluded}
     mentioned = [each for each in referents if first_mentions.get(each.term) is each]
     candidates = [each for each in mentioned if _suits(pronoun, each)]

@@ -103,6 +103,7 @@ class Gathered:
 
 
 def is_touched(passage: Passage, within: Span | None) -> bool:
+    """Whether the selection `within` takes in the passage. With no selection, every passage is taken in."""
     is_whole = not isinstance(passage.holder, syntax.Option | syntax.Step)
     own = passage.block.span if is_whole else Span(passage.block.start + passage.holder.span.start, passage.span.end)
     # The head line of a choice or a plan stands for all its parts.
@@ -113,7 +114,7 @@ def is_touched(passage: Passage, within: Span | None) -> bool:
 
 
 def reading_for(passage: Passage, text: Text) -> Reading:
-    """For an option, with what the question asks of it."""
+    """The reading of a passage. That of an option also holds what the question asks, such as "could be true"."""
     reading, asked = text.readings[passage.sentence], passage.asked
     given = text.readings[passage.given] if passage.given is not None else Reading()
     if given.reason:

@@ -24,6 +24,8 @@ _ENDS = re.compile(r"most\b|\b(?:from the|far) (?:left|right)\b|\b(?:end|middle)
 
 
 class Listing(NamedTuple):
+    """A sentence's list of things, which becomes a closed sort."""
+
     noun: Concept
     members: tuple[Concept, ...]
     # The other words, of which no formula is made.
@@ -50,6 +52,7 @@ class Listing(NamedTuple):
 
 
 def listing_in(words: Sequence[str]) -> Listing | None:
+    """The list in a sentence that counts some things and names them all, or nothing for any other sentence."""
     for lead, items in _halves(words):
         members = _members(items)
         chart = Chart(lead)
@@ -81,7 +84,10 @@ def listing_in(words: Sequence[str]) -> Listing | None:
 
 
 def are_in_a_row(text: str, settings: Sequence[Concept]) -> bool:
-    """Left and right show a row, unless a list has a setting, which may be a circle: then it must have ends."""
+    """Whether the text's places are in a row, and not a circle.
+
+    "Left" and "right" show a row, unless a list has a setting such as "face a pond". Then the text must speak of ends.
+    """
     has_sides = "left" in text or "right" in text
     has_setting = any(setting.roots - {"sit", "stand"} for setting in settings)
     is_likely = has_sides and not _ROUND.search(text) and (not has_setting or _ENDS.search(text))
@@ -89,7 +95,7 @@ def are_in_a_row(text: str, settings: Sequence[Concept]) -> bool:
 
 
 def _halves(words: Sequence[str]) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    """The part that may have the count, and the part that may have the members."""
+    """Each way to cut the sentence into a part that may have the count and a part that may have the members."""
     marks = [at for at, word in enumerate(words) if word in (":", "—", "–", "(", ")")]
     if len(marks) == 1:
         yield words[: marks[0]], words[marks[0] + 1 :]
@@ -112,6 +118,7 @@ def _are_names(words: Sequence[str]) -> bool:
 
 
 def _members(words: Sequence[str]) -> tuple[Concept, ...]:
+    """The things in a list such as "Ann, Bob and the cook", or nothing if the words are no such list."""
     members = []
     for item in re.split(r" (?:, and|,|and) ", " ".join(words)):
         parts = item.replace('"', "").split()

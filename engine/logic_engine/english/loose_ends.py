@@ -36,7 +36,10 @@ _COMPARING = ("<", "<=", ">", ">=")
 
 
 def asserted(formula: Expr, is_asserted: bool = True) -> Iterator[Symbol]:
-    """The predicates that the formula can show to hold of something; or else those that it denies or asks for."""
+    """The predicates that the formula can show to hold of something.
+
+    With `is_asserted` false, they are those that it denies, or has as a condition.
+    """
     op = getattr(formula, "op", "")
     if op in ("<->", "xor") or (isinstance(formula, Apply) and is_asserted):
         yield from symbols_in([formula])
@@ -104,7 +107,10 @@ class LooseEnds:
         yield from self._one_or_both()
 
     def in_closed_world(self) -> Iterator[str]:
-        """A quality that nobody has is usual there. A class with no member is not, nor is a word's second form."""
+        """The loose ends of an answer that rests on a closed predicate.
+
+        A quality that nobody has is usual there. A class with no member is not, nor is a second form of a word.
+        """
         yield from self._only_asked()
         for symbol in self._unmet:
             words = content_of(symbol.name)
@@ -115,7 +121,7 @@ class LooseEnds:
                 yield f"Nothing concludes `{symbol.name}`."
 
     def _tied_to_question(self) -> set[Symbol]:
-        """Through any chain of premises. Meeting a condition elsewhere would leave the answer as it is."""
+        """The symbols that some chain of premises links to the question. No other can change its answer."""
         groups = defaultdict(list)
         for symbols in (symbols_in([premise]) for premise in self._premises):
             for symbol in symbols:
@@ -224,7 +230,7 @@ class LooseEnds:
                 yield "A plain `or` allows both its parts. If it should not, write `but not both`."
 
     def _lawless(self) -> Iterator[str]:
-        """A relation may go both ways or one way only, pass along a chain, or allow each thing one partner."""
+        """Finds a relation of which nothing says whether it goes both ways, passes along a chain, or has one partner."""
         for atom in (node for node in walk(self._question) if isinstance(node, Apply) and len(node.args) > 1):
             is_stated = any(fact.symbol == atom.symbol and set(fact.args) & set(atom.args) for fact in self._facts)
             if is_stated and atom.symbol not in self._needed and _ATTITUDES.isdisjoint(content_of(atom.symbol.name)):

@@ -18,6 +18,8 @@ from logic_engine.words.morphology import is_doer
 
 
 class Meaning(NamedTuple):
+    """One reading of a sentence, over provisional symbols, with what `Discourse` recorded while it was read."""
+
     formula: Expr
     uses: Sequence[Use]
     provisional: Mapping[Symbol, Use]
@@ -30,7 +32,10 @@ class Meaning(NamedTuple):
 def interpret(
     clause: tree.Clause, context: Context, vocabulary: Vocabulary, survey: Survey, other: Fork | None
 ) -> Meaning:
-    """The usual reading, but for the second one at the fork `other`."""
+    """The meaning of a sentence's tree. With `other`, it takes the second reading at that fork.
+
+    It raises `DeclinedError` where the sentence has no one clear meaning.
+    """
     discourse = Discourse(vocabulary, survey, other)
     if isinstance(clause, tree.Conditional | tree.ForEach):
         discourse.letters = {}
@@ -91,7 +96,7 @@ class _Clauses:
         return self._conditional(node, context)
 
     def _report(self, speaker: Expr, body: tree.Clause, context: Context) -> Expr:
-        """What is said is so just if the speaker tells the truth."""
+        """The formula for a speech: what is said is so if and only if the speaker tells the truth."""
         if not (context.is_premise and context.is_asserted) or context.is_embedded:
             raise DeclinedError("What someone says is read only where a premise asserts that they say it.")
         self.discourse.uses.append(Use(REPORT, speaker=speaker))
@@ -101,7 +106,10 @@ class _Clauses:
     def _likeness(
         self, subject: tree.Among | tree.Joined[tree.Phrase], predicate: tree.Predicate, context: Context
     ) -> Expr | None:
-        """A speaker's "we are the same kind", which is that both tell the truth or neither does."""
+        """The formula for a speaker's "we are the same kind": both tell the truth or neither does.
+
+        Otherwise nothing.
+        """
         parts = [each for each in tree.nodes(predicate) if not isinstance(each, tree.Tensed)]
         if (
             not context.speaker
@@ -121,7 +129,10 @@ class _Clauses:
         return Op("<->" if len(parts) % 2 else "xor", tuple(sides))
 
     def _generic(self, subject: tree.Quantified, predicate: tree.Predicate, context: Context) -> tree.Quantified:
-        """A plural states a rule in "guests pay", but more likely an event in "guests arrived"."""
+        """A plural subject as "all" or as "some".
+
+        "Guests pay" states a rule, but "guests arrived" tells of an event.
+        """
         parts = list(tree.nodes(predicate))
         said = [part.concept for part in parts if isinstance(part, tree.Relation)]
         for concept in said:
@@ -203,6 +214,7 @@ class _Clauses:
         return formula
 
     def _mind_reciprocity(self, node: tree.Simple) -> None:
+        """Declines what is said of several together and not of each, as in "Ann and Bob are friends"."""
         if isinstance(node.subject, tree.Joined) and node.subject.conjunction == "and":
             parts = list(tree.nodes(node.predicate))
             amounts = [p.measure or p.unit for p in parts if isinstance(p, tree.Measured) and p.measure != AGE]
@@ -217,6 +229,7 @@ class _Clauses:
                     raise DeclinedError(f"`{concept.text}` is said of them together; say it of one about the other.")
 
     def _is_weather(self, predicate: tree.Predicate, context: Context) -> bool:
+        """Whether the "it" that this is said of refers to nothing, as in "it rains"."""
         leaves = [n for n in tree.nodes(predicate) if not isinstance(n, tree.Tensed | tree.Not | tree.Joined)]
         for leaf in leaves:
             if not isinstance(leaf, tree.Relation) or leaf.objects:
@@ -250,6 +263,7 @@ class _Clauses:
         )
 
     def _and_conversely(self, clause: tree.Simple, context: Context) -> Expr:
+        """The formula for "every A is B, and vice versa"."""
         formula = self.clause(clause, context)
         is_class = all(not node.objects for node in tree.nodes(clause) if isinstance(node, tree.Relation))
         if is_class and isinstance(formula, Bind) and len(formula.variables) == 1:
@@ -281,6 +295,7 @@ class _Clauses:
         return self._linked(first, link, second)
 
     def _linked(self, first: Expr, link: str, second: Expr) -> Expr:
+        """The formula for two clauses and the word that links them, such as "if" or "unless"."""
         if link == "iff":
             return Op("<->", (first, second))
         if link in ("if", "unless"):
@@ -298,7 +313,7 @@ def _is_open(subject: tree.Quantified) -> bool:
 
 
 def _states_a_rule(subject: tree.Quantified, predicate: tree.Predicate) -> bool:
-    """As "always" shows, or the form of a definition: "a square is a rectangle", "a coin is gold or tin"."""
+    """Whether "a NOUN ..." states a rule. It does with "always", or as a definition: "a square is a rectangle"."""
     match subject.nominal, predicate:
         case (_, tree.Always() | tree.Tensed(_, tree.Always())):
             return True
@@ -310,6 +325,7 @@ def _states_a_rule(subject: tree.Quantified, predicate: tree.Predicate) -> bool:
 
 
 def _affirmed(predicate: tree.Predicate) -> tree.Predicate:
+    """The predicate without its opening "not"."""
     match predicate:
         case tree.Not(body):
             return body
@@ -319,14 +335,14 @@ def _affirmed(predicate: tree.Predicate) -> tree.Predicate:
 
 
 def _denies_of_all(subject: tree.Quantified, predicate: tree.Predicate) -> bool:
-    """As in "all students did not pass", which may mean that not all did."""
+    """Whether the clause is like "all students did not pass", which may mean that not all did."""
     is_all = subject.determiner == "every" and subject.is_plural and not subject.but
     is_all = is_all and not (isinstance(subject.nominal, tree.Nominal) and subject.nominal.after)
     return is_all and _affirmed(predicate) != predicate
 
 
 def _may_be_someone(clause: tree.Simple) -> bool:
-    """Unlike "a square is a rectangle", "a man is a suspect" may speak of one man."""
+    """Whether "a NOUN" may be one individual, as in "a man is a suspect" but not in "a square is a rectangle"."""
     parts = list(tree.nodes(clause))
     is_of_people = any(isinstance(p, tree.Nominal) and (p.is_personal or is_doer(p.noun.text)) for p in parts)
     is_open_case = any(isinstance(part, tree.Joined) for part in parts) and general("thing") not in parts
@@ -334,6 +350,6 @@ def _may_be_someone(clause: tree.Simple) -> bool:
 
 
 def _reports(predicate: tree.Predicate) -> bool:
-    """While "a dog barks" may report an event or state a rule, "a dog barked" only reports."""
+    """Whether the predicate can only tell of an event, as "barked" does. "Barks" may also state a rule."""
     tenses = {node.tense for node in tree.nodes(predicate) if isinstance(node, tree.Tensed)}
     return not tenses.isdisjoint(("past", "perfect", "progressive"))

@@ -47,7 +47,10 @@ class NounPhrases:
         self.predicate = predicate
 
     def phrase(self, node: tree.Phrase, context: Context, scope: Scope, is_subject: bool = False) -> Expr:
-        """What `scope` says, said of the phrase."""
+        """The formula which says of the phrase what `scope` says of a term.
+
+        For "every dog", with a scope that gives `Barks(x)`, it is `forall x. Dog(x) -> Barks(x)`.
+        """
         match node:
             case tree.Joined(conjunction, parts):
                 if conjunction == "and" and context.is_negated and not node.is_marked and not is_subject:
@@ -88,7 +91,7 @@ class NounPhrases:
     def arguments(
         self, phrases: Sequence[tree.Phrase], context: Context, scope: Callable[[Sequence[Expr]], Expr]
     ) -> Expr:
-        """Quantifiers take the order in which they stand."""
+        """As `phrase`, for all of a verb's objects. Their quantifiers apply in the order of the text."""
         if not phrases:
             return scope(())
         return self.phrase(
@@ -96,7 +99,10 @@ class NounPhrases:
         )
 
     def members(self, node: tree.Among, context: Context) -> Sequence[tree.Phrase]:
-        """In a speaker's mouth, "we" are all who are named. Until the text is surveyed, they are not known."""
+        """Those who are counted in "one of ...". In a speaker's mouth, "us" is everyone whom the text names.
+
+        On the first pass over the text the names are not known yet, and two stand-ins take their place.
+        """
         is_clear = len(self.discourse.survey.names) == 2 or (len(self.discourse.survey.names) > 2 and not node.is_pair)
         if not node.parts and not (context.speaker and (is_clear or not self.discourse.survey.concepts)):
             raise DeclinedError(f"It is not clear who `{node.pronoun}` stands for; give their names.")
@@ -106,7 +112,7 @@ class NounPhrases:
         return node.parts or [tree.Named(name) for name in names]
 
     def _as_plural(self, name: Concept) -> tree.Quantified | None:
-        """The first word of "Wugs can swim" is a name, unless the text has wugs."""
+        """A name read again as a plural, if the text has its singular: in "Wugs can swim", `Wugs` may be either."""
         if name.word_class != "name" or not may_be_plural(name.key) or name in self.discourse.vocabulary.entries:
             return None
         noun = concepts.quality([singular(name.key)], "noun")
@@ -126,6 +132,7 @@ class NounPhrases:
         return term
 
     def _named(self, node: tree.Named, is_subject: bool) -> Expr:
+        """The term for a name, a description, a kind, or a letter that stands for a variable."""
         concept, nominal = node.concept, node.nominal
         is_letter = concept.key in ("x", "y", "z") and not self.discourse.is_elsewhere(concept)
         if self.discourse.letters is not None and (is_letter or concept.key in self.discourse.letters):
@@ -160,6 +167,7 @@ class NounPhrases:
         return term
 
     def quantified(self, node: tree.Quantified, context: Context, scope: Scope, is_subject: bool) -> Expr:
+        """As `phrase`, for a phrase such as "every dog", "no guest" or "which bird"."""
         determiner, nominal = node.determiner, node.nominal
         head = nominal.parts[0] if isinstance(nominal, tree.Joined) else nominal
         if determiner == "any":
@@ -214,7 +222,7 @@ class NounPhrases:
         return Bind("which" if determiner == "which" else "exists", (variable,), both)
 
     def _excepting(self, but: tree.Phrase, variable: Var, restriction: Expr, rule: Expr, context: Context) -> Expr:
-        """The rule holds of all the rest, and fails of what is excepted."""
+        """The formula for "all ... except ...": the rule holds of all the rest, and fails of what is excepted."""
         tests, exceptions = [], []
         for part in but.parts if isinstance(but, tree.Joined) and but.conjunction in ("and", "or") else (but,):
             if not isinstance(part, tree.Named):
@@ -235,6 +243,10 @@ class NounPhrases:
     def noun_of(
         self, node: tree.Nominal | tree.Joined[tree.Nominal], term: Expr, context: Context, is_restriction: bool = False
     ) -> Expr:
+        """The formula that `term` is such a noun, with all that narrows it.
+
+        `is_restriction` is set after a quantifier.
+        """
         if isinstance(node, tree.Joined):
             return any_of([self.noun_of(part, term, context, is_restriction) for part in node.parts])
         context = replace(context, subject=term)
@@ -273,15 +285,17 @@ class NounPhrases:
         )
 
     def _is_said_of_some(self, node: tree.Nominal, is_restriction: bool) -> bool:
-        """The word "someone" covers anything in the text, unless the text says which things are people."""
+        """Whether a noun such as "person" needs a predicate. "Someone" covers anything unless the text has one."""
         is_plain_claim = not (is_restriction or node.before or node.after)
         return is_plain_claim or self.discourse.is_elsewhere(node.noun)
 
     def _is_claim(self, term: Expr, context: Context, is_restriction: bool) -> bool:
+        """Whether a premise asserts the noun of some particular thing here."""
         is_particular = is_restriction or not free_variables(term)
         return context.is_premise and context.is_asserted and not context.is_embedded and is_particular
 
     def _in_sort(self, term: Expr, sort: Sort, context: Context) -> Expr:
+        """The formula that `term` is of a sort. That is usually `true`, since the term is declared to have the sort."""
         known = sort_of(term)
         if known.is_within(sort) and not context.is_negated:
             return TRUE

@@ -48,6 +48,7 @@ class Predicates:
         self.amounts = Amounts(discourse)
 
     def predicate(self, node: tree.Predicate, term: Expr, context: Context) -> Expr:
+        """The formula which says the predicate of `term`."""
         match node:
             case tree.Tensed(tense, body):
                 # In "if A then B will ...", the future only follows from the condition.
@@ -72,10 +73,13 @@ class Predicates:
             case tree.Is(other):
                 return self._same(term, other, context)
             case tree.Measured(other=other):
+                is_condition = context.is_premise and context.is_condition and not context.speaker
+                is_least = node.is_loose and is_condition and self.discourse.takes_other("so many or more")
+                measured = replace(node, op=">=") if is_least else node
                 return self.phrases.phrase(
                     other,
                     context,
-                    lambda amount: self.amounts.measured(node, term, amount, context.tense, context.is_premise),
+                    lambda amount: self.amounts.measured(measured, term, amount, context.tense, context.is_premise),
                 )
             case tree.HowMuch():
                 return self.amounts.asked(node, term, context.tense)
@@ -97,7 +101,10 @@ class Predicates:
         return self._relation(node, term, context)
 
     def wider_denial(self, node: tree.Joined[tree.Predicate], context: Context) -> tree.Predicate | None:
-        """For "not A or B", its reading in which `not` covers both, if that is the one to take."""
+        """The reading of "not A or B" in which `not` covers both, if that is the one to take; otherwise nothing.
+
+        It declines a list in which the reach of "not", "never" or "can" is unclear.
+        """
         first, last = node.parts[0], node.parts[-1]
         if node.is_marked or node.conjunction == "but":
             return None
@@ -147,6 +154,7 @@ class Predicates:
         return self.phrases.arguments(node.objects, context, atom)
 
     def _same(self, term: Expr, other: tree.Phrase, context: Context) -> Expr:
+        """The formula for "is Ann" or "is the father of Ann"."""
         if isinstance(other, tree.Role):
             relation = concepts.relational(other.words)
             if relation in self.discourse.vocabulary.entries or not self.discourse.is_elsewhere(

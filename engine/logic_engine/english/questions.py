@@ -42,26 +42,29 @@ class Asked(NamedTuple):
 
 
 def claim_in(question: str) -> str:
+    """The question without an opening instruction such as "True or false:"."""
     instruction = _INSTRUCTION.match(question)
     return question[instruction.end() :] if instruction else question
 
 
 def concludes(sentence: str) -> bool:
+    """Whether the sentence draws a conclusion, as one that opens with "Therefore" does."""
     return bool(_CONCLUDING.match(sentence) or _WITHIN.search(sentence))
 
 
 def goes_on(sentence: str) -> bool:
-    """Before a question, a sentence that opens with "So" goes on with the story, and is no conclusion to check."""
+    """Whether the sentence opens with "So". Before a question, it then goes on with the story and concludes nothing."""
     return sentence[:3].lower() in ("so ", "so,")
 
 
 def without_opener(sentence: str) -> str:
-    """What is left after "Therefore" or "However"."""
+    """The sentence without its opening "Therefore" or "However"."""
     opener = _CONCLUDING.match(sentence) or _LINKING.match(sentence)
     return sentence[opener.end() :] if opener else _WITHIN.sub(r"\1", sentence)
 
 
 def asked_by(question: str) -> Asked:
+    """What the question of a choice asks of its options, such as that one "cannot be true"."""
     text = " ".join(question.split()).rstrip("?.: ")
     if not text:
         return Asked()

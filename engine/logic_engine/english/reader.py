@@ -50,7 +50,7 @@ class Sentence(NamedTuple):
 
 @dataclass
 class Reading:
-    """One of `formula`, `sort` and `reason`; or none, for a sentence that asserts nothing."""
+    """What became of a sentence. It has one of `formula`, `sort` and `reason`, or none if it asserts nothing."""
 
     formula: Expr | None = None
     sort: Sort | None = None
@@ -70,6 +70,7 @@ class Text:
 
 
 def read_text(sentences: Sequence[Sentence], signature: Signature = EMPTY, semantics: Semantics = CLASSICAL) -> Text:
+    """Reads the sentences as one text, using the symbols of `signature` where it has them."""
     return _Reader(sentences, signature, semantics).read()
 
 
@@ -83,7 +84,7 @@ def read_sentence(text: str, signature: Signature | None = None) -> tuple[Expr, 
 
 
 def read_ordering(text: str, names: Sequence[str]) -> Expr | None:
-    """One sentence about the order of these things, over a function from them to their places."""
+    """Reads one sentence about the order of `names`, with a function from them to their places; or gives nothing."""
     sort = ListedSort("Ordered", tuple(names))
     signature = Signature({**EMPTY.sorts, sort.name: sort}, {name: Symbol("member", name, (), sort) for name in names})
     [reading] = read_text([Sentence(text, "claim")], signature).readings
@@ -105,12 +106,14 @@ class _Reader:
 
     @contextmanager
     def _declining(self, number: int) -> Iterator[None]:
+        """Records a `DeclinedError` as the reason of sentence `number`, and goes on."""
         try:
             yield
         except DeclinedError as error:
             self.readings[number].reason = str(error)
 
     def read(self) -> Text:
+        """Reads each sentence twice: once to survey the text's words, and again in the light of that survey."""
         words = self._without_lists(dict(self._words()))
         parsed = dict(self._parsed(words))
         survey = Survey()
@@ -206,6 +209,7 @@ class _Reader:
         return left
 
     def _untie(self, new: Mapping[Concept, Symbol]) -> None:
+        """Gives each "there were no ties" its formula, now that the text's orders are known."""
         known = {concept: entry.symbol for concept, entry in self.vocabulary.entries.items()}
         orders = [symbol for concept, symbol in {**known, **new}.items() if concept.word_class == "place"]
         for number in self.untied:
@@ -243,6 +247,7 @@ class _Reader:
         return meanings
 
     def _meaning(self, sentence: Sentence, parsed: Parsed, survey: Survey) -> Meaning:
+        """The one meaning of a sentence. It is declined if it has several and the rest of the text favours none."""
         context = Context(sentence.role == "premise", is_question=sentence.text.rstrip().endswith("?"))
         found = {each: interpret(each, context, self.vocabulary, survey, sentence.other) for each in parsed.clauses}
         for rival in parsed.rivals:
@@ -264,6 +269,7 @@ class _Reader:
     def _versions(
         self, sentence: Sentence, meaning: Meaning, parsed: Parsed, survey: Survey
     ) -> Iterator[tuple[Fork | None, Meaning]]:
+        """The usual meaning, under `None`, and then the other meaning at each fork that has one."""
         self._require_shape(meaning.formula, sentence)
         yield None, meaning
         for fork in () if sentence.other else meaning.forks:
@@ -274,6 +280,7 @@ class _Reader:
                     yield fork, other
 
     def _require_shape(self, formula: Expr, sentence: Sentence) -> None:
+        """Declines a formula that the statement, or the file's semantics, does not allow."""
         if isinstance(formula, Bind | Op) and formula.op in ("which", "value") and sentence.role != "query":
             raise DeclinedError("Only a `query` can ask who, which or how much.")
         if formula != TRUE:
@@ -312,7 +319,7 @@ def _asks_for_itself(formula: Expr, has_identity: bool) -> str | None:
 
 
 def _as_value(formula: Expr) -> Expr:
-    """Only its sort tells "What is Ann's age?" from "What is Ann's pet?"."""
+    """Makes "What is Ann's age?" ask for a value. Only the term's sort tells it from "What is Ann's pet?"."""
     match formula:
         case Bind("which", (asked,), Op("=", (left, term))) if left == asked and sort_of(term).is_number:
             return Op("value", (term,))
@@ -320,5 +327,5 @@ def _as_value(formula: Expr) -> Expr:
 
 
 def _qualities(member: Concept) -> tuple[Concept, ...]:
-    """A red jar is red."""
+    """What the name of a listed thing says of it: a red jar is red."""
     return tuple(concepts.quality([word]) for word in member.words[:-1] if word.islower())

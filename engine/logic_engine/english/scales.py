@@ -72,15 +72,20 @@ _POSTURES = ("", "sit", "stand", "lie", "live", "park", "seat", "locate", "posit
 
 
 def is_place_word(word: str) -> bool:
+    """Whether the word is of a scale that has only places, as "left" and "above" are."""
     return word in _DIRECTIONS and not _DIRECTIONS[word].scale.has_amounts
 
 
 def is_graded(word: str) -> bool:
+    """Whether the word is an adjective of a known scale, as "tall" and "late" are."""
     return word in _DIRECTIONS and (_DIRECTIONS[word].scale.has_amounts or word in ("early", "late", "high", "low"))
 
 
 def direction_of(word: str, verb: str = "") -> Direction:
-    """`word` is an adjective in its plain form or a word of place; `verb` is empty for "be"."""
+    """The scale of a word and the way that it points on it. A word that is not known makes a scale of its own.
+
+    `word` is an adjective in its plain form or a word of place. `verb` is the verb before it, or empty for "be".
+    """
     unknown = Direction(Scale(word, f"least {word}", is_definite=False), True)
     direction = _DIRECTIONS.get(word, unknown)
     if verb in _CONTESTS and direction.scale.name in ("order", "level", "quality"):

@@ -29,7 +29,7 @@ _RESULT = -1
 
 
 class SortInference:
-    """Sentences are fitted in turn; one that disagrees with those before it changes nothing."""
+    """Works out the sorts of new symbols, one sentence at a time. One that disagrees changes nothing."""
 
     def __init__(
         self,
@@ -64,7 +64,10 @@ class SortInference:
         self._names: dict[Slot, str] = {}
 
     def fit(self, key: Hashable, meaning: Meaning) -> None:
-        """`key` tells this reading's variables from those of the others."""
+        """Takes in what a reading shows of the sorts, or raises `DeclinedError` if that disagrees with earlier ones.
+
+        `key` tells this reading's variables from those of the others.
+        """
         self._changed = []
         try:
             for symbol, use in meaning.provisional.items():
@@ -82,6 +85,7 @@ class SortInference:
             raise
 
     def _demands(self, formula: Expr, key: Hashable) -> Iterator[tuple[Expr, Slot]]:
+        """Each term of the formula, with the slot whose sort it must have."""
         for node in walk(formula):
             if isinstance(node, Apply):
                 for index, (arg, param) in enumerate(zip(node.args, node.symbol.params, strict=True)):
@@ -101,6 +105,7 @@ class SortInference:
         return slot
 
     def _join(self, found: Slot, wanted: Slot) -> None:
+        """Makes two slots have one sort, as union-find does."""
         found, wanted = self._find(found), self._find(wanted)
         if found == wanted:
             return

@@ -56,7 +56,7 @@ class Named(Node):
 
 @dataclass(frozen=True)
 class Role(Node):
-    """As in "the father of Ann" and "Ann's father"."""
+    """Something named by its owner, as in "the father of Ann" and "Ann's father"."""
 
     words: tuple[str, ...]
     owner: "Phrase"
@@ -134,6 +134,8 @@ class Measured(Node):
     unit: str = ""
     # As a `Direction` has it.
     sense: str = ""
+    # Whether it is a plain number after a verb, as in "buys 3 books". In a condition, that may mean at least 3.
+    is_loose: bool = False
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,10 @@ class HowMuch(Node):
 
 @dataclass(frozen=True)
 class Placed(Node):
-    """Beyond the other in `direction` (by `steps`, if not 0), or else `steps` places from the end that it points to."""
+    """A place on a scale. "Beyond" is past the other in `direction`, by exactly `steps` if that is not 0.
+
+    "Rank" is the place that is `steps` from the end which `direction` points to.
+    """
 
     relation: Literal["beyond", "level", "at least", "rank", "next", "between", "middle"]
     direction: Direction
@@ -169,7 +174,7 @@ class Always(Node):
 
 @dataclass(frozen=True)
 class Gapped(Node):
-    """A clause whose missing object is what this is said of."""
+    """A clause with its object left out, as in "that Ann likes". It is said of whatever fills that gap."""
 
     clause: "Clause"
 
@@ -226,14 +231,14 @@ class ForEach(Node):
 
 @dataclass(frozen=True)
 class AndConversely(Node):
-    """As in "every A is B, and vice versa"."""
+    """A clause that also holds the other way round, as in "every A is B, and vice versa"."""
 
     clause: Simple
 
 
 @dataclass(frozen=True)
 class Report(Node):
-    """As in "Ann says that Bob lies"."""
+    """A speech, as in "Ann says that Bob lies"."""
 
     speaker: Named
     body: "Clause"

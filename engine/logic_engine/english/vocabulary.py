@@ -39,6 +39,8 @@ class _Glossed(NamedTuple):
 
 
 class Vocabulary:
+    """The symbols and sorts of a file, by the concepts that their glosses and names stand for."""
+
     def __init__(self, signature: Signature) -> None:
         self.functions = [symbol for symbol in signature.symbols.values() if symbol.kind == "func"]
         self.entries: dict[Concept, Entry] = {}
@@ -87,9 +89,11 @@ class Vocabulary:
                 yield f"{amount}, since its gloss names no unit."
 
     def familiar(self, words: Sequence[str]) -> frozenset[str]:
+        """Those of the words that the file's declarations have, and that are therefore no slips."""
         return frozenset(self._words.intersection(word.lower() for word in words))
 
     def wordings_in(self, words: Sequence[str]) -> tuple[Wording, ...]:
+        """The glosses, taken word for word, that a sentence with these words may contain."""
         if not self._wordings:
             return ()
         roots = dict.fromkeys(root for word in words for root in _roots(word.lower()))
@@ -140,6 +144,7 @@ def _named_by(symbol: Symbol) -> Iterator[Concept]:
 
 @lru_cache(maxsize=4096)
 def _read_gloss(kind: str, template: str, arity: int) -> _Glossed | None:
+    """The concept that a gloss stands for, with the order of its arguments; or nothing if it cannot be read."""
     if kind in ("const", "member"):
         return _Glossed(concepts.individual(template.split(), "name"), ())
     if kind == "func":
@@ -161,7 +166,7 @@ def _function_gloss(template: str) -> _Glossed | None:
 
 
 def _as_one_relation(words: tuple[str, ...], arity: int) -> _Glossed | None:
-    """Such a gloss gets all that the grammar can do: plurals, the passive, a place before a noun."""
+    """Reads a gloss that is one noun, adjective or verb, so that its plural and its passive are found too."""
     try:
         clauses = parse(words, False, (), frozenset(word.lower() for word in words)).clauses
     except DeclinedError:
@@ -188,6 +193,7 @@ def _as_one_relation(words: tuple[str, ...], arity: int) -> _Glossed | None:
 
 
 def _word_for_word(template: str, written: Sequence[str], order: tuple[int, ...]) -> _Glossed:
+    """Takes any other gloss as a phrase, which a sentence must repeat word for word."""
     words = _with_slots(written)
     key = f"`{template}`"
     if words[0] == SLOT and len(words) > 2 and words[1] == "is":
@@ -204,6 +210,7 @@ def _word_for_word(template: str, written: Sequence[str], order: tuple[int, ...]
 
 
 def _denials(template: str, words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The ways in which a sentence may deny the gloss."""
     if denial := negated(template):
         yield _with_slots(tokens_of(denial))
     elif words[0] == "the" and RESERVED.isdisjoint(words[1:]):

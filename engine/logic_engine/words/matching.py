@@ -84,18 +84,18 @@ class Wording:
         self._content = [(at, stem(word)) for at, word in enumerate(self.words) if word not in FUNCTION_WORDS]
 
     def has(self, pattern: str) -> bool:
-        """`pattern` is a regular expression over whole words, which are in lower case and one space apart."""
+        """Whether the sentence matches `pattern`, a regular expression over words in lower case and one space apart."""
         return bool(re.search(rf"\b(?:{pattern})\b", self.text))
 
     def starts(self, pattern: str) -> bool:
         return bool(re.match(rf"(?:{pattern})\b", self.text))
 
     def places(self, name: str) -> list[int]:
-        """The indexes of the words that `name`, or a gloss, has something of. Its words may be run together."""
+        """The indexes of the sentence's words that are akin to a word of `name`, which may also be a gloss."""
         keys, run = set(content_of(name)), "".join(words_of(name))
 
         def is_compound(word: str) -> bool:
-            """As "beekeeper" is of `KeepsBees`."""
+            """Whether the word has all those of the name run together, as "beekeeper" has those of `KeepsBees`."""
             return len(keys) > 1 and all(len(key) > 2 and key in word for key in keys)
 
         return [

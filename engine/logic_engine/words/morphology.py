@@ -33,13 +33,13 @@ def _table(name: str) -> list[bytes]:
 
 
 def _headword(line: bytes) -> bytes:
-    """The tables are sorted by this."""
+    """The first column of a line, by which the tables are sorted."""
     return line.partition(b",")[0]
 
 
 @_remembered
 def _rows(table: str, word: str) -> dict[str, list[list[str]]]:
-    """By word class, the alternatives in each column."""
+    """A word's lines in a table: for each word class, the spellings in each column."""
     lines, wanted, rows = _table(table), word.encode(errors="replace"), {}
     for line in lines[bisect_left(lines, wanted, key=_headword) : bisect_right(lines, wanted, key=_headword)]:
         _, word_class, *columns = line.decode().split(",")
@@ -48,11 +48,12 @@ def _rows(table: str, word: str) -> dict[str, list[list[str]]]:
 
 
 def lemmas(word: str, word_class: WordClass) -> list[str]:
+    """The dictionary forms that the word may have in this class: "leaves" gives "leave" and "leaf" as a noun."""
     return _rows("lemma", word).get(word_class, [[]])[0]
 
 
 def plurals(noun: str) -> list[str]:
-    """A noun that can go uncounted is among its own plurals."""
+    """The plurals of a noun. One that can go uncounted is among its own plurals."""
     return _rows("infl", noun).get("noun", [[]])[0]
 
 
@@ -69,14 +70,14 @@ def is_participle(word: str) -> bool:
 
 
 def is_plain_quality(adjective: str) -> bool:
-    """Those that take "-er" or name a nation only narrow a noun. Of the rest, "retired" and "wooden" do not."""
+    """Whether the adjective only narrows a noun, as "tall" and "French" do and "retired" may not."""
     forms = (adjective + "er", adjective + "r", adjective + adjective[-1] + "er", adjective[:-1] + "ier")
     is_short = any(adjective in lemmas(form, "adj") for form in forms) and not is_participle(adjective)
     return is_short or adjective[0].isupper() or adjective.endswith(("ful", "ous", "less"))
 
 
 def is_doer(noun: str) -> bool:
-    """Whether it ends as "singer" and "pianist" do."""
+    """Whether the noun ends as "singer" and "pianist" do, and so probably names a person."""
     return noun.endswith(("er", "or", "ist", "ian", "ant", "ent"))
 
 
@@ -115,11 +116,13 @@ def noun_key(word: str) -> str:
 
 
 def key_of(lemma: str) -> str:
+    """A dictionary word as it is, and any other without a final "e" or "s", which a guess at its form may get wrong."""
     return lemma if is_known(lemma) or len(lemma) < 4 else lemma.rstrip("es") or lemma
 
 
 @_remembered
 def verb_forms(word: str) -> tuple[VerbForm, ...]:
+    """Each verb of which the word may be a form: "saw" is the past of "see" and the base of "saw"."""
     if not is_known(word):
         return _regular_forms(word)
     forms: dict[Form, VerbForm] = {}

@@ -27,12 +27,12 @@ def spaced(name: str) -> str:
 
 
 def spoken_words(name: str) -> list[str]:
-    """As they are written in a sentence: lives, in, USA."""
+    """The words of a name as a sentence would write them: `LivesInUSA` gives lives, in, USA."""
     return [word if word.isupper() else word.lower() for word in spaced(name).split()] or [name]
 
 
 def name_words(name: str) -> list[str]:
-    """As they are looked for in a sentence: with no punctuation, and `room1` as room, 1."""
+    """The words of a name as they are looked for in a sentence, with no punctuation: `room1` gives room, 1."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=\d)", " ", spaced(name))) or [name]
 
 
@@ -52,12 +52,13 @@ def verb_phrase(words: Sequence[str], arity: int) -> str:
 
 
 def is_noun_phrase(words: Sequence[str]) -> bool:
-    """Whether "the … of" can stand around it, as around "seat number" but not "was at" or "bakes"."""
+    """Whether "the … of" can stand around the words, as it can around "seat number" but not "was at"."""
     *modifiers, noun = words
     return noun in lemmas(noun, "noun") and all(_is_modifier(word) for word in modifiers)
 
 
 def _after_is(words: Sequence[str], arity: int) -> str:
+    """The words with the "is" or "is a" that they need, or nothing if their class is unclear."""
     if arity == 2 and words[-1] not in PREPOSITIONS:
         return ""
     end = next((at for at, word in enumerate(words) if word in PREPOSITIONS), len(words))
@@ -84,7 +85,7 @@ def _class_after_is(word: str) -> Literal["noun", "adjective", "participle"] | N
 
 
 def _takes_an_article(modifiers: Sequence[str], head: str) -> bool:
-    """As "senior resident" does, and "dark red" does not."""
+    """Whether words that end in an adjective are a noun all the same, as "senior resident" is."""
     return bool(modifiers) and is_noun_phrase([head]) and not is_plain_quality(head) and not is_participle(head)
 
 
@@ -93,7 +94,7 @@ def _is_modifier(word: str) -> bool:
 
 
 def _is_mostly_a_verb(word: str) -> bool:
-    """`Team(x)` is a team, but `Work(x)` is hardly a work. Such a verb has a noun for its doer, or ends in "y"."""
+    """Whether a word that is a noun too is probably meant as a verb, as "work" is and "team" is not."""
     if word not in lemmas(word, "verb") or (lemmas(word, "adj") and is_plain_quality(word)):
         return False
     if plurals(word) and with_s(word) not in plurals(word):

@@ -67,24 +67,24 @@ class _Clause(NamedTuple):
 
 
 def has_words(formula: Expr) -> bool:
-    """Whether it reads as English. Bare names alone do not: "Ferret is Cleo" says less than `ferret = cleo`."""
+    """Whether the formula reads as English. Bare names do not: "Ferret is Cleo" says less than `ferret = cleo`."""
     symbols = symbols_in([formula])
     has_phrase = not symbols or any(symbol.params or is_glossed(symbol) for symbol in symbols)
     return has_phrase and all(map(natural_template, symbols))
 
 
 def read_back(formula: Expr) -> str:
-    """For where the formula is not shown: its English, or else the formula itself."""
+    """The formula as an English sentence, or else as itself. Use it where the formula is not shown too."""
     return english_beside(formula) or _bare(formula)
 
 
 def read_back_all(formulas: Sequence[Expr]) -> str:
-    """A sentence for each, or else their bare conjunction."""
+    """A sentence for each formula, or their conjunction as a formula if they do not all read as English."""
     return " ".join(map(read_back, formulas)) if all(map(has_words, formulas)) else _bare(conjunction(formulas))
 
 
 def english_beside(formula: Expr) -> str:
-    """For where the formula is shown too: a sentence, for `which` a question, or nothing."""
+    """The formula as a sentence or a question, or else nothing. Use it where the formula is shown too."""
     if not has_words(formula):
         return ""
     text = clause(formula)
@@ -168,7 +168,10 @@ def _quantified(bind: Bind) -> _Clause:
 
 
 def _short_form(quantifier: str, variable: Var, body: Expr, holds: bool) -> _Clause | None:
-    """Without the variable, as in "every person who is smart is patient", where it is each clause's subject."""
+    """A quantified formula without its variable, as in "every person who is smart is patient".
+
+    It gives nothing unless the variable is the subject of each clause.
+    """
     restriction = ""
     if quantifier == "forall" and isinstance(body, Op) and body.op == "->":
         if not (condition := _said_of(variable, body.args[0])):
@@ -187,7 +190,7 @@ def _short_form(quantifier: str, variable: Var, body: Expr, holds: bool) -> _Cla
 
 
 def _said_of(subject: Var, formula: Expr) -> str:
-    """Literals joined by `and`, as verb phrases; nothing unless `subject` starts each and appears nowhere else."""
+    """The parts of a conjunction as verb phrases, or nothing unless `subject` starts each and appears nowhere else."""
     phrases = []
     for literal in conjuncts(formula):
         atom = literal.args[0] if isinstance(literal, Op) and literal.op == "not" else literal

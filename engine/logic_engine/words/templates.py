@@ -19,12 +19,13 @@ _SUBJECT = re.compile(r"(\{\d+\}|it) (\w+)(.*)|((?:[Tt]he|there)\b.*?) (is|are|w
 
 
 def filled(template: str, arguments: Sequence[str]) -> str:
+    """The template with the arguments in the places of `{1}`, `{2}` and so on."""
     values = {str(number): argument for number, argument in enumerate(arguments, 1)}
     return _SLOT.sub(lambda slot: values.get(slot[1], slot[0]), template)
 
 
 def is_glossed(symbol: Symbol) -> bool:
-    """A gloss that leaves an argument out is only a remark, and is passed over."""
+    """Whether the symbol has a gloss with a place for each argument. Any other gloss is only a remark."""
     return bool(symbol.gloss.strip().rstrip(".")) and all(slot in symbol.gloss for slot in _slots(symbol))
 
 
@@ -51,7 +52,7 @@ def natural_template(symbol: Symbol) -> str:
 
 
 def template_of(symbol: Symbol) -> str:
-    """What to look for in a sentence. It takes a name at its face, since a sentence that has it shows it to be apt."""
+    """The words to look for in a sentence. Unlike `natural_template`, it takes any name at face value."""
     if is_glossed(symbol):
         return _tidied(symbol.gloss)
     words = spoken_words(symbol.name)
@@ -77,7 +78,7 @@ def _around(verb: str, symbol: Symbol) -> str:
 
 
 def _guessed_verb_phrase(words: Sequence[str], arity: int) -> str:
-    """Nothing where the name does not show which way round its arguments go."""
+    """A name's words as a verb phrase, or nothing if they do not show which way round its arguments go."""
     phrase = " ".join(words)
     if arity not in (1, 2) or len(words[0]) == 1 or not words[0].isalpha():
         return ""

@@ -51,10 +51,12 @@ def rule(function: Callable[Concatenate["Chart", P], Iterable[T]]) -> Callable[C
 
 
 class Chart:
+    """The words of one sentence, and what the rules have found in them so far."""
+
     def __init__(
         self, written: Sequence[str], wordings: Sequence[Wording] = (), restrictions: Restrictions = lambda *_: ()
     ) -> None:
-        """Nouns and verbs hold each other, so the rules of nouns are handed `restrictions`, which is one of verbs."""
+        """`restrictions` is the rule for relative clauses. It is passed in because verbs and nouns hold each other."""
         self.restrictions = restrictions
         self.size = len(written)
         # Padded, so that a rule may look ahead without minding the end.
@@ -81,6 +83,7 @@ class Chart:
                     yield at + len(wanted)
 
     def skip(self, at: int, *optional: str) -> int:
+        """The position after the longest of these phrases that stands at `at`, or `at` itself if none does."""
         return max(self.after(at, *optional), default=at)
 
     def is_content(self, at: int) -> bool:
@@ -93,7 +96,7 @@ class Chart:
         return at == 0 or self.words[at - 1] == "."
 
     def is_common(self, at: int) -> bool:
-        """A content word whose capital, if it has one, need not be a name's."""
+        """Whether a content word stands here that is no name for sure: it has no capital, or starts the sentence."""
         return self.is_content(at) and (self.starts_sentence(at) or not self.is_capitalized(at))
 
     def number(self, at: int) -> int | None:
@@ -111,7 +114,7 @@ class Chart:
                 yield op, at + len(words)
 
     def bounds(self, at: int) -> Found[tuple[Operator, int | Fraction]]:
-        """As in "3", "at least 3" and "3 or more"."""
+        """The comparison and the number in "3", "at least 3" or "3 or more"."""
         for op, start in self.comparisons(at):
             if (value := self.amount(start)) is not None:
                 yield (op, value), start + 1

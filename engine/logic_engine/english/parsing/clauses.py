@@ -74,6 +74,7 @@ def readings(chart: Chart, may_ask: bool) -> list[Clause]:
 
 @rule
 def _texts(chart: Chart, at: int) -> Found[Clause]:
+    """One sentence, or several that semicolons join."""
     for first, middle in _reversible(chart, at):
         yield first, middle
         for start in chart.after(middle, ";", ".", "; and"):
@@ -82,6 +83,7 @@ def _texts(chart: Chart, at: int) -> Found[Clause]:
 
 @rule
 def _reversible(chart: Chart, at: int) -> Found[Clause]:
+    """A sentence with any "and vice versa" after it."""
     for clause, middle in _sentences(chart, at):
         yield clause, middle
         for end in chart.after(chart.skip(middle, ","), "and vice versa", "and conversely"):
@@ -114,13 +116,14 @@ def _sentences(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _trailing(chart: Chart, at: int) -> Found[Clause]:
-    """In "A if B, and C", the last clause may stand outside the condition."""
+    """The condition in "A if B". It may not end in ", and C", since C might stand outside the condition."""
     for clause, end in _compounds(chart, at):
         if not (isinstance(clause, Joined) and chart.words[at:end].count(",") == 1 and len(clause.parts) == 2):
             yield clause, end
 
 
 def _is_framed(chart: Chart, at: int) -> bool:
+    """Whether "that" stands before `at`, which shows where a clause starts."""
     return chart.words[at - 1] == "that"
 
 
@@ -129,12 +132,14 @@ def _is_unit(clause: Clause) -> bool:
 
 
 def _ranges(chart: Chart, at: int) -> Found[Quantified]:
+    """The phrase after "for" in "for every pilot x, ..."."""
     for phrase, end in simple_phrases_at(chart, at, True):
         if isinstance(phrase, Quantified) and phrase.determiner in ("every", "any", "some"):
             yield phrase, end
 
 
 def _fronted(chart: Chart, at: int) -> Found[Clause]:
+    """A sentence that opens with its condition: "if A then B", with any "otherwise C"."""
     for link, phrases in _LINKS.items():
         for start in chart.after(at, *phrases) if link != "only if" else ():
             for condition, middle in _compounds(chart, start):
@@ -159,7 +164,7 @@ def _implications(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _gerunds(chart: Chart, at: int, is_first: bool) -> Iterator[tuple[Clause, int]]:
-    """As in "Ann being tall and Bob being short". With no subject, it is about anything, or the one before."""
+    """Clauses such as "Ann being tall". One with no subject is about anything, or about the subject before it."""
     if "being" not in chart.words and "having" not in chart.words:
         return
     subject = Quantified("some", general("thing")) if is_first else Pronoun("subject")
@@ -214,6 +219,7 @@ def _clauses(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _said_of(chart: Chart, subject: Phrase, at: int) -> Found[Clause]:
+    """The clauses that have this subject, with the rest of them from `at` on."""
     number = number_of(subject)
     if isinstance(subject, Joined) and {"both", "each", "all"} & set(chart.words[at : at + 2]):
         subject = replace(subject, is_marked=True)
@@ -239,7 +245,7 @@ def _said_of(chart: Chart, subject: Phrase, at: int) -> Found[Clause]:
 
 
 def _with_aside(chart: Chart, subject: Named, at: int) -> Found[Clause]:
-    """As in "Ann, who is a nurse, works". An aside is asserted whatever is round it, so nothing may be."""
+    """A clause such as "Ann, who is a nurse, works". It must be the whole sentence, since the aside is asserted."""
     number = number_of(subject)
     if chart.words[at] in ("who", "which") and (subject, at - 1) in phrases_at(chart, 0, True):
         for aside, middle in predicates_at(chart, at + 1, number):
@@ -274,6 +280,7 @@ def _questions(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _inverted(chart: Chart, at: int, gap: bool) -> Found[Clause]:
+    """A question that opens with its auxiliary, as "Is Ann tall?" does. With `gap`, its last object is left out."""
     # "Isn't Ann tall?" does not ask whether she is not.
     if (word := chart.words[at]) not in AUXILIARIES or word == "being" or chart.words[at + 1] == "not":
         return

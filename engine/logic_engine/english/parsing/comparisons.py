@@ -35,7 +35,7 @@ _SIDES = ("left", "right", "north", "south", "east", "west")
 
 @rule
 def comparatives_at(chart: Chart, at: int, verb: str) -> Found[Predicate]:
-    """What follows `verb`, which is empty for "be"."""
+    """The comparisons and places that may follow `verb`, which is empty for "be"."""
     if verb:
         yield from coordinated(chart, at, lambda start: _amounts(chart, start, verb))
     else:
@@ -45,6 +45,7 @@ def comparatives_at(chart: Chart, at: int, verb: str) -> Found[Predicate]:
 
 
 def _amounts_of_subject(chart: Chart, at: int) -> Found[Predicate]:
+    """The amounts that may follow "is": "over 18", "2 meters tall", "between 20 and 30"."""
     start = chart.skip(at, "aged")
     for (op, value), end in chart.bounds(start):
         yield Measured(None, op, Amount(value), cost=ORDER_OR_AMOUNT), end
@@ -70,19 +71,21 @@ def _amounts_of_subject(chart: Chart, at: int) -> Found[Predicate]:
 
 
 def _dimensions(chart: Chart, at: int) -> Found[str]:
+    """The adjective after a unit, as in "5 years old"."""
     yield from (("old", end) for end in chart.after(at, "of age"))
     if chart.is_content(at) and is_adjective(chart.words[at]) and direction_of(chart.words[at]).is_upward:
         yield chart.words[at], at + 1
 
 
 def _measure(verb: str, *counted: str) -> concepts.Concept:
+    """The amount that a verb gives: a price for "cost", or a number of cats for "have" with "cats"."""
     if verb in MEASURING_VERBS and not counted:
         return concepts.attribute([direction_of(MEASURING_VERBS[verb]).scale.name])
     return concepts.attribute([verb, *counted], "measure")
 
 
 def value_questions(chart: Chart) -> Found[Simple]:
-    """As in "How old is Ann?", "How much does it cost?" and "How many cats does Ann have?"."""
+    """Questions such as "How old is Ann?", "How much does it cost?" and "How many cats does Ann have?"."""
     words, last = chart.words, chart.size - 1
     if words[0] == "how" and words[2] in ("is", "was") and (words[1] == "much" or is_graded(words[1])):
         measure = concepts.attribute([direction_of("expensive" if words[1] == "much" else words[1]).scale.name])
@@ -99,15 +102,17 @@ def value_questions(chart: Chart) -> Found[Simple]:
 
 
 def _amounts(chart: Chart, at: int, verb: str) -> Found[Predicate]:
+    """The amounts that may follow a verb other than "be": "5 dollars", "3 cats", "more than Ann"."""
     measure = partial(_measure, verb)
     for (op, value), end in chart.bounds(at):
+        compared = partial(Measured, op=op, other=Amount(value), is_loose=end == at + 1 and value > 0)
         if (unit := singular(chart.words[end])) in UNITS and verb != "have":
-            yield Measured(measure(), op, Amount(value), unit, cost=ORDER_OR_AMOUNT), end + 1
+            yield compared(measure(), unit=unit, cost=ORDER_OR_AMOUNT), end + 1
             continue
-        yield Measured(measure(), op, Amount(value), cost=ORDER_OR_AMOUNT), end
+        yield compared(measure(), cost=ORDER_OR_AMOUNT), end
         for group in groups_at(chart, end) if (op, value) != (">=", 1) else ():
             if group.is_plural or value == 1:
-                yield Measured(measure(*chart.words[end : group.end]), op, Amount(value)), group.end
+                yield compared(measure(*chart.words[end : group.end])), group.end
     if chart.words[at] in ("more", "less", "fewer") and verb not in MEASURING_VERBS:
         op = ">" if chart.words[at] == "more" else "<"
         for middle in (
@@ -124,7 +129,7 @@ def _amounts(chart: Chart, at: int, verb: str) -> Found[Predicate]:
 
 
 def _graded(chart: Chart, at: int, verb: str, is_superlative: bool) -> Found[Direction]:
-    """As in "older", "less expensive" and, after "costs", "more"; or their superlatives."""
+    """The direction of "older", "less expensive" or, after "costs", "more"; or that of their superlatives."""
     word, following = chart.words[at : at + 2]
     more, less = ("most", "least") if is_superlative else ("more", "less")
     if word in (more, less):
@@ -179,6 +184,7 @@ def _than(chart: Chart, direction: Direction, at: int) -> Found[Predicate]:
 
 
 def _distances(chart: Chart, at: int) -> Found[int]:
+    """How many places apart two things are said to be, or 0 if any distance will do."""
     yield 0, chart.skip(at, "somewhere")
     yield from ((1, end) for end in chart.after(at, "immediately", "directly", "just", "right"))
     start = chart.skip(at, "exactly")
@@ -196,6 +202,7 @@ def _place_prepositions(chart: Chart, at: int) -> Found[str]:
 
 
 def _ranks(chart: Chart, at: int, verb: str) -> Found[Predicate]:
+    """Places that are counted from an end, such as "the oldest" and "second from the left"."""
     for end in chart.after(at, "in the middle", "in the center", "in the centre", "the middle one"):
         yield Placed("middle", _ANY_WAY, cost=ORDER_OR_AMOUNT), end
     for start in chart.after(at, "on the far", "at the far", "at the", "on the"):

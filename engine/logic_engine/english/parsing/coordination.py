@@ -41,6 +41,7 @@ def _series(
     allowed: tuple[str, ...],
     is_closed: bool = False,
 ) -> Iterator[tuple[tuple[T, ...], str, int]]:
+    """Each way to go on with a list that has these `parts`: all its parts, its conjunction, and where it ends."""
     start = at + (chart.words[at] == ",")
     if (word := chart.words[start]) in allowed:
         for part, end in member(start + 1):
@@ -54,6 +55,7 @@ def _series(
 
 
 def _qualified(chart: Chart, joined: Joined[T], at: int) -> Found[Joined[T]]:
+    """The list as it is, and with any "or both" or "but not both" that follows it."""
     yield joined, at
     if joined.conjunction in ("or", "either") and chart.words[at] in (",", "(", "or", "but"):
         start = chart.skip(at, ",", "(")

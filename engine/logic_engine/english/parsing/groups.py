@@ -61,7 +61,7 @@ def cased(chart: Chart, at: int) -> str:
 
 @rule
 def groups_at(chart: Chart, at: int) -> Iterator[Group]:
-    """Adjectives, then nouns that make a compound, then the noun."""
+    """Each noun that may be read from `at` on, with the adjectives and then the nouns of a compound before it."""
     for wording in chart.wordings:
         if wording.concept.word_class == "noun" and SLOT not in wording.words:
             end = at + len(wording.words)
@@ -99,6 +99,7 @@ def groups_at(chart: Chart, at: int) -> Iterator[Group]:
 
 
 def _compounds(chart: Chart, at: int) -> Iterator[Group]:
+    """Each noun that may be read from `at` on, with only nouns before it, as in "chess player"."""
     for head in range(at, at + _MAX_GROUP):
         word = chart.words[head]
         if not (chart.is_content(head) or (word == "one" and head == at)) or _is_superlative(word):

@@ -75,7 +75,7 @@ def _leads_in(word: str) -> bool:
 
 
 def _narrows_a_list(words: Sequence[str]) -> bool:
-    """In "Old books and maps tear", the first word is no name of one who books."""
+    """Whether the first word is an adjective before two plurals, as in "Old books and maps tear", and no name."""
     is_list = words[2] in ("and", "or") and may_be_plural(words[1]) and may_be_plural(words[3])
     return is_list and words[1] not in lexicon.MAINLY_VERBS and bool(lemmas(words[0], "adj"))
 
@@ -85,11 +85,12 @@ def _may_be_verb(word: str) -> bool:
 
 
 def general(noun: str) -> Nominal:
+    """The noun in a word such as "someone" or "everything"."""
     return Nominal(concepts.quality([noun], "noun"), is_personal=noun == "person")
 
 
 def _as_one(phrase: Joined[Phrase]) -> Phrase | None:
-    """Nothing, where a determiner or a modifier may belong to one part or to all."""
+    """A list of phrases as one phrase, or nothing if a determiner or an adjective may belong to one part or to all."""
     first, *rest = phrase.parts
     names = [part.concept.key for part in phrase.parts if isinstance(part, Named) and part.concept.word_class == "name"]
     # "Pride and Prejudice" is more likely one title than two names.
@@ -120,7 +121,7 @@ def _as_one(phrase: Joined[Phrase]) -> Phrase | None:
 
 @rule
 def nominals_at(chart: Chart, at: int, number: Number) -> Iterator[Group]:
-    """A group with what follows it."""
+    """Each noun that may be read from `at` on, with what narrows it before and after."""
     for nominal, is_plural, end in groups_at(chart, at):
         # "At least one people" is a common slip that can mean only one thing.
         if number == "either" or is_plural == (number == "plural") or chart.words[end - 2 : end] == ("one", "people"):
@@ -146,6 +147,7 @@ def _narrowed(chart: Chart, nominal: Nominal, is_plural: bool, at: int) -> Itera
 
 @rule
 def phrases_at(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
+    """Each noun phrase, or list of them, that may be read from `at` on."""
     for phrase, end in coordinated(chart, at, lambda start: simple_phrases_at(chart, start, is_subject)):
         chart.reached = max(chart.reached, end)
         if whole := _as_one(phrase) if isinstance(phrase, Joined) else phrase:
@@ -192,6 +194,7 @@ def _listed_names(chart: Chart, at: int) -> Found[Phrase]:
 
 
 def _among(chart: Chart, at: int) -> Found[Phrase]:
+    """Phrases that count some named things, such as "one of Ann and Bob" and "both of us"."""
     if chart.words[at] == "we":
         yield Among(None, is_pair="all" not in chart.words[at : at + 3]), at + 1
     counts = [(Among(bound, is_loose=end == at + 1), end) for bound, end in chart.counts(at)]
@@ -276,6 +279,7 @@ def _descriptions(chart: Chart, at: int) -> Found[Phrase]:
 
 
 def _bare(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
+    """Nouns with no determiner: a plural subject ("geese honk"), or a kind ("likes music")."""
     if chart.words[at] == "one" or not (
         chart.is_common(at) or may_be_plural(chart.words[at]) or chart.is_common(at + 1)
     ):
@@ -358,7 +362,7 @@ def _narrowed_pronoun(chart: Chart, nominal: Nominal, at: int) -> Iterator[Group
 
 
 def worded(chart: Chart, at: int, words: Sequence[str]) -> Found[tuple[Phrase, ...]]:
-    """The arguments, if the words of a gloss stand here."""
+    """The arguments of a gloss, if its words stand here."""
     if not words:
         yield (), at
     elif words[0] == SLOT:

@@ -45,7 +45,10 @@ class Parsed(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], familiar: frozenset[str]) -> Parsed:
-    """`familiar` has those of the words that the file declares, which are no slips."""
+    """The likeliest readings of a sentence, or a `DeclinedError` that says why it has none.
+
+    `familiar` has those of the words that the file declares, which are no slips.
+    """
     chart = chart_of(words, wordings)
     found = readings(chart, may_ask)
     clauses = likeliest(found)
@@ -72,13 +75,14 @@ def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], 
 
 @lru_cache(maxsize=4096)
 def _near(word: str) -> tuple[str, ...]:
+    """The function words that an unknown word is one slip from."""
     if len(word) < 2 or not word.isalpha() or word in RESERVED or is_known(word):
         return ()
     return tuple(sorted(meant for meant in _MENDABLE.union(REFUSALS) if one_slip_apart(word, meant)))
 
 
 def _meant_by(word: str) -> tuple[str, ...]:
-    """With a capital, "Ann" and "Avery" are names, and no slips for "any" and "every"."""
+    """The function words that `word` may be a slip for. "Ann" and "Avery" are no slips for "any" and "every"."""
     near = _near(word.lower())
     return near if word.islower() else tuple(each for each in near if len(each) > 3 and set(word.lower()) <= set(each))
 
@@ -98,6 +102,7 @@ def _is_suspect(word: str, meant: Sequence[str], clauses: Sequence[Clause]) -> b
 def _mended(
     words: tuple[str, ...], slips: Sequence[tuple[int, Sequence[str]]], may_ask: bool, wordings: Sequence[Wording]
 ) -> Iterator[Parsed]:
+    """The readings that the sentence has once one of its slips is corrected."""
     for at, candidates in slips:
         for meant in candidates:
             if meant in REFUSALS and meant not in _MENDABLE:
@@ -108,6 +113,7 @@ def _mended(
 
 
 def _why_not(chart: Chart, may_ask: bool) -> str:
+    """Why a sentence has no reading, and what to write instead."""
     words = chart.words[: chart.size]
     if not words:
         return "There is no sentence here."

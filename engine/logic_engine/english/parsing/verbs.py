@@ -71,7 +71,7 @@ def agree(verb: Agreement, subject: Agreement) -> bool:
 
 @rule
 def predicates_at(chart: Chart, at: int, subject: Agreement, gap: bool = False) -> Found[Predicate]:
-    """With `gap`, the last object is left out."""
+    """Each predicate that may be read from `at` on and agrees with `subject`. With `gap`, it lacks its last object."""
     for predicate, end in coordinated(chart, at, lambda start: _finite(chart, start, subject, gap)):
         chart.reached = max(chart.reached, end)
         # In "Ida can sing and dances", the ending of the last verb shows that "can" does not reach it.
@@ -95,6 +95,7 @@ def _finite(chart: Chart, at: int, subject: Agreement, gap: bool) -> Found[Predi
 
 @rule
 def after_auxiliary(chart: Chart, at: int, auxiliary: str, gap: bool) -> Found[Predicate]:
+    """The predicates that may follow a word such as "is", "does" or "can"."""
     verb, tense, _ = AUXILIARIES[auxiliary]
     word = chart.words[at]
     if verb == "can" and word == "not" and chart.words[at + 1] == "be":
@@ -129,6 +130,7 @@ def _complements(chart: Chart, at: int, gap: bool) -> Found[Predicate]:
 
 @rule
 def _complement(chart: Chart, at: int, gap: bool) -> Found[Predicate]:
+    """One thing that may follow "is": an adjective, a noun, a participle, a place or a comparison."""
     word = chart.words[at]
     if word in ("not", "also"):
         yield from ((_modified(word, body), end) for body, end in _complement(chart, at + 1, gap))
@@ -320,6 +322,7 @@ def says_when(chart: Chart, at: int) -> bool:
 
 @rule
 def restrictions_at(chart: Chart, at: int, number: Number) -> Found[Predicate]:
+    """What may follow a noun to narrow it: "who sings", "that Ann likes", "with a hat", "in Oslo"."""
     word = chart.words[at]
     if word in ("who", "that", "which", "whoever", "whatever"):
         yield from predicates_at(chart, at + 1, number)
@@ -362,11 +365,12 @@ def _has_compound(phrase: Phrase) -> bool:
 
 
 def _has_choice(predicate: Predicate) -> bool:
-    """As in "can have tea or coffee", which offers both."""
+    """Whether the predicate has an "or", as "can have tea or coffee" does, which offers both."""
     return any(isinstance(node, Joined) and node.conjunction != "and" for node in nodes(predicate))
 
 
 def _as_kinds(objects: Sequence[Phrase]) -> Iterator[Phrase]:
+    """The objects of a verb such as "need", with "a licence" as a kind, since there may be no such licence."""
     for phrase in objects:
         match phrase:
             case Quantified("a", nominal) if not isinstance(nominal, Joined) and not (nominal.after or nominal.of):
