@@ -187,10 +187,12 @@ def _faults_of_the_whole(checked: Checked, citing: Sequence[Entry]) -> Iterator[
         yield from lists_too_long(checked.entries, checked.declared)
     if any("solutions" in block.text for _, block in checked.ledger.besides_premises):
         yield from counting_faults(checked.theory)
-    if (has_closed or has_exceptions) and not checked.semantics.fires_forwards:
+    if has_closed or has_exceptions:
         theory = checked.theory
         yield from (faults := list(override_faults(theory.premises)))
-        if not has_closed or any(fault.code == "limit" for fault in faults):
+        if not (has_closed or (theory.semantics.fires_forwards and theory.has_exceptions)) or any(
+            fault.code == "limit" for fault in faults
+        ):
             return
         readings = [premise.read_as(other) for premise in theory.premises for other in premise.alternatives]
         givens = [given for question in theory.questions for given in question.givens]

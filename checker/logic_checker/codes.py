@@ -111,8 +111,7 @@ CODES = {
     ),
     "override-mismatch": _static(
         "Nothing to override",
-        "A rule and its exception both conclude `P(…)`, `not P(…)` or `f(…) = t` about one symbol. "
-        "`semantics rules` has no exceptions.",
+        "A rule and its exception both conclude `P(…)`, `not P(…)` or `f(…) = t` about one symbol.",
         """
         const fee, tax: Int
         rule r1: fee = 1

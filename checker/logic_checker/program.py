@@ -20,7 +20,7 @@ from logic_checker.formulas import TRUE, Apply, Bind, Expr, Number, Op, Symbol, 
 from logic_checker.graphs import components, path
 from logic_checker.overriding import guarded
 from logic_checker.premises import Premise
-from logic_checker.rules import Rule, affirmed, denial, signed_rules, unsigned
+from logic_checker.rules import Rule, affirmed, denial, signed_rules
 from logic_checker.sorts import INT, Sort
 from logic_grammar.text import Span
 
@@ -48,7 +48,8 @@ class Program:
         if theory.semantics.fires_forwards:
             symbols = theory.signature.symbols.values()
             self.closed = {each: _NOWHERE for own in symbols if own.kind == "pred" for each in (own, denial(own))}
-            self.named_sorts = {symbol.result: _NOWHERE for symbol in symbols if symbol.kind == "const"}
+            constants = (symbol for symbol in symbols if symbol.kind == "const" and theory.semantics.names_everyone)
+            self.named_sorts = {symbol.result: _NOWHERE for symbol in constants}
             stated = [_signed(premise) for premise in stated]
         if closed is not None:
             self.closed = closed
@@ -137,11 +138,12 @@ class Program:
 
     def faults(self) -> Iterator[Diagnostic]:
         """The loops that have no meaning: those through a negation, and those over endless individuals."""
+        is_signed = self.theory.semantics.fires_forwards
         for stratum in (stratum for stratum in self.strata if self.loops[stratum[0]]):
             rules = [stated for symbol in stratum for stated in self.supports[symbol]]
             if self._denies_itself(stratum) and (cycle := _cycle_through_negation(self._feeding(rules))):
-                yield _negation_cycle([rules[index] for index in cycle])
-            elif fault := next(self._endless_recursions(rules), None):
+                yield _negation_cycle([rules[index] for index in cycle], is_signed)
+            elif not is_signed and (fault := next(self._endless_recursions(rules), None)):
                 yield fault
 
     def _endless_recursions(self, rules: Sequence[Stated]) -> Iterator[Diagnostic]:
@@ -246,21 +248,22 @@ def _cycle_through_negation(edges: Mapping[int, Mapping[int, bool]]) -> list[int
     return []
 
 
-def _negation_cycle(cycle: Sequence[Stated]) -> Diagnostic:
+def _negation_cycle(cycle: Sequence[Stated], is_signed: bool) -> Diagnostic:
     (premise, name), *rest = [(each, _spoken(formulas.symbols_in([rule.head])[0])) for each, rule in cycle]
     links = "".join(f"; `{head}` on `{used}`, by `{each.label}`" for (each, head), (_, used) in pairwise(rest))
-    is_signed = any(unsigned(rule.head) != rule.head for _, rule in cycle)
+    remedy = (
+        "take out one `overrides`"
+        if is_signed
+        else "declare one of these without `closed`, under `semantics classical`"
+    )
     return Diagnostic(
         "negation-cycle",
         f"`{name}` depends on `{rest[0][1]}` not holding, by `{premise.label}`{links}. "
         "So no order of applying the rules is the right one.",
         premise.place,
-        "Break the cycle." if is_signed else _BREAK_THE_CYCLE,
+        f"Break the cycle, or {remedy}.",
         related=tuple(Related(each.place, f"`{each.label}` is in the cycle") for each, _ in rest[:-1]),
     )
-
-
-_BREAK_THE_CYCLE = "Break the cycle, or declare one of these without `closed`, under `semantics classical`."
 
 
 def _unbounded_recursion(premise: Premise, symbol: Symbol, sort: Sort) -> Diagnostic:

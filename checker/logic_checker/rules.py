@@ -238,14 +238,22 @@ def require_plain(formula: Expr) -> None:
 _DENIED = "`not "
 
 
+def denial_name(name: str) -> str:
+    return _DENIED + name
+
+
+def affirmed_name(name: str) -> str:
+    return name.removeprefix(_DENIED)
+
+
 def denial(predicate: Symbol) -> Symbol:
     """The predicate that holds where `not` of this one is derived."""
-    return replace(predicate, name=_DENIED + predicate.name)
+    return replace(predicate, name=denial_name(predicate.name))
 
 
 def affirmed(symbol: Symbol) -> Symbol:
     """The file's own symbol, whether this is that symbol or its denial."""
-    return replace(symbol, name=symbol.name.removeprefix(_DENIED)) if symbol.name.startswith(_DENIED) else symbol
+    return replace(symbol, name=affirmed_name(symbol.name)) if symbol.name.startswith(_DENIED) else symbol
 
 
 def signed(formula: Expr) -> Expr:

@@ -27,4 +27,6 @@ class Semantics:
 CLASSICAL = Semantics("classical")
 RULES = Semantics("rules", fires_forwards=True, has_local_conflicts=True, names_everyone=True)
 CLOSED = Semantics("closed", names_everyone=True, closes_everything=True)
+# No file can choose this. It fires rules as `rules` does, but presumes nothing about names, so it is sound classically.
+CHAINING = Semantics("chaining", fires_forwards=True)
 SEMANTICS = {each.name: each for each in (CLASSICAL, RULES, CLOSED)}

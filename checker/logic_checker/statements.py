@@ -205,11 +205,6 @@ class _StatementChecker:
 
     def _overrides(self, statement: syntax.Premise | syntax.Table) -> None:
         self.label_uses += [LabelUse(label, "premise") for label in statement.overrides]
-        is_default = isinstance(statement, syntax.Premise) and statement.is_default
-        if (statement.overrides or is_default) and self.semantics.fires_forwards:
-            message = "Under `rules`, every rule fires as it is written, and none has exceptions."
-            hint = "Use `semantics closed` or `semantics classical`."
-            self.findings.append(Finding("override-mismatch", message, (*statement.overrides, statement)[0].span, hint))
 
     def _table(self, table: syntax.Table) -> None:
         self._overrides(table)

@@ -4,7 +4,7 @@ import pytest
 
 from logic_engine.answers.as_json import result_json
 from logic_engine.answers.explain import explain
-from logic_engine.provers.smt import prover
+from logic_engine.provers.smt.session import Session
 from support import solved
 
 
@@ -18,8 +18,8 @@ def test_a_wrong_countermodel_from_z3_is_rejected(monkeypatch, query):
     """As if the encoding had lost the premises: Z3 then offers a situation in which one of them is false."""
     text = f"pred Rain\npred Snow\nfact Rain\nquery q: {query}"
     assert solved(text, engine="z3").results[0].answer == "true"
-    real = prover.Session
-    monkeypatch.setattr(prover, "Session", lambda formulas, *rest: real((), *rest))
+    real = Session.search
+    monkeypatch.setattr(Session, "search", lambda session, formulas, *rest: real(session, (), *rest))
     (result,) = solved(text, engine="z3").results
     assert result.answer == "undecided"
     assert "did not pass the check" in result.doubt

@@ -7,8 +7,7 @@ from logic_checker.formulas import show
 from logic_engine.answers.as_json import result_json
 from logic_engine.answers.explain import explain
 from logic_engine.kernel import InvalidProofError
-from logic_engine.kernel.chains import Link
-from logic_engine.kernel.conclusions import check_conclusions
+from logic_engine.kernel.conclusions import Link, check_conclusions
 from logic_engine.runtime import plain_data
 from logic_server.features.evidence import evidence_json
 from tests.closed.test_rule_sets import FEES, ROADS

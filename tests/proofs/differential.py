@@ -20,9 +20,9 @@ from logic_checker.formulas import FALSE, negation
 from logic_engine.formats.export import exported
 from logic_engine.formats.export_smtlib import smtlib_text
 from logic_engine.formats.export_tptp import tptp_text
-from logic_engine.proofs.forwards import forward_derivation
 from logic_engine.proofs.on_demand import proof_of
 from logic_engine.provers.choice import prover_for
+from logic_engine.provers.forward.prover import forward_derivation
 from logic_engine.provers.resolution.prover import REJECTED
 from logic_engine.provers.smt.prover import Z3Prover
 from logic_engine.runtime.files import Workspace
@@ -84,9 +84,7 @@ def _status(theory, attempt):
     if REJECTED in attempt.reason:
         return f"fault: {attempt.reason}"
     later = Budget.of(60)
-    if attempt.derivation or (
-        attempt.proof and forward_derivation(theory.signature, attempt.premises, attempt.goal, later)
-    ):
+    if attempt.derivation or (attempt.proof and forward_derivation(theory, attempt.premises, attempt.goal, later)):
         proof = proof_of(theory, attempt, "auto", later)
         if not proof or proof.kind != "forward":
             return "fault: the kernel rejected a chain of rules"

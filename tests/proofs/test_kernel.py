@@ -13,12 +13,12 @@ from logic_checker.sorts import BOOL, THING
 from logic_checker.theory import Claim
 from logic_engine import kernel
 from logic_engine.kernel import InvalidProofError
-from logic_engine.kernel.chains import Link, World, check_chain
+from logic_engine.kernel.conclusions import Link, check_conclusions
 from logic_engine.kernel.plain import plain
 from logic_engine.kernel.refutations import Introduction, Refutation, Step, check_refutation
 from logic_engine.provers.choice import prover_for
 from logic_engine.provers.resolution.prover import ResolutionSearch
-from logic_engine.runtime.budget import Budget
+from logic_engine.runtime.budget import UNLIMITED, Budget
 from proofs.random_theories import random_theory
 from support import checked
 
@@ -224,9 +224,10 @@ def weakened(expr):
 
 def chain_is_valid(theory, links, semantics=CLASSICAL):
     try:
-        check_chain(
-            links, theory.premises, theory.questions[0].formula, World(theory.signature, semantics.names_everyone)
-        )
+        program = replace(theory, semantics=semantics).program()
+        own = {premise.label: premise for premise in program.premises}
+        links = [link._replace(premise=own.get(link.premise.label, link.premise)) for link in links]
+        check_conclusions(links, program, theory.questions[0].formula, UNLIMITED)
     except InvalidProofError:
         return False
     return True
@@ -263,6 +264,6 @@ def test_the_kernel_imports_nothing_of_the_project_but_data_types_and_what_premi
     trees = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(kernel.__file__).parent.glob("*.py")]
     modules = {node.module for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
     ours = {module for module in modules if module.startswith("logic") and not module.startswith(kernel.__name__)}
-    names = ("arithmetic", "closure", "conclusions", "formulas", "premises", "sorts", "theory", "values")
+    names = ("arithmetic", "built_ins", "formulas", "premises", "program", "sorts", "values")
     checker = {f"logic_checker.{name}" for name in names}
-    assert ours <= {*checker, "logic_grammar.limits", "logic_grammar.syntax"}
+    assert ours <= {*checker, "logic_grammar.limits", "logic_grammar.syntax", "logic_engine.runtime.budget"}

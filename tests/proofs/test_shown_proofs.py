@@ -9,8 +9,8 @@ from logic_engine.answers.as_json import result_json
 from logic_engine.answers.explain import explain
 from logic_engine.answers.tasks import tasks_of
 from logic_engine.evidence.tasks import Outcome
-from logic_engine.proofs.forwards import forward_derivation
 from logic_engine.proofs.on_demand import with_proofs
+from logic_engine.provers.forward.prover import forward_derivation
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 from support import checked, run, solved
@@ -136,7 +136,7 @@ def test_a_classical_chain_presumes_nothing_about_names(condition):
     theory = checked(
         f"{DAVE}fact Smart(erin)\nfact ({condition}) -> Likes(dave, erin)\nquery q: Likes(dave, erin)"
     ).theory
-    assert forward_derivation(theory.signature, theory.premises, theory.questions[0].formula, Budget.of(60)) is None
+    assert not forward_derivation(theory, theory.premises, theory.questions[0].formula, Budget.of(60))
 
 
 def test_solve_shows_clauses_and_proofs(tmp_path):

@@ -21,7 +21,7 @@ _FEW_INDIVIDUALS = 4
 def with_details(answerer: Answerer, question: Question, result: Result, budget: Budget) -> Result:
     """What became of the rules, proofs, smallest countermodels, and for an `unknown` what is missing."""
     theory = answerer.theory
-    if not theory.is_monotonic and _wants_reasons(result):
+    if not (theory.is_monotonic or theory.semantics.fires_forwards) and _wants_reasons(result):
         from logic_engine.answers.reasons import reasons_for
 
         goals, until = _asked_about(question, result), budget.share(0.3)

@@ -6,8 +6,7 @@ from logic_checker.formulas import negation
 from logic_checker.includes import no_includes
 from logic_engine.evaluation.problems import Problem
 from logic_engine.formats.importing import import_record
-from logic_engine.proofs.forwards import forward_derivation
-from logic_engine.provers.forward.prover import ForwardProver
+from logic_engine.provers.forward.prover import forward_derivation
 from logic_engine.runtime.budget import Budget
 from logic_engine.translation.translate import translate
 
@@ -30,10 +29,7 @@ def proof_depth(problem: Problem, text: str, seconds: float) -> int | None:
     if not claim:
         return None
     goals, budget = [claim, negation(claim)], Budget.of(seconds)
-    if theory.semantics.fires_forwards:
-        derivations = [each.derivation for each in ForwardProver(theory.signature, premises).prove(goals, budget)]
-    else:
-        derivations = [forward_derivation(theory.signature, premises, goal, budget) or () for goal in goals]
+    derivations = [forward_derivation(theory, premises, goal, budget) for goal in goals]
     deepest = []
     for derivation in derivations:
         depths: list[int] = []

@@ -9,13 +9,13 @@ from logic_checker.premises import Premise
 from logic_engine.evidence.results import Derived, Value
 
 # A predicate's name and sign, its arguments, the premise that gives it, and the indexes of earlier lines.
-Line = tuple[tuple[str, bool], tuple[Value, ...], Premise, tuple[int, ...]]
+DerivedRow = tuple[tuple[str, bool], tuple[Value, ...], Premise, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
 class Derivation(Sequence[Derived]):
     symbols: Mapping[str, Symbol]
-    lines: Sequence[Line]
+    lines: Sequence[DerivedRow]
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -31,7 +31,7 @@ class Derivation(Sequence[Derived]):
             else self._derived(self.lines[index])
         )
 
-    def _derived(self, line: Line) -> Derived:
+    def _derived(self, line: DerivedRow) -> Derived:
         (name, is_positive), row, premise, parents = line
         args = tuple([Apply(self.symbols[value]) if isinstance(value, str) else Number(value) for value in row])
         atom = Apply(self.symbols[name], args)

@@ -50,6 +50,10 @@ def exported(theory: Theory, query: str | None = None) -> Export:
             notes.append(f"These add members of their own, so each is exported only by `--query`: {listed(own)}.")
         return export._replace(notes=[*export.notes, *notes])
     is_rules = theory.semantics.fires_forwards
+    if is_rules and theory.has_exceptions:
+        raise LogicError(
+            "under `semantics rules`, an exception depends on what is not derived, which these languages cannot say."
+        )
     rewriter = _AsClassical(theory.signature)
     classical = cache(rewriter.premise) if is_rules else lambda premise: premise
     notes = [RULES_NOTE] if is_rules else []

@@ -1,4 +1,4 @@
-"""Checks a forward proof with closed predicates, exceptions or values.
+"""Checks a forward proof: facts, and then what each rule makes of them.
 
 A line is what a rule concludes where earlier lines meet its condition and its guards. Or it denies atoms of closed
 predicates, where every rule for them fails once they are all taken to be false: so a loop supports nothing.
@@ -7,18 +7,38 @@ predicates, where every rule for them fails once they are all taken to be false:
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
-from logic_checker.formulas import Apply, Bind, Expr, Op, conjuncts, fits, free_variables, is_name, negation, sort_of
+from logic_checker.formulas import (
+    Apply,
+    Bind,
+    Expr,
+    Op,
+    Var,
+    conjuncts,
+    fits,
+    free_variables,
+    is_name,
+    negation,
+    sort_of,
+)
+from logic_checker.premises import Premise
 from logic_checker.program import Program
 from logic_checker.sorts import BOOL, Sort
-from logic_checker.theory import Theory
 from logic_engine.kernel import require
-from logic_engine.kernel.chains import Link
 from logic_engine.kernel.situations import Exact, Situation, UnboundedError
 from logic_engine.runtime.budget import Budget
 
 Bound = Mapping[str, Exact]
+
+
+class Link(NamedTuple):
+    """A line of the proof: `premise` gives `formula` from the lines at `parents`, its variables so substituted."""
+
+    formula: Expr
+    premise: Premise
+    parents: tuple[int, ...]
+    substitution: Mapping[Var, Expr]
 
 
 class UnsettledError(Exception):
@@ -32,10 +52,12 @@ def _unsettled(*_: object) -> NoReturn:
 class Knowledge(Situation):
     """What follows from the values that `known` gives to terms and atoms. `used` lists those that were needed."""
 
-    def __init__(self, theory: Theory, known: Callable[[Expr], Exact | None], budget: Budget) -> None:
+    def __init__(self, program: Program, known: Callable[[Expr], Exact | None], budget: Budget) -> None:
+        theory = program.theory
         super().__init__(lambda sort: [each.name for each in theory.signature.constants(sort)], _unsettled, budget)
         self.used: list[Expr] = []
         self._theory = theory
+        self._named_sorts = program.named_sorts
         self._known = known
 
     def truth(self, formula: Expr, bound: Bound) -> bool | None:
@@ -100,10 +122,12 @@ class Knowledge(Situation):
         return not decisive if is_all else _unsettled()
 
     def _is_listed(self, sort: Sort) -> bool:
-        return sort.is_closed or (self._theory.semantics.names_everyone and bool(self.domain(sort)))
+        """Whether the named individuals are all that there are. Only under `rules` can a sort have none."""
+        semantics = self._theory.semantics
+        return sort.is_closed or (semantics.names_everyone and (semantics.fires_forwards or bool(self.domain(sort))))
 
     def _may_coincide(self, sort: Sort) -> bool:
-        return sort.is_open and sort not in self._theory.named_sorts
+        return sort.is_open and sort not in self._named_sorts
 
 
 def conditions_for(atom: Apply, program: Program) -> Iterator[Expr]:
@@ -113,8 +137,8 @@ def conditions_for(atom: Apply, program: Program) -> Iterator[Expr]:
 
 def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, budget: Budget) -> None:
     """Raises `InvalidProofError` unless this shows that `goal` follows from `program`."""
-    theory, rules = program.theory, program.premises
-    nothing = Knowledge(theory, lambda _: None, budget)
+    given = {premise.label: premise for premise in program.premises}
+    nothing = Knowledge(program, lambda _: None, budget)
     lines: list[dict[Expr, Exact]] = []
     for index, link in enumerate(links):
         require(all(0 <= parent < index for parent in link.parents), f"line {index + 1} cites no earlier line")
@@ -122,14 +146,16 @@ def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, budge
         try:
             lines.append(line := dict(nothing.stated(part, {}) for part in conjuncts(link.formula)))
             if link.premise.closes:
-                is_valid = _is_unsupported(line, program, Knowledge(theory, (facts | line).get, budget))
+                is_valid = _is_unsupported(line, program, Knowledge(program, (facts | line).get, budget))
             else:
-                is_valid = link.premise in rules and _is_concluded(line, link, Knowledge(theory, facts.get, budget))
+                is_valid = given.get(link.premise.label) == link.premise and _is_concluded(
+                    line, link, Knowledge(program, facts.get, budget)
+                )
         except (UnsettledError, UnboundedError):
             is_valid = False
         require(is_valid, f"line {index + 1} does not follow by {link.premise.label}")
     everything = {term: value for line in lines for term, value in line.items()}
-    require(Knowledge(theory, everything.get, budget).truth(goal, {}), "the lines do not give the goal")
+    require(Knowledge(program, everything.get, budget).truth(goal, {}), "the lines do not give the goal")
 
 
 def _is_unsupported(line: Mapping[Expr, Exact], program: Program, knowledge: Knowledge) -> bool:

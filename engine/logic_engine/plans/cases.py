@@ -7,7 +7,6 @@ from itertools import product
 from logic_checker.formulas import TRUE, Bind, Expr, Op, substitute
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
-from logic_checker.theory import Signature
 from logic_engine.evidence.results import Attempt
 from logic_engine.provers.forward.joins import as_literal
 from logic_engine.provers.forward.prover import ForwardProver
@@ -17,8 +16,9 @@ from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
 class CaseProver:
     """Each of `steps` means what it would as a query: that the literals which make it true are derived."""
 
-    def __init__(self, signature: Signature, premises: Sequence[Premise], steps: Sequence[Premise]) -> None:
-        self._signature = signature
+    def __init__(self, whole: ForwardProver, premises: Sequence[Premise], steps: Sequence[Premise]) -> None:
+        self._whole = whole
+        self._theory = whole.program.theory
         self._premises = premises
         self._steps = steps
 
@@ -33,7 +33,7 @@ class CaseProver:
         try:
             while cases:
                 literals, choices = self._split(cases.pop(), budget)
-                prover = ForwardProver(self._signature, [*literals, *self._premises])
+                prover = ForwardProver(self._theory, [*literals, *self._premises], self._whole)
                 (attempt,) = prover.prove([goal], budget)
                 if attempt.status == "proved":
                     used |= {premise.label for premise in attempt.premises}
@@ -68,7 +68,7 @@ class CaseProver:
         """What a connective or a quantifier joins. A comparison that is not met has no case in which it is."""
         if isinstance(formula, Bind):
             sorts = [variable.sort for variable in formula.variables]
-            domains = [self._signature.individuals(sort) for sort in sorts]
+            domains = [self._theory.signature.individuals(sort) for sort in sorts]
             for terms in product(*domains):
                 budget.check()
                 yield substitute(formula.body, dict(zip(formula.variables, terms, strict=True)))

@@ -12,10 +12,9 @@ from logic_checker.premises import Premise
 from logic_checker.theory import Plan, Step
 from logic_engine.evidence.results import Derived
 from logic_engine.plans.reasoner import Reasoner, as_premise, is_step, step_labels
-from logic_engine.proofs.forwards import forward_derivation
 from logic_engine.proofs.stepwise.writing import Line, lines_to
 from logic_engine.provers.forward.joins import as_literal
-from logic_engine.provers.forward.prover import ForwardProver
+from logic_engine.provers.forward.prover import forward_derivation
 from logic_engine.runtime.budget import GaveUpError
 from logic_engine.words.readback import english_beside
 
@@ -111,10 +110,10 @@ class StepWriter:
     def _derivation(self, goal: Expr, known: Sequence[Premise], premises: Sequence[Premise]) -> Sequence[Derived]:
         theory, budget = self._reasoner.theory, self._reasoner.turn()
         if not theory.semantics.fires_forwards:
-            return forward_derivation(theory.signature, [*known, *premises], goal, budget) or ()
+            return forward_derivation(theory, [*known, *premises], goal, budget)
         parts = (replace(step, formula=outermost(part)) for step in known for part in formulas.conjuncts(step.formula))
         literals = [part for part in parts if as_literal(part.formula)]
-        return ForwardProver(theory.signature, [*literals, *premises]).prove([goal], budget)[0].derivation
+        return forward_derivation(theory, [*literals, *premises], goal, budget)
 
     def _along(self, derivation: Sequence[Derived]) -> list[Step]:
         """A step for each rule that fires. A fact gets none: the step that uses it cites it."""

@@ -16,6 +16,7 @@ from logic_engine.evidence.results import Attempt, Prover, Result, Ruling
 from logic_engine.plans.cases import CaseProver
 from logic_engine.provers.choice import prover_for, prover_of
 from logic_engine.provers.cores import preferred_core
+from logic_engine.provers.forward.prover import ForwardProver
 from logic_engine.runtime.budget import OUT_OF_TIME, Budget
 
 # No name holds a backquote, so a step that serves as a premise is never taken for a premise with its label.
@@ -157,7 +158,8 @@ class Reasoner:
                 self.theory, [*(each for each in premises if not each.is_implied), *self._implied], engine=self._engine
             )
         steps = [premise for premise in premises if is_step(premise)]
-        return CaseProver(self.theory.signature, [premise for premise in premises if not is_step(premise)], steps)
+        assert isinstance(self._whole, ForwardProver)
+        return CaseProver(self._whole, [premise for premise in premises if not is_step(premise)], steps)
 
     def follows(self, goal: Expr, premises: Sequence[Premise]) -> bool:
         """Whether it was shown to."""

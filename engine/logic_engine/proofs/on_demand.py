@@ -1,19 +1,17 @@
 """Gives proofs to an answer that is already settled. Nothing here can change the answer."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from logic_checker.formulas import Symbol
 from logic_checker.theory import Question, Theory, ValueOf
-from logic_engine.evidence.results import Attempt, Derived, Proof, Result
+from logic_engine.evidence.results import Attempt, Proof, Result
 from logic_engine.kernel import InvalidProofError
-from logic_engine.kernel.chains import World, check_chain
 from logic_engine.kernel.plain import NotPlainError, plain
-from logic_engine.proofs.forwards import forward_derivation, links
+from logic_engine.proofs.forward import chain_of_rules, proof_by_conclusions
 from logic_engine.proofs.stepwise.writing import proof_in_steps
 from logic_engine.provers.resolution.prover import ResolutionSearch
-from logic_engine.provers.resolution.readable import forward_proof, z3_proof
+from logic_engine.provers.resolution.readable import z3_proof
 from logic_engine.runtime.budget import Budget, GaveUpError
 
 # Replaying, checking and wording a proof can take longer than finding it, and all must end before the task is killed.
@@ -30,7 +28,11 @@ def with_proofs(theory: Theory, question: Question | None, result: Result, engin
         with suppress(RecursionError, MemoryError):
             until = budget.share(3 / (len(proved) - done + 2))
             has_rules = any(each.is_defeasible or each.is_implied for each in attempt.premises)
-            if has_rules or (question and isinstance(question.asks, ValueOf)):
+            if theory.semantics.fires_forwards and has_rules:
+                # Whether an exception applies depends on all the premises.
+                proof = chain_of_rules(theory, theory.premises_for(question), attempt.goal, until)
+                proved[goal] = replace(attempt, proof=proof)
+            elif has_rules or (question and isinstance(question.asks, ValueOf)):
                 proved[goal] = _through_rules(theory, question, attempt, engine, until)
             else:
                 proved[goal] = replace(attempt, proof=proof_of(theory, attempt, engine, until))
@@ -39,9 +41,6 @@ def with_proofs(theory: Theory, question: Question | None, result: Result, engin
 
 def _through_rules(theory: Theory, question: Question | None, attempt: Attempt, engine: str, budget: Budget) -> Attempt:
     """With closed predicates, exceptions or values. No refutation is shown of the formulas that closure stands for."""
-    # Few files have any, and the others need not wait for the import.
-    from logic_engine.proofs.conclusions import proof_by_conclusions
-
     if engine == "z3":
         return replace(attempt, proof=proof_of(theory, attempt, engine, budget))
     program = theory.program(question)
@@ -67,12 +66,10 @@ def _unchecked(attempt: Attempt) -> Proof:
 def proof_of(theory: Theory, attempt: Attempt, engine: str, budget: Budget) -> Proof | None:
     """Only the premises that the attempt names are searched. A chain of rules is preferred, as the easiest to read."""
     if theory.semantics.fires_forwards:
-        return _chain(theory, attempt, attempt.derivation, budget)
+        return chain_of_rules(theory, attempt.premises, attempt.goal, budget)
     if engine == "z3":
         return z3_proof(attempt, "the engine `z3` was chosen")
-    halfway = budget.share(0.5)
-    derivation = forward_derivation(theory.signature, attempt.premises, attempt.goal, halfway)
-    chain = _chain(theory, attempt, derivation, budget) if derivation else None
+    chain = chain_of_rules(theory, attempt.premises, attempt.goal, budget.share(0.5))
     if chain or engine == "resolution":
         return chain or attempt.proof or _refutation(attempt, budget)
     return _steps(attempt, budget) or attempt.proof or _refutation(attempt, budget)
@@ -86,15 +83,6 @@ def _steps(attempt: Attempt, budget: Budget) -> Proof | None:
         return z3_proof(attempt, "the search for steps ran out of time") if is_last_resort else None
     except (InvalidProofError, OverflowError, RecursionError):
         return None
-
-
-def _chain(theory: Theory, attempt: Attempt, derivation: Sequence[Derived], budget: Budget) -> Proof | None:
-    world = World(theory.signature, theory.semantics.names_everyone, budget)
-    with suppress(InvalidProofError, GaveUpError):
-        found = list(links(derivation, world))
-        check_chain(found, attempt.premises, attempt.goal, world)
-        return forward_proof(found, attempt.goal)
-    return None
 
 
 def _what_clauses_lack(attempt: Attempt, budget: Budget) -> str:

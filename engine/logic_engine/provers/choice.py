@@ -36,7 +36,7 @@ def situation_finder(theory: Theory, question: Question) -> Prover:
 def prover_for(theory: Theory, premises: Sequence[Premise], *, minimize: bool = True, engine: str = "auto") -> Prover:
     """A prover for `premises`, in the theory's semantics. Without `minimize`, a proof may name more than it needs."""
     if theory.semantics.fires_forwards:
-        return ForwardProver(theory.signature, premises)
+        return ForwardProver(theory, premises)
     if engine == "resolution":
         from logic_engine.provers.resolution.prover import ResolutionProver
 

@@ -87,7 +87,7 @@ def constant_value(term: Expr) -> Value:
     return term.symbol.name if isinstance(term, Apply) else term.value
 
 
-def clauses(premise: Premise, rule: Rule, is_joined: Callable[[Expr], bool] = lambda _: True) -> Iterator[Clause]:
+def clauses(premise: Premise, rule: Rule, is_joined: Callable[[Expr], bool]) -> Iterator[Clause]:
     """Of the literals in the body, those that are not joined are tested."""
     compiler = _Compiler(is_joined)
     scope = compiler.bind({}, rule.variables)

@@ -76,7 +76,8 @@ class Saturation(ABC):
         growing = [pattern for pattern in clause.body.patterns if pattern.relation[0] not in finished]
         for pattern in growing:
             self._add_trigger(clause, join_order(clause, pattern), conclude)
-        if clause.body.tests or not growing:
+        # Facts that are processed already trigger nothing, so a clause that comes after them runs whole once.
+        if clause.body.tests or all(self._joinable[pattern.relation] for pattern in growing):
             self._add_whole(clause, self._joined(join_order(clause, None), conclude))
 
     def _add_trigger(self, clause: Clause, probes: list[Probe], conclude: Continuation) -> None:

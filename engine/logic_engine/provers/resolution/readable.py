@@ -4,14 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from logic_checker import formulas
-from logic_checker.formulas import FALSE, Apply, Bind, Expr, Op, Var, conjunction, disjunction, negation, show, walk
+from logic_checker.formulas import FALSE, Bind, Expr, Op, Var, conjunction, disjunction, negation, show, walk
 from logic_checker.sorts import BOOL
 from logic_engine.evidence.results import Attempt, Proof, ProofStep
-from logic_engine.kernel.chains import Link
 from logic_engine.kernel.refutations import Introduction, Literals, Refutation, Step
 from logic_engine.provers.resolution.decomposer import Decomposer, signed
-from logic_engine.words.readback import clause as words
-from logic_engine.words.readback import english_beside, has_words, read_back
+from logic_engine.words.readback import english_beside
 
 
 def refutation_proof(refutation: Refutation) -> Proof:
@@ -82,36 +80,6 @@ def meanings(introductions: Sequence[Introduction], shown: Sequence[Expr]) -> It
             value = "true" if formula.op == "exists" else "false"
             variable, body = formula.variables[0].name, show(formula.body)
             yield f"`{show(term)}` names a value of `{variable}` that makes `{body}` {value}, if any does."
-
-
-def forward_proof(links: Sequence[Link], goal: Expr) -> Proof:
-    def said(parents: Sequence[int]) -> str:
-        return read_back(conjunction(links[parent].formula for parent in parents)).removesuffix(".")
-
-    steps = []
-    for formula, premise, parents, values in links:
-        english = english_beside(formula)
-        if parents and english:
-            english = f"{said(parents)}; so, by {premise.label}, {words(formula)}."
-        substitution = {variable.name: term for variable, term in values.items()}
-        steps.append(
-            ProofStep(formula, english, "rule" if parents or values else "premise", premise, parents, substitution)
-        )
-    if not links or links[-1].formula != goal:
-        atoms = [node for node in walk(goal) if isinstance(node, Apply) and node.symbol.kind == "pred"]
-        parents = tuple(index for index, link in enumerate(links) if any(_fits(a, link.formula) for a in atoms))
-        english = f"{said(parents)}; so {words(goal)}." if parents and has_words(goal) else english_beside(goal)
-        steps.append(ProofStep(goal, english, "conclusion", None, parents))
-    return Proof("forward", tuple(steps))
-
-
-def _fits(pattern: Apply, literal: Expr) -> bool:
-    atom = signed(literal)[1]
-    return (
-        isinstance(atom, Apply)
-        and atom.symbol == pattern.symbol
-        and all(isinstance(ours, Var) or ours == theirs for ours, theirs in zip(pattern.args, atom.args, strict=True))
-    )
 
 
 def z3_proof(attempt: Attempt, why: str) -> Proof:

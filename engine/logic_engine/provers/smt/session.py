@@ -1,7 +1,8 @@
 """One Z3 solver that is asked again and again, each time about some of its formulas."""
 
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import z3
@@ -114,23 +115,29 @@ class Session:
 
 
 def is_satisfiable(solver: z3.Solver, budget: Budget, assumptions: Sequence[z3.Ast] = ()) -> bool:
-    """Raises `GaveUpError`. Z3's own time limit is by the clock, so a check that it cut short too soon goes on."""
+    """Raises `GaveUpError`."""
     # `Solver.check` converts each assumption anew, which takes longer than most checks do.
     array = (z3.Ast * len(assumptions))(*assumptions)
+    context = solver.ctx.ref()
+
+    def check() -> int:
+        outcome: int = z3.Z3_solver_check_assumptions(context, solver.solver, len(assumptions), array)
+        return outcome
+
+    return is_satisfied(solver, check, budget)
+
+
+def is_satisfied(solver: z3.Solver | z3.Optimize, check: Callable[[], int], budget: Budget) -> bool:
+    """Runs `check` within the budget. Z3's time limit is by the clock, so a check that it cut short too soon goes on.
+
+    Raises `GaveUpError`.
+    """
     while True:
-        solver.set("timeout", milliseconds(budget))
-        outcome = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(assumptions), array)
-        if outcome != z3.Z3_L_UNDEF:
+        seconds, started = min(budget.seconds_left, _LONGEST_CHECK_SECONDS), time.monotonic()
+        solver.set(timeout=math.ceil(1000 * seconds) + 1)
+        if (outcome := check()) != z3.Z3_L_UNDEF:
             return bool(outcome == z3.Z3_L_TRUE)
         budget.check()
-        if not was_stopped(solver):
+        # The reason that Z3 gives does not always tell that it was stopped.
+        if time.monotonic() - started < seconds:
             raise GaveUpError(f"Z3 gave up ({solver.reason_unknown().strip('()')})")
-
-
-def milliseconds(budget: Budget) -> int:
-    return math.ceil(1000 * min(budget.seconds_left, _LONGEST_CHECK_SECONDS)) + 1
-
-
-def was_stopped(solver: z3.Solver | z3.Optimize) -> bool:
-    """Whether its last check ended at its time limit."""
-    return any(word in solver.reason_unknown() for word in ("timeout", "canceled"))

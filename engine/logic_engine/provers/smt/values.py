@@ -11,7 +11,7 @@ import z3
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, members_of, sort_of, symbols_in, walk
 from logic_checker.sorts import BOOL
 from logic_engine.provers.smt.encoding import Encoder, sort_name
-from logic_engine.provers.smt.session import is_satisfiable, milliseconds, was_stopped
+from logic_engine.provers.smt.session import is_satisfiable, is_satisfied
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar.limits import MAX_COMPUTED_DIGITS
 
@@ -42,23 +42,16 @@ def guess_bound(
     optimizer.from_string("".join(encoder.declarations([*formulas, term])) + asserted + target)
     variable = z3.Real("target") if sort_name(sort_of(term)) == "Real" else z3.Int("target")
     objective = optimizer.minimize(variable) if kind == "minimum" else optimizer.maximize(variable)
-    # Its time limit is by the clock, so on a busy machine it may need another go.
-    while (outcome := _optimized(optimizer, budget)) is None:
-        pass
-    if outcome != z3.sat:
+    try:
+        if not is_satisfied(optimizer, lambda: optimizer.check().r, budget):
+            return None
+    except GaveUpError:
         return None
     parts = objective.lower_values() if kind == "minimum" else objective.upper_values()
     if not all(z3.is_int_value(part) or z3.is_rational_value(part) for part in parts):
         return None
     infinite, value, infinitesimal = (Fraction(part.as_string()) for part in parts)
     return Bound(None) if infinite else Bound(value, is_reached=not infinitesimal)
-
-
-def _optimized(optimizer: z3.Optimize, budget: Budget) -> z3.CheckSatResult | None:
-    """`None` if the clock stopped it while the budget had time left."""
-    optimizer.set(timeout=milliseconds(budget))
-    outcome = optimizer.check()
-    return None if outcome == z3.unknown and was_stopped(optimizer) and not budget.is_spent else outcome
 
 
 def _is_linear(expr: Expr) -> bool:

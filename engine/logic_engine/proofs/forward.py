@@ -1,9 +1,10 @@
-"""Forward proofs through closed predicates, exceptions and values, found by working back from the goal."""
+"""Proofs that read forwards: facts, and then what each rule makes of them. They are found by working back."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
+from math import inf
 from typing import NamedTuple
 
 from logic_checker.formulas import (
@@ -12,6 +13,7 @@ from logic_checker.formulas import (
     Op,
     Symbol,
     Var,
+    children,
     conjunction,
     conjuncts,
     fits,
@@ -21,17 +23,20 @@ from logic_checker.formulas import (
 )
 from logic_checker.premises import Premise
 from logic_checker.program import Program
-from logic_checker.rules import Rule
+from logic_checker.rules import Rule, signed, unsigned
+from logic_checker.sorts import INT
+from logic_checker.theory import Theory
 from logic_engine.evidence.results import Attempt, Proof, ProofStep
 from logic_engine.kernel import InvalidProofError
-from logic_engine.kernel.chains import Link
-from logic_engine.kernel.conclusions import Knowledge, UnsettledError, check_conclusions, conditions_for
+from logic_engine.kernel.conclusions import Knowledge, Link, UnsettledError, check_conclusions, conditions_for
 from logic_engine.kernel.situations import Exact, UnboundedError
 from logic_engine.provers.closed.reducing import MAX_INTEGERS_TRIED
 from logic_engine.provers.closed.strata import Strata
-from logic_engine.provers.forward.saturation import Fact
+from logic_engine.provers.forward.joins import constant_value
+from logic_engine.provers.forward.prover import chaining_prover, is_plain
+from logic_engine.provers.forward.saturation import Fact, Saturation
 from logic_engine.runtime.budget import Budget, GaveUpError
-from logic_engine.words.readback import clause, english_beside
+from logic_engine.words.readback import clause, english_beside, has_words, read_back
 
 # Nobody would read a proof that settles more atoms and terms.
 _MAX_SETTLED = 300
@@ -47,26 +52,67 @@ class _Firing(NamedTuple):
 
 
 def proof_by_conclusions(program: Program, attempt: Attempt, budget: Budget) -> Proof | None:
-    """There is no such proof where it takes reasoning by cases."""
+    """A proof through closed predicates, exceptions and values. There is none where it takes reasoning by cases."""
     with suppress(InvalidProofError, UnsettledError, GaveUpError):
-        writer = _Writer(program, attempt.premises, budget)
-        parents = writer.write(attempt.goal)
+        strata = Strata(program)
+        strata.budget = budget
+        strata.evaluate()
+
+        def in_a_table(atom: Apply) -> Fact | None:
+            if not strata.reducer.is_exact(atom.symbol):
+                return None
+            return (atom.symbol.name, True), tuple(strata.reducer.reduced(arg, {}) for arg in atom.args)
+
+        writer = _Writer(program, strata, in_a_table, attempt.premises, _MAX_SETTLED)
+        giving = writer.write(attempt.goal)
         check_conclusions(writer.links, program, attempt.goal, budget)
-        return _worded(writer.links, attempt.goal, parents)
+        return _worded(writer.links, attempt.goal, giving)
     return None
 
 
-class _Writer:
-    """What is in a table is taken on trust during the search, and proved only once a line needs it."""
+def chain_of_rules(theory: Theory, premises: Sequence[Premise], goal: Expr, budget: Budget) -> Proof | None:
+    """A proof in which each step fires one of `premises` as it is written, if there is such a proof."""
+    if not is_plain(goal):
+        return None
+    prover = chaining_prover(theory, premises)
+    (attempt,) = prover.prove([goal], budget)
+    if attempt.status == "proved":
+        with suppress(InvalidProofError, UnsettledError, GaveUpError):
+            writer = _Writer(prover.program, prover, _as_fact, attempt.premises, inf)
+            # Taken in this order, each line finds its parents written, however long the chain is.
+            for line in attempt.derivation:
+                writer.write(signed(line.formula))
+            giving = writer.write(signed(goal))
+            check_conclusions(writer.links, prover.program, signed(goal), budget)
+            return _worded_chain(writer.links, goal, giving, premises)
+    return None
 
-    def __init__(self, program: Program, cited: Sequence[Premise], budget: Budget) -> None:
+
+def _as_fact(atom: Apply) -> Fact:
+    return (atom.symbol.name, True), tuple(map(constant_value, atom.args))
+
+
+class _Writer:
+    """Writes the `links` that give a formula, with at most `most` atoms and terms settled in all.
+
+    `in_a_table` gives the fact for an atom whose truth `tables` know. That is taken on trust during the search, and
+    proved only once a line needs it. The `cited` premises are tried first.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        tables: Saturation,
+        in_a_table: Callable[[Apply], Fact | None],
+        cited: Sequence[Premise],
+        most: float,
+    ) -> None:
         self.links: list[Link] = []
         self._program, self._theory = program, program.theory
-        self._budget = budget
-        self._strata = Strata(program)
-        self._strata.budget = budget
-        self._strata.evaluate()
-        self._ranks = {fact: rank for rank, fact in enumerate(self._strata.reasons)}
+        self._budget, self._reasons = tables.budget, tables.reasons
+        self._fact_of = in_a_table
+        self._most = most
+        self._ranks = {fact: rank for rank, fact in enumerate(tables.reasons)}
         self._values: dict[Expr, Exact | None] = {}
         self._firings: dict[Expr, _Firing] = {}
         self._line_of: dict[Expr, int] = {}
@@ -75,7 +121,7 @@ class _Writer:
         for premise, rule in sorted(program.rules, key=lambda stated: stated[0].label not in labels):
             head = rule.head
             subject = head.args[0] if isinstance(head, Op) and head.op in ("not", "=") else head
-            self._heads[_key(subject)].append((premise, rule, subject))
+            self._heads[head if rule.is_fact else _key(subject)].append((premise, rule, subject))
 
     def write(self, goal: Expr) -> tuple[int, ...]:
         """The lines that give the goal. Raises `UnsettledError`."""
@@ -94,27 +140,27 @@ class _Writer:
                 return False
             return None if before and self._ranks[fact] >= self._ranks[before] else True
 
-        return Knowledge(self._theory, known, self._budget)
+        return Knowledge(self._program, known, self._budget)
 
     def _in_a_table(self, term: Expr) -> Fact | None:
-        reducer = self._strata.reducer
-        if isinstance(term, Apply) and reducer.is_exact(term.symbol):
-            return (term.symbol.name, True), tuple(reducer.reduced(arg, {}) for arg in term.args)
-        return None
+        return self._fact_of(term) if isinstance(term, Apply) else None
 
     def _value(self, term: Expr) -> Exact | None:
         if term not in self._values:
             self._values[term] = None
             if firing := self._firing(term):
                 self._firings[term], self._values[term] = firing, firing.value
-            elif isinstance(term, Apply) and term.symbol in self._theory.closed and self._failures(term) is not None:
+            elif isinstance(term, Apply) and term.symbol in self._program.closed and self._failures(term) is not None:
                 self._values[term] = False
         return self._values[term]
 
     def _firing(self, term: Expr) -> _Firing | None:
         before = self._in_a_table(term)
-        for premise, rule, subject in self._heads.get(_key(term), ()):
-            for values in self._instances(rule, subject, term):
+        grounds = self._reasons[before][1] if before and before in self._reasons else ()
+        likely = list(dict.fromkeys(value for _, row in grounds for value in row))
+        stating = self._heads.get(term, ()) if isinstance(term, Apply) else ()
+        for premise, rule, subject in chain(stating, self._heads.get(_key(term), ())):
+            for values in self._instances(rule, subject, term, likely):
                 knowledge = self._knowledge(before)
                 with suppress(UnsettledError, UnboundedError):
                     bound = {variable.name: knowledge.value(each, {}) for variable, each in values.items()}
@@ -124,19 +170,25 @@ class _Writer:
                             return _Firing(value, premise, values, knowledge.used)
         return None
 
-    def _instances(self, rule: Rule, subject: Expr, term: Expr) -> Iterator[dict[Var, Expr]]:
-        pairs = (
-            list(zip(subject.args, term.args, strict=True))
-            if isinstance(subject, Apply) and isinstance(term, Apply)
-            else []
-        )
+    def _instances(self, rule: Rule, subject: Expr, term: Expr, likely: Sequence[Exact]) -> Iterator[dict[Var, Expr]]:
+        """The values of a rule's variables with which it may be about `term`. Those among `likely` come first."""
+        pairs = list(zip(children(subject), children(term), strict=True)) if isinstance(term, Apply) else []
         values = {own: arg for own, arg in pairs if isinstance(own, Var)}
+        if any(is_name(own) and own != arg for own, arg in pairs) or not all(
+            fits(a, v.sort) for v, a in values.items()
+        ):
+            return
         others = [variable for variable in rule.variables if variable not in values]
-        is_unfit = any(is_name(own) and own != arg for own, arg in pairs) or any(
-            v.sort.size > MAX_INTEGERS_TRIED for v in others
-        )
-        if not is_unfit and all(fits(arg, own.sort) for own, arg in values.items()):
-            for row in product(*(self._theory.signature.individuals(variable.sort) for variable in others)):
+        signature = self._theory.signature
+        names = [signature.term(INT, value) for value in likely if others and isinstance(value, int | str)]
+        for is_likely in (True, False) if others else (True,):
+            if not is_likely and any(variable.sort.size > MAX_INTEGERS_TRIED for variable in others):
+                return
+            domains = (
+                [name for name in names if fits(name, each.sort)] if is_likely else signature.individuals(each.sort)
+                for each in others
+            )
+            for row in product(*domains):
                 found = values | dict(zip(others, row, strict=True))
                 yield {variable: found[variable] for variable in rule.variables}
 
@@ -187,7 +239,7 @@ class _Writer:
     def _add(self, link: Link, terms: Sequence[Expr]) -> None:
         self._line_of |= dict.fromkeys(terms, len(self.links))
         self.links.append(link)
-        if len(self._line_of) > _MAX_SETTLED:
+        if len(self._line_of) > self._most:
             raise UnsettledError
 
     def _statement(self, term: Expr, value: Exact) -> Expr:
@@ -221,4 +273,36 @@ def _worded(links: Sequence[Link], goal: Expr, giving: tuple[int, ...]) -> Proof
         steps.append(ProofStep(formula, english, rule, premise, parents, substitution))
     if not links or links[-1].formula != goal:
         steps.append(ProofStep(goal, english_beside(goal), "conclusion", None, giving))
+    return Proof("forward", tuple(steps))
+
+
+def _worded_chain(links: Sequence[Link], goal: Expr, giving: Sequence[int], premises: Sequence[Premise]) -> Proof:
+    """Each step repeats what it rests on, as in "Wanda is a whale; so, by r1, Wanda swims."
+
+    The lines which show that something is not derived are left out, since no formula of the file's can say that.
+    """
+    needed = set(giving)
+    for index in reversed(range(len(links))):
+        if index in needed:
+            needed.update(parent for parent in links[index].parents if not links[parent].premise.closes)
+    number = {index: place for place, index in enumerate(sorted(needed))}
+    written = {premise.label: premise for premise in premises}
+    steps: list[ProofStep] = []
+
+    def said(parents: Sequence[int]) -> str:
+        return read_back(conjunction(steps[parent].formula for parent in parents)).removesuffix(".")
+
+    for literal, premise, lines, values in (links[index] for index in number):
+        formula, parents = unsigned(literal), tuple(number[line] for line in lines if line in number)
+        if (english := english_beside(formula)) and parents:
+            english = f"{said(parents)}; so, by {premise.label}, {clause(formula)}."
+        if premise.exceptions:
+            english = f"{english} No exception to {premise.label} is known to apply.".strip()
+        rule = "rule" if parents or values or premise.exceptions else "premise"
+        substitution = {variable.name: term for variable, term in values.items()}
+        steps.append(ProofStep(formula, english, rule, written[premise.label], parents, substitution))
+    if not steps or steps[-1].formula != goal:
+        parents = tuple(number[line] for line in giving)
+        english = f"{said(parents)}; so {clause(goal)}." if parents and has_words(goal) else english_beside(goal)
+        steps.append(ProofStep(goal, english, "conclusion", None, parents))
     return Proof("forward", tuple(steps))
