@@ -52,6 +52,26 @@ def test_premises_are_told_from_the_question(record, sentences, question):
     assert (only.sentences, only.question) == (sentences, question or record["question"])
 
 
+@pytest.mark.parametrize("ending", ["\nOutput only the letter.", "\n\nBo naps."])
+def test_what_follows_the_options_is_no_part_of_the_last(ending):
+    (only,) = read({"input": f"{TOLD} Which is full?\n(A) red\n(B) blue{ending}"})
+    assert only.options == {"A": "red", "B": "blue"} and ending.strip() in import_record(only)
+
+
+def test_a_question_of_fact_keeps_its_verdicts_beside_open_ones():
+    asked = {"Who hums?": "Bo", "Is Bo, who hums, calm?": "yes", "When it rains, is Bo wet?": "no"}
+    records = read(*({"context": TOLD, "question": key, "answer": label} for key, label in asked.items()))
+    assert [(each.expected, bool(each.options)) for each in records] == [
+        ("{bo}", False),
+        ("true", True),
+        ("false", True),
+    ]
+
+
+def test_a_letter_is_a_name_where_the_premises_use_it_as_one():
+    assert read({"input": "A says that B lies. Who lies?", "target": "A"})[0].expected == "{a}"
+
+
 def test_a_lead_in_that_says_something_stays_a_premise():
     (only,) = read({"premises": ["Consider these statements:", "Bo dreamt this:", "Cy hums."], "claim": "Cy hums."})
     assert import_record(only).startswith("# Consider these statements:\n\n::: Bo dreamt this:\n::: Cy hums.")
@@ -77,7 +97,7 @@ def test_a_no_to_whether_it_follows_is_false_only_beside_unknowns(labels, expect
         ("Find the number of hives.", "twelve", {"Find the number of hives.": "12"}),
         ("What is Bo to Cy?", "Mother-in-law", {"What is Bo to Cy?": "mother_in_law"}),
         ("Who hums?", ["Cy", "Bo"], {"Who hums?": "{bo, cy}"}),
-        ("Who hums?", "nobody", {"Who hums?": "{}"}),
+        ("Who hums? Reply with names. For example, Al.", "nobody", {"Who hums?": "{}"}),
         ("Does Bo hum? Does Cy hum?", "yes, unknown", {"Does Bo hum?": "true", "Does Cy hum?": "unknown"}),
         ("Do Bo and Cy hum?", "no, yes", {"Does Bo hum?": "false", "Does Cy hum?": "true"}),
         ("Who hums? How many nap?", "Bo and Cy; 0", {"Who hums?": "{bo, cy}", "How many nap?": "0"}),

@@ -20,6 +20,7 @@ BETWEEN_ANSWERS = "; "
 _SERIES = re.compile(r",? and |,\s*")
 _AMOUNT = re.compile(r"[$€£]?(-?\d+(?:,\d{3})*(?:[./]\d+)?)(?: ?%| [^\W\d]+)?|(\d{4}-\d\d-\d\d)")
 _ASKS_FOR_A_SET = re.compile(r"(?!.*\b(?:order|sequence|rank|sort))(?:.*[,.] )?(?:so )?(?:who|which|list)\b", re.I)
+_VERDICTS_AND_NO_NAMES = ("yes", "no", "true", "false", "unknown", "uncertain", "undetermined", "contradictory")
 _NOBODY = ("", "none", "nobody", "no one", "nothing", "neither")
 _IS_OF_A_KIND = re.compile(r"(.+?) (?:is|are) (?:an? |the )?([\w -]+?)(?:,? and |[,;.]\s*|$)")
 _MAX_WORDS_IN_A_NAME = 5
@@ -82,7 +83,7 @@ def _value(name: str) -> str | Fraction:
 def _answer(text: str, question: str, *, is_open: bool) -> str:
     text = re.sub(r"^Q?\d[.:)] ", "", text.strip()).strip(" .\"'“”")
     verdict = verdict_named(text)
-    if verdict in ("unknown", "contradictory") or not is_open:
+    if text.casefold() in _VERDICTS_AND_NO_NAMES or not is_open:
         return verdict or ""
     if text.startswith("{") or _ASKS_FOR_A_SET.match(question):
         listed = text.strip("{}[] ")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from logic_engine.formats.records import keys as spelt
 from logic_engine.formats.records.keys import Keys
+from logic_engine.formats.records.questions import is_instruction
 
 # False or unknown, for sets that do not tell the two apart. It is no answer of the language.
 NOT_TRUE = "not true"
@@ -28,6 +29,7 @@ _HEADING = re.compile(rf"{_OPTIONS}$")
 _BULLETED = re.compile(rf"{_OPTIONS}((?:\s*\n[ \t]*[-*•] .*){{2,}}+)\s*\Z")
 # Where a prompt leaves room for the reply.
 _CUE = re.compile(r"\s(?:A|Answer):\s*\Z")
+_BREAK = re.compile(r"\n(\s*\n)?[ \t]*(.*)")
 _NUMBERED_NAME = re.compile(r"(?:option|choice|answer|candidate)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
 _ENDS_A_QUESTION = re.compile(r"(?:^|[?:.\n])\s*$")
 _LETTER = re.compile(r"(?:option\s+)?\(?([A-Z])[).]?", re.IGNORECASE)
@@ -127,7 +129,7 @@ def _lettered(key: str, texts: list[str]) -> dict[str, str]:
 
 
 def split_options(text: str) -> tuple[str, dict[str, str]]:
-    """What stands before a run such as `A) red B) blue`, and those options."""
+    """Cuts a run of options such as `A) red B) blue` out of a text. Gives the rest of the text, and the options."""
     if bulleted := _BULLETED.search(text):
         lines = [line.strip()[1:].strip() for line in bulleted[1].strip().splitlines()]
         return text[: bulleted.start()].strip(), _lettered("options", lines)
@@ -139,9 +141,13 @@ def split_options(text: str) -> tuple[str, dict[str, str]]:
     if len(marks) < 2 or not _ENDS_A_QUESTION.search(text, 0, marks[0].start()):
         return text, {}
     cue = _CUE.search(text, marks[-1].end())
-    ends = [*(mark.start() for mark in marks[1:]), cue.start() if cue else len(text)]
+    end = cue.start() if cue else len(text)
+    # A further paragraph, or a line that says how to answer, is no part of the last option.
+    breaks = (each for each in _BREAK.finditer(text, marks[-1].end(), end) if each[1] or is_instruction(each[2]))
+    ends = [*(mark.start() for mark in marks[1:]), next((each.start() for each in breaks), end)]
     options = {m[1] or m[2]: text[m.end() : end].strip().rstrip(",;") for m, end in zip(marks, ends, strict=True)}
-    return _HEADING.sub("", text[: marks[0].start()].strip()).strip(), options
+    before = _HEADING.sub("", text[: marks[0].start()].strip()).strip()
+    return f"{before}\n\n{text[ends[-1] : end].strip()}".strip(), options
 
 
 def letter_named(label: str, options: Mapping[str, str]) -> str | None:

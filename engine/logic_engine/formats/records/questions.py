@@ -5,6 +5,7 @@ No word is dropped here. What is neither a premise nor the question proper stays
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from logic_engine.english.sentences import split_sentences
@@ -21,7 +22,7 @@ _HOW_TO_ANSWER = re.compile(
     r"""\(?(?:please\ )?(?!.*\b(?:assum|suppos))(?:
         (?:answer|reply|respond)(?:\W*$|:|\ ["'“‘]|\ (?:with|in|only|yes|true|using|as|by|either|the|a|just)\b)
         | explain(?:\W*$|\ (?:why|how|your|briefly)\b) | why\W*$ | yes\W+or\ no | true\W+or\ false\W*$
-        | (?:provide|give|format|write|put|return|output|state|show|do\ not)\ .*\b(?:answer|word|reasoning)s?\b
+        | (?:provide|give|format|write|put|return|output|state|show|do\ not)\ .*\b(?:answer|word|letter|reasoning)s?\b
         | your\ (?:final\ )?(?:answer|reply|response)\b | (?:let's\ )?think\ step)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -34,13 +35,15 @@ _WHETHER_IT_FOLLOWS = re.compile(
     )\ that:?\ (?P<claim>.+)\?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_POINTS_AHEAD = re.compile(r"\b(?:following|below|this|these)\b", re.IGNORECASE)
+_POINTS_AHEAD = re.compile(r"\b(?:following|below|these|this\b.*\b(?:true|false|correct|so))\b", re.IGNORECASE)
+# After a comma, "who" and "which" may open a relative clause: "Is Ann, who sings, in?"
 _ASKS_OPENLY = re.compile(
-    r"(?:^|[,:.] )(?:so |then )?(?:(?:in|on|at|to|for|of|by|from|with) )?"
+    r"(?:^|[:.] |, (?!(?:who|which)\b[^,?]*,))(?:so |then )?(?:(?:in|on|at|to|for|of|by|from|with) )?"
     r"(?:who|whom|whose|which|what(?! is the truth value)|how|(?:where|when) (?:is|are|was|were|do|does|did|will))\b"
-    r"[^.]*(?:\.\d[^.]*)*\?$",
+    r"[^.?]*(?:\.\d[^.?]*)*\?",
     re.IGNORECASE,
 )
+_ASKS_WHETHER = re.compile(r"(?:is|are|was|were|do|does|did|can|could|will|would|must|has|have)\b[^.?]*\?$", re.I)
 _REQUEST = re.compile(
     r"(?:^|, )(?:please )?(?:tell me|find|determine|calculate|compute|work out|count|list|name) "
     r"(?:the|how|all|which|who|what)\b",
@@ -112,7 +115,11 @@ def asking_in(text: str, *, holds_premises: bool, is_choice: bool) -> Asking:
     if not (places := _questions_in(said)):
         return _with_no_question(text, said, is_choice) if holds_premises else Asking((), text)
     before, asked, after = said[: places.start], said[places.start : places.stop], said[places.stop :]
-    rest = [sentence for sentence in after if not _HOW_TO_ANSWER.match(sentence)]
+    rest = [
+        sentence
+        for previous, sentence in pairwise(["", *after])
+        if not (is_instruction(sentence) or (is_instruction(previous) and sentence.startswith("For example")))
+    ]
     told = before if holds_premises or asked[1:] else []
     own = before[len(told) :]
     if not is_choice and not asked[1:] and _only_asks_for_a_verdict(asked[0]) and (rest or own):
@@ -138,7 +145,7 @@ def _questions_in(said: Sequence[str]) -> range:
     places = [
         at
         for at, sentence in enumerate(said)
-        if is_question[at] and not (at and is_question[at - 1] and _HOW_TO_ANSWER.match(sentence))
+        if is_question[at] and not (at and is_question[at - 1] and is_instruction(sentence))
     ]
     places = places or [at for at, sentence in enumerate(said) if _REQUEST.search(sentence)][-1:]
     if not places:
@@ -166,9 +173,14 @@ def _only_asks_for_a_verdict(question: str) -> bool:
     return (words := _words(question)) <= _ABOUT_THE_TEXT | _VERDICT_WORDS and bool(words & {"true", "correct", "yes"})
 
 
+def is_instruction(sentence: str) -> bool:
+    """Whether it only says how to answer, as "Reply with one word." does."""
+    return bool(_HOW_TO_ANSWER.match(sentence))
+
+
 def asks_openly(question: str) -> bool:
     """Whether it asks who, what or how many, and not whether something is so."""
-    return bool(_ASKS_OPENLY.search(question) or _REQUEST.search(question))
+    return not _ASKS_WHETHER.match(question) and bool(_ASKS_OPENLY.search(question) or _REQUEST.search(question))
 
 
 def parts_of(question: str, count: int = 0) -> tuple[str, ...]:

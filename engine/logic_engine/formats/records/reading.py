@@ -308,7 +308,8 @@ def _require_options(record: Record, keys: Keys, label: str) -> None:
         raise ValueError(
             f"options may stand under {listed(lost)}. Name their place with `--map options=PATH`, or remove the key"
         )
-    if is_letter and is_open:
+    # In "A says that B lies", a letter is someone's name.
+    if is_letter and is_open and not re.search(rf"\b{label} (?:is|says|and)\b", " ".join(record.sentences)):
         raise ValueError("it asks for a choice, but has no `options`")
 
 
