@@ -52,7 +52,8 @@ table allowance
   | economy  | true   || 1    |
   | premium  | -      || 2    |
   | business | -      || 3    |
-rule ranking: forall b. rank(b) = 1 + count(c: Bag. weight(c) > weight(b) or (weight(c) = weight(b) and ord(c) < ord(b)))
+rule ranking: forall b. rank(b) =
+  1 + count(c: Bag. weight(c) > weight(b) or (weight(c) = weight(b) and ord(c) < ord(b)))
 table by_rank for b: Bag
   | rank(b) - free || base(b) |
   | <= 0           || 0       |

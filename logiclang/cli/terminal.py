@@ -30,6 +30,8 @@ _LOG_EVERY_SECONDS = 10.0
 
 def printable(text: str) -> str:
     """One character for one, so that columns stay where they are."""
+    if text.isprintable() and "::" not in text and "##" not in text:
+        return text
     text = _UNPRINTABLE.sub("\ufffd", text)
     return _LOG_COMMAND.sub("\\1\ufffd", _WORKFLOW_COMMAND.sub("\\1\ufffd", text))
 

@@ -8,6 +8,7 @@ import pytest
 from benchmarks import policy
 from logic_engine.answers.cases.runner import CaseRunner
 from logic_engine.evidence.case_tables import CaseAnswer
+from logic_engine.evidence.results import plain_answer
 from logic_engine.formats.cases.table import CaseTable
 from support import answers, checked
 
@@ -78,14 +79,17 @@ def test_random_rule_sets(seed):
     rules = "semantics closed\n" * (seed % 3 == 2) + rules
     rows = [{name: generator.choice([*cells, ""]) for name, cells in CELLS.items()} for _ in range(4)]
     for row, found in zip(rows, run(rules + "\n".join(queries), rows), strict=True):
-        assert {name: each.answer for name, each in found.items()} == with_givens(rules, queries, row), (rules, row)
+        assert {name: plain_answer(each.answer) for name, each in found.items()} == with_givens(rules, queries, row), (
+            rules,
+            row,
+        )
 
 
 def test_the_policy_of_the_benchmarks():
     rows = list(policy.claims(3, seed=1, gaps=0.15))
     for row, found in zip(rows, run(policy.policy(), rows), strict=True):
         expected = with_givens(policy.policy(""), policy.QUERIES.splitlines(), row)
-        assert {name: each.answer for name, each in found.items()} == expected, row
+        assert {name: plain_answer(each.answer) for name, each in found.items()} == expected, row
 
 
 @pytest.mark.parametrize("seed", range(6))

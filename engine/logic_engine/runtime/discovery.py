@@ -20,7 +20,8 @@ def logic_files(folder: str | Path) -> Iterator[str]:
     refused: list[OSError] = []
     for parent, subfolders, names in os.walk(folder, onerror=refused.append):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in _NOT_SEARCHED)
-        yield from (str(Path(parent, name)) for name in sorted(names) if name.endswith(".logic") and name[0] != ".")
+        found = (name for name in sorted(names) if name.lower().endswith(".logic") and name[0] != ".")
+        yield from (str(Path(parent, name)) for name in found)
     yield from (error.filename for error in refused)
 
 

@@ -18,6 +18,8 @@ _MAX_ROWS_ABOVE_HEADER = 30
 _MAX_LINES_SEARCHED = 10_000
 # Where a spreadsheet may start a cell, whichever delimiter it takes, and find a formula there.
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+# What most cells are. It needs neither quotes nor an apostrophe.
+_HARMLESS = re.compile(r"\w[\w./ -]*")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?", re.ASCII)
 
 
@@ -99,6 +101,9 @@ def _likeness_to_header(row: Row, is_known: Callable[[str], bool]) -> tuple[int,
 
 def csv_line(cells: Iterable[str]) -> str:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    cells = list(cells)
+    if all(map(_HARMLESS.fullmatch, cells)):
+        return ",".join(cells)
     line = io.StringIO()
     csv.writer(line).writerow(
         cell if _NEGATIVE_NUMBER.fullmatch(cell) else _FORMULA_START.sub("'", cell) for cell in cells

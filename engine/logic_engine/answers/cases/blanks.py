@@ -80,16 +80,14 @@ def lifted(function: Callable[..., object]) -> Callable[..., Any]:
         for arg in args:
             if arg is BLANK:
                 return BLANK
-        try:
-            value = function(*args)
-        except (ArithmeticError, ValueError):
-            return BLANK
+        value = function(*args)
         return BLANK if value is None else value
 
     return apply
 
 
-least, greatest = lifted(lambda *values: min(values)), lifted(lambda *values: max(values))
+least = lifted(lambda *values: min(values, default=None))
+greatest = lifted(lambda *values: max(values, default=None))
 differ = lifted(lambda *values: len(set(values)) == len(values))
 
 

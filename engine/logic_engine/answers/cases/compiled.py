@@ -3,8 +3,8 @@
 The symbols are put in order of dependency, and each gets a dictionary from its arguments to its value, which its rules
 fill. For `rule weight > 2 -> postage = 2.25 * weight` the function has:
 
-    if (applies := (t1.get((), BLANK) > k3)) is not False:
-        conclude(t2, claims2, (), applies, bounded((k4 * t1.get((), BLANK))))
+    if (applies := (v1 > k3)) is not False:
+        conclude(t2, claims2, (), applies, bounded((k4 * v1)))
 
 The source holds only names made here. Every number and name of the user's is a constant that it is handed.
 
@@ -21,6 +21,7 @@ from itertools import combinations, count
 from typing import TYPE_CHECKING, Any, assert_never
 
 from logic_checker import formulas
+from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Truth, Var, is_name, sort_of
 from logic_checker.graphs import components
 from logic_checker.program import Program, Stated
@@ -85,6 +86,8 @@ class _Expressions:
         self.constants = {**vars(blanks), "cache": cache, "prod": math.prod}
         # The symbols that are functions of the source, and not dictionaries.
         self.on_demand: set[Symbol] = set()
+        # The symbols with no arguments whose rules have run, and whose value is in a variable.
+        self.settled: set[Symbol] = set()
         # The lines that set up the lists of a row, and the domains of each nest of loops.
         self.list_lines: list[str] = []
         self.nests: set[tuple[str, ...]] = set()
@@ -168,6 +171,8 @@ class _Expressions:
             return _SWITCH_SOURCE[kind].format(cell)
         if is_name(term):
             return self.constant(symbol.name)
+        if symbol in self.settled:
+            return self.name("v", symbol)
         if symbol in self.on_demand:
             return f"{self.name('t', symbol)}({', '.join(map(self.source, term.args))})"
         return f"{self.name('t', symbol)}.get({self.key(term.args)}, {symbol not in self._program.closed and 'BLANK'})"
@@ -180,6 +185,8 @@ class _Expressions:
             return f"({self._branches(expr)})"
         parts = list(map(self.source, args))
         match op:
+            case BuiltIn():
+                return f"{self.constant(lifted(op.definition.compute))}({', '.join(parts)})"
             case "not":
                 return f"({parts[0]} ^ True)"
             case "and" | "or":
@@ -204,7 +211,8 @@ class _Expressions:
                 sort = sort_of(args[0]).root
                 places = {member: place for place, member in enumerate(sort.members or (), 1)}
                 return f"{f'o{self.domain(sort)}' if sort.is_extensible else self.constant(places)}[{parts[0]}]"
-        return f"{self.constant(lifted(_built_in(expr)))}({', '.join(parts)})"
+            case _:
+                raise ValueError(f"`{op}` speaks of all situations, and has no value in one")
 
     def _chain(self, op: str, parts: Sequence[str]) -> str:
         """A conjunction or a disjunction, which stops at the first part that decides it."""
@@ -347,6 +355,9 @@ class _Compiler:
             lines += [line for symbol in group for _, rule in self._defining[symbol] for line in self._concluding(rule)]
             yield from _until_unchanged(tables, lines) if is_recursive else lines
             yield from (f"if c{table}: settle({table}, c{table}, is_recursive={is_recursive})" for table in tables)
+        for symbol in (each for each in group if not each.params):
+            yield f"{self._expressions.name('v', symbol)} = {self._expressions.source(Apply(symbol))}"
+            self._expressions.settled.add(symbol)
 
     def _supporting(self, rule: Rule) -> Iterator[str]:
         """A rule for a closed predicate, which holds just where some rule's condition does."""
@@ -428,19 +439,6 @@ class _Compiler:
         expressions.reads_row = True
         yield from ["@cache", f"def {expressions.name('t', symbol)}({', '.join(params)}):"]
         yield from _indented([*body, "return found"])
-
-
-def _built_in(expr: Op) -> Callable[..., object]:
-    from logic_engine.kernel.situations import Situation
-
-    def value(*args: Any) -> object:
-        variables = tuple(Var(str(n), sort_of(arg)) for n, arg in enumerate(expr.args))
-        whole = expr if expr.op == "date" else Op(expr.op, variables)
-        return Situation(lambda _: (), lambda *_: blanks.BLANK).value(
-            whole, {str(n): arg for n, arg in enumerate(args)}
-        )
-
-    return value
 
 
 def _used_by(stated: Sequence[Stated]) -> list[Symbol]:

@@ -67,8 +67,9 @@ class Headings:
         except CellError as error:
             return isinstance(error, _UnclearRoleError)
 
-    def is_list(self, key: str) -> bool:
-        return self._list_named(key) is not None and not matches(key, self.ignored)
+    def list_under(self, key: str) -> Sort | None:
+        """The closed sort whose members a key of an object lists, if it does."""
+        return None if matches(key, self.ignored) else self._list_named(key)
 
     def column(self, heading: str) -> Column:
         """What a heading names. Raises `CellError` if that is nothing, or is not clear."""
@@ -161,7 +162,9 @@ class Headings:
             if matches(heading, (sort.name, f"{sort.name} id")):
                 return MemberName(sort)
         if sort_meant := self._list_named(heading):
-            raise CellError(f"A list has a row for each `{sort_meant.name}`, and those of one case share an `id`.")
+            raise CellError(
+                f"It names a list. Give a row for each `{sort_meant.name}`, under one `id`, or in JSON an array of objects."
+            )
         return None
 
     def _of_member(self, name: str, sort: Sort | None) -> Expr | None:

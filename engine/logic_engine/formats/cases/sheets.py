@@ -30,22 +30,23 @@ _MAX_EXPONENT = 1_000
 
 
 def read_sheet(
-    cases: Cases, is_known: Callable[[str], bool], is_list: Callable[[str], bool]
+    cases: Cases, is_known: Callable[[str], bool], list_named: Callable[[str], object]
 ) -> "tuple[Table | Objects, list[str]]":
     """The rows, in whichever form they come, and a sentence for each part that was passed over.
 
-    `is_known` tells the headings that mean something, and `is_list` the keys of lists. Raises `UnreadableError`.
+    `is_known` tells the headings that mean something, and `list_named` gives the list that a key stands for, if any.
+    Raises `UnreadableError`.
     """
     if not isinstance(cases, str | bytes):
         # A program's rows count their lines as if a header stood above them.
-        return Objects(lambda: enumerate(cases, 2), is_list), []
+        return Objects(lambda: enumerate(cases, 2), list_named), []
     opened: Callable[[], BinaryIO] = partial(open_data, cases) if isinstance(cases, str) else partial(io.BytesIO, cases)
     with opened() as file:
         if file.read(4) in _WORKBOOK_STARTS:
             return _worksheet(file, is_known)
     lines = data_lines(opened)
     if next(filter(None, map(str.strip, lines())), "").startswith(("{", "[")):
-        return Objects(partial(_json_items, lines), is_list), []
+        return Objects(partial(_json_items, lines), list_named), []
     return Table(lines, is_known), []
 
 
@@ -77,11 +78,12 @@ class Objects:
 
     delimiter = ","
 
-    def __init__(self, items: Callable[[], Iterable[tuple[int, object]]], is_list: Callable[[str], bool]) -> None:
-        self._items, self._is_list = items, is_list
+    def __init__(self, items: Callable[[], Iterable[tuple[int, object]]], list_named: Callable[[str], object]) -> None:
+        self._items, self._list_named = items, list_named
         # For each heading, the first line that has it.
         self.lines: dict[str, int] = {}
-        self.has_lists = False
+        # For each list, the key that first named it, since `bags` and `Bag` are the same.
+        self.list_keys: dict[object, str] = {}
         for line, item in items():
             for heading in chain.from_iterable(self._flattened(item)[0]):
                 self.lines.setdefault(heading, line)
@@ -106,15 +108,14 @@ class Objects:
         if not isinstance(item, Mapping):
             return [{}], str(item) if isinstance(item, ValueError) else 'A case is an object, such as `{"id": 1}`.'
         parts: list[dict[str, object]] = [{}]
-        for key, value in item.items():
-            if not self._is_list(key := str(key)):
-                parts[0][key] = value
+        for key, value in zip(map(str, item), item.values(), strict=True):
+            named = self._list_named(key)
+            if not named or isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+                if not named or cell_text(value):
+                    parts[0][key] = value
                 continue
-            parts[0][f"{key}.id"], self.has_lists = None, True
-            if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
-                if cell_text(value):
-                    return parts[:1], f"`{key}` holds a list, with an object for each member: `[{{…}}, {{…}}]`."
-                continue
+            key = self.list_keys.setdefault(named, key)
+            parts[0][f"{key}.id"] = None
             for member in value:
                 fields = member if isinstance(member, Mapping) else {"id": member}
                 if not isinstance(member, Mapping | str):

@@ -43,10 +43,10 @@ class CaseTable:
     def __init__(self, checked: Checked, cases: Cases, ignored: Sequence[str] = ()) -> None:
         self._signature = checked.signature
         headings = Headings(checked, ignored)
-        self._sheet, self.notes = read_sheet(cases, cache(headings.is_known), cache(headings.is_list))
+        self._sheet, self.notes = read_sheet(cases, cache(headings.is_known), cache(headings.list_under))
         # The keys of a JSON file stand in no columns.
         self._has_columns = not (isinstance(self._sheet, Objects) and isinstance(cases, str | bytes))
-        self._is_nested = isinstance(self._sheet, Objects) and self._sheet.has_lists
+        self._is_nested = isinstance(self._sheet, Objects) and bool(self._sheet.list_keys)
         self._headings = self._sheet.header.cells
         columns = self._read_header(headings)
         self._id_column = next((index for index, column in enumerate(columns) if column == "id"), None)
