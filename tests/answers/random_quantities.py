@@ -15,6 +15,7 @@ from itertools import product
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_engine.answers.answering import Answerer
+from logic_engine.evidence.results import plain_answer
 from logic_engine.runtime.budget import Budget
 
 HEAD = """\
@@ -141,11 +142,11 @@ def compare(seed):
     assert not checked.has_static_error, (text, checked.diagnostics)
     answerer, kinds = Answerer(checked.theory, minimize=False), []
     for question in checked.theory.questions[:4]:
-        result = answerer.answer(question, Budget.of(10))
-        assert _read(result.answer) in (right[question.label], "undecided"), (seed, text, question.label, result.answer)
+        answer = plain_answer(answerer.answer(question, Budget.of(10)).answer)
+        assert _read(answer) in (right[question.label], "undecided"), (seed, text, question.label, answer)
         found = [_read(example.value) for example in result.examples if example.value]
         assert found == values if result.has_every_value else set(found) <= set(values), (seed, text)
-        kinds.append((question.label, result.answer if result.answer.isalpha() else "a value"))
+        kinds.append((question.label, answer if answer.isalpha() else "a value"))
     return kinds
 
 

@@ -1,6 +1,8 @@
 import pytest
 
+from logic_checker.theory import ValueText
 from logic_engine.answers.explain import explain
+from logic_engine.evidence.results import plain_answer
 from support import answers, codes, solved
 
 WEATHER = """
@@ -159,7 +161,7 @@ fact distinct(fox, hare, mole) and fox < hare
 )
 def test_choices(options, expected):
     report = solved(f"{RACE}choice c\n  {options}")
-    assert report.results[0].answer == expected
+    assert plain_answer(report.results[0].answer) == expected
     assert ("no-single-option" in codes(report)) == (expected in ("none", "ambiguous"))
 
 
@@ -212,3 +214,18 @@ def test_rules_that_run_out_of_time_say_undecided_but_keep_what_they_derived():
         query never: Q
         """
     assert answers(text, timeout=0.5) == {"early": "true", "never": "undecided"}
+
+
+@pytest.mark.parametrize("name", ["unknown", "none", "undecided", "contradictory"])
+def test_a_member_is_not_taken_for_the_verdict_that_it_is_named_like(name):
+    text = f"sort State = {{paid, {name}}}\nconst s: State\nquery q: value s\n  expect {name}\n"
+    (settled,), (unsettled,) = (solved(text + fact, proofs=True).results for fact in ("fact f: s != paid", ""))
+    assert (settled.answer, settled.passed, settled.is_doubtful) == (ValueText(name), True, False)
+    assert f"`s = {name}` follows from f" in "\n".join(explain(settled))
+    assert (unsettled.answer, unsettled.passed) == ("unknown", False)
+
+
+def test_the_verdict_can_still_be_expected_beside_such_a_member():
+    text = "sort State = {paid, unknown}\nconst s: State\nquery q: value s\n  expect "
+    assert solved(text + "Unknown").results[0].passed
+    assert "write `expect Unknown`" in solved(text + "unknown").diagnostics[0].hint

@@ -3,6 +3,7 @@
 import pytest
 
 import logiclang
+from logic_engine.evidence.results import plain_answer
 from logic_grammar.formatter import format_text
 from support import answers, check_json, checked, codes, run, solved
 
@@ -50,7 +51,7 @@ def test_a_list_names_only_the_assumptions_that_changed_it():
 def test_an_assumption_that_rules_out_an_option_counts():
     text = f"{PETS}assume a: Dog(rex)\nchoice c\n  A: possible(not Barks(rex))\n  B: possible(not Barks(tib))"
     (result,) = solved(text).results
-    assert (result.answer, result.without_assumptions) == ("B", "ambiguous")
+    assert (plain_answer(result.answer), result.without_assumptions) == ("B", "ambiguous")
 
 
 def test_an_assumption_that_conflicts_is_named():
@@ -95,7 +96,7 @@ choice could
   B: possible(not Purrs(tib))
 """)
     )
-    found = {name: (result.answer, result.provisional) for name, result in results.items()}
+    found = {name: (plain_answer(result.answer), plain_answer(result.provisional)) for name, result in results.items()}
     assert found == {
         "open": ("undecided", "unknown"),
         "listed": ("undecided", ("tib",)),

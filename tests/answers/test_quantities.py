@@ -11,6 +11,7 @@ import logiclang
 from answers.random_quantities import compare, random_problem
 from logic_checker.formulas import show
 from logic_engine.answers.explain import explain
+from logic_engine.evidence.results import plain_answer
 from logic_engine.formats.export import exported
 from logic_engine.formats.export_smtlib import smtlib_text
 from logic_grammar.formatter import format_text
@@ -72,7 +73,7 @@ def result_of(query, given="true", **settings):
     ],
 )
 def test_answers(query, given, answer):
-    assert result_of(query, given).answer == answer
+    assert plain_answer(result_of(query, given).answer) == answer
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from logic_checker.diagnostics import Source
 from logic_engine.answers.explain import explain
 from logic_engine.editing.autofix import fixed
-from logic_engine.evidence.results import show_answer
+from logic_engine.evidence.results import plain_answer, show_answer
 from logic_engine.runtime.files import Workspace
 from support import answers, checked, codes, solved
 
@@ -52,7 +52,10 @@ def test_candidates_that_are_unknown_are_told_from_false_ones(semantics):
     ).results
     assert [ruling.verdict for ruling in which.rulings] == ["true", "false", "unknown"]
     assert [line for line in explain(which) if line[0] != " "] == ["a holds:", "b does not hold:", "c is unknown:"]
-    assert (choice.answer, [ruling.verdict for ruling in choice.rulings]) == ("A", ["true", "unknown", "false"])
+    assert (plain_answer(choice.answer), [ruling.verdict for ruling in choice.rulings]) == (
+        "A",
+        ["true", "unknown", "false"],
+    )
 
 
 def test_numbers_are_shown_in_numeric_order():

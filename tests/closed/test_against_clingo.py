@@ -46,10 +46,14 @@ def test_the_premises_that_an_answer_names_are_enough(has_inputs):
 
 
 def test_over_known_individuals_what_the_rules_determine_has_a_checked_proof():
+    kinds = []
     for program in (Program(seed, has_inputs=False) for seed in range(2000, 2040)):
         answerer = Answerer(theory := theory_of(program))
         for question in theory.questions if program.kind != "open" else ():
             result = answerer.answer(question, Budget.of(60))
             if not result.conflict:
                 attempts = with_details(answerer, question, result, Budget.of(60)).attempts
-                assert {each.proof.kind for each in attempts if each.proof} <= {"forward", "steps"}, program.text
+                (proof,) = [each.proof for each in attempts if each.status == "proved"]
+                assert proof and proof.kind in ("forward", "steps"), program.text
+                kinds.append(proof.kind)
+    assert kinds.count("forward") > 50
