@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from logic_checker.diagnostics import Diagnostic, Finding, Related
-from logic_checker.formulas import Expr, Symbol, negation
+from logic_checker.formulas import Apply, Expr, Symbol, negation
 from logic_checker.graphs import path, reachable
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule, affirmed, rules_of
@@ -41,13 +41,16 @@ def guarded(premises: Sequence[Premise], overriding: Mapping[str, set[str]]) -> 
         for symbol in () if premise.is_default else _symbols(rules):
             about[symbol].add(premise.label)
 
+    # A long chain of exceptions repeats each guard many times, so each is made once for its subject and exception.
+    made: dict[Apply, dict[int, Expr | None]] = {}
+
     def with_guards(premise: Premise) -> Premise:
         labels = overriding.get(premise.label, set())
         if premise.is_default:
             labels = labels.union(*(about[symbol] for symbol in _symbols(premise.rules)))
         own = [(each, rules) for each, rules in rivals if each.label in labels]
         exceptions = [rule for _, rules in own for rule in rules]
-        rules = [_guarded(rule, exceptions) for rule in premise.rules]
+        rules = [_guarded(rule, exceptions, made) for rule in premise.rules]
         return replace(premise.with_rules(rules), exceptions=tuple(each for each, _ in own)) if own else premise
 
     return [with_guards(each) if each.is_default or each.label in overriding else each for each in premises]
@@ -57,12 +60,14 @@ def _symbols(rules: Sequence[Rule]) -> list[Symbol]:
     return [affirmed(subject.symbol) for rule in rules if (subject := rule.subject)]
 
 
-def _guarded(rule: Rule, exceptions: Sequence[Rule]) -> Rule:
+def _guarded(rule: Rule, exceptions: Sequence[Rule], made: dict[Apply, dict[int, Expr | None]]) -> Rule:
     if not (subject := rule.subject):
         return rule
-    symbol = affirmed(subject.symbol)
-    rivals = (each for each in exceptions if (about := each.subject) and affirmed(about.symbol) == symbol)
-    return rule._replace(guards=tuple(negation(each.applies_to(subject.args)) for each in rivals))
+    known = made.setdefault(subject, {})
+    for each in (each for each in exceptions if id(each) not in known):
+        is_rival = each.subject and affirmed(each.subject.symbol) == affirmed(subject.symbol)
+        known[id(each)] = negation(each.applies_to(subject.args)) if is_rival else None
+    return rule._replace(guards=tuple(filter(None, (known[id(each)] for each in exceptions))))
 
 
 def override_faults(premises: Sequence[Premise]) -> Iterator[Diagnostic]:

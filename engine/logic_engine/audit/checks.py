@@ -230,7 +230,7 @@ class Auditor:
         at_stake = [each for symbol in dict.fromkeys(symbols) for each in self._at_stake(symbol)]
         allowed = rule_set.leaving_out([*own, *at_stake], self._allowing(symbol_of(cases[0]), budget))
         applies = disjunction(case.condition for case in cases)
-        if self._solver.is_possible([*allowed, applies], budget) or not self._solver.is_possible(allowed, budget):
+        if self._can_happen(allowed, applies, budget) or not self._solver.is_possible(allowed, budget):
             return None
         written = disjunction(dict.fromkeys(case.body for case in cases))
         if (grounds := self._solver.core([written], allowed, budget)) is not None:
@@ -252,7 +252,7 @@ class Auditor:
         if not own or any(map(self._is_only_source, own)):
             return None
         breach = disjunction(whole.claim(each).breach for each in own)
-        if not whole.is_signed and self._solver.is_possible([*self._switched.without(premise), breach], budget):
+        if not whole.is_signed and self._can_happen(self._switched.without(premise), breach, budget):
             return None
         rest = whole.without(premise)
         if self._solver.is_possible([*rest.formulas, breach], budget):
@@ -310,6 +310,21 @@ class Auditor:
         )
 
     # What the checks share
+
+    def _can_happen(self, allowed: Sequence[Expr], goal: Expr, budget: Budget) -> bool:
+        """Whether some case meets `goal`. The file's own facts often make one, and Z3 finds that one far sooner."""
+        # The parts of a goal are mostly guards that other rules have too, and each is encoded only once.
+        wanted = [*allowed, *formulas.conjuncts(goal)]
+        with suppress(GaveUpError):
+            if self._only_stated and self._solver.is_possible([*wanted, *self._only_stated], budget.share(0.4)):
+                return True
+        return self._solver.is_possible(wanted, budget)
+
+    @cached_property
+    def _only_stated(self) -> list[Expr]:
+        """The formulas that say that a case adds nothing to the tables of facts which the file has."""
+        tables = [symbol for symbol in self.rule_set.about if symbol in self.rule_set.inputs and symbol.params]
+        return [each.formula for each in self.rule_set.as_it_stands().program.completions(tables)] if tables else []
 
     def _premises(self, rules: Sequence[Rule]) -> list[Premise]:
         return list({each.label: each for each in map(self.rule_set.premise_of, rules)}.values())

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from logic_checker.definedness import misfit
 from logic_checker.diagnostics import listed
-from logic_checker.formulas import Apply, Expr, Symbol, conjunction, show, symbols_in
+from logic_checker.formulas import Apply, Expr, Symbol, conjunction, conjuncts, show, symbols_in
 from logic_checker.rules import Rule, affirmed
 from logic_engine.audit.rule_set import Claim, RuleSet, clash, instance
 from logic_engine.audit.telling import smallest_case
@@ -128,7 +128,7 @@ class Trial:
         budget, doubt = self._budget(), None
         for part in parts:
             try:
-                if self._solver.is_possible([*self._known, part.breach], budget):
+                if self._solver.is_possible([*self._known, *conjuncts(part.breach)], budget):
                     self.broken[part.premise.label] = part
                     yield self._difference(part, budget)
                     return

@@ -46,10 +46,11 @@ def undefined_value(undefined: Undefined, label: str, place: Place) -> Diagnosti
     lapse, culprit, told = undefined
     hint = {
         "divisor": "Say with a condition what holds when it is 0, or state that it never is.",
+        "day": "Say with a condition what holds for such a day, or state that it cannot arise.",
         "fraction": "Use `round` or `floor`, or declare it as `Real`.",
     }.get(lapse.kind, "Widen the sort, narrow the condition, or state that such a case cannot arise.")
     value = [f"Then `{show(lapse.culprit)}` is {show(told.value(culprit))}."] if told else []
-    notes = as_notes([*_case(told), *(value if lapse.kind != "divisor" else ())])
+    notes = as_notes([*_case(told), *(value if lapse.kind not in ("divisor", "day") else ())])
     return Diagnostic("undefined-value", f"In `{label}`, {lapse.said('can be')}.", place, hint, notes)
 
 

@@ -1,7 +1,7 @@
 """The smallest situation in which a goal is true: fewest individuals, then fewest true inputs, then plain numbers."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from logic_checker import formulas
@@ -10,6 +10,7 @@ from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Symbol, Var, c
 from logic_checker.sorts import BOOL, DATE, REAL, Sort
 from logic_checker.values import day_of, value_term
 from logic_engine.audit.rule_set import RuleSet, is_bare
+from logic_engine.provers.cores import backbone
 from logic_engine.provers.smt.model import Model
 from logic_engine.provers.smt.solver import FEW_INDIVIDUALS, Solver
 from logic_engine.runtime.budget import UNLIMITED, Budget, GaveUpError
@@ -63,15 +64,15 @@ class Smallest:
     def _always_true(self, premises: Sequence[Expr]) -> set[Expr]:
         """The atoms of closed inputs that rules add to the file's own facts, in every case."""
         extended = self.closed_inputs & self.rule_set.edges.keys()
-        atoms, found = [cell for cell in self.cells if cell.symbol in extended], self.model
+        atoms = [cell for cell in self.cells if cell.symbol in extended and self.model.value(cell)]
         own = (each for each in premises if self.derived.isdisjoint(formulas.symbols_in([each])))
         known, solver = list(own) if atoms else [], Solver()
-        while atoms := [atom for atom in atoms if found.value(atom)]:
-            other = solver.search([*known, Op("not", (conjunction(atoms),))], self._budget)
-            if not isinstance(other, Model):
-                break
-            found = other
-        return set(atoms)
+
+        def without_one(true: Mapping[Apply, object]) -> dict[Apply, bool] | None:
+            other = solver.search([*known, Op("not", (conjunction(true),))], self._budget)
+            return {atom: bool(other.value(atom)) for atom in true} if isinstance(other, Model) else None
+
+        return set(backbone(dict.fromkeys(atoms, True), without_one))
 
     def _shrink(self, asked: set[Symbol]) -> None:
         inputs = [cell for cell in self.cells if cell.symbol not in self.derived]
