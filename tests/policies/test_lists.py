@@ -110,7 +110,8 @@ def test_faults(text, code):
 
 
 def test_a_plan_names_the_members_of_its_query_and_is_checked_again_when_they_change():
-    text = f"{BAGS}query q: fee(a) = 100\n{TWO}plan p for q\n  s1: Heavy(a) by heavy\n  s2: fee(a) = 100 by fees after s1\n"
+    text = f"{BAGS}query q: fee(a) = 100\n{TWO}"
+    text += "plan p for q\n  s1: Heavy(a) by heavy\n  s2: fee(a) = 100 by fees after s1\n"
     report = solved(text)
     assert (codes(report), report.traces[0].is_sound) == ([], True)
     edited = Source("test.logic", text.replace("given a, b", "given c, b"))

@@ -10,7 +10,7 @@ from logic_grammar import limits
 from logic_grammar.formatter import format_text
 from logic_grammar.parser import parse_statement
 from logic_grammar.printer import print_statement
-from support import answers, checked, codes, solved
+from support import answers, checked, codes, run, solved
 
 NAMES = """\
 sort Zone = {local, national, abroad}
@@ -114,6 +114,22 @@ def test_a_proof_cites_the_row_and_the_kernel_has_checked_it():
     row, given = result.premises
     assert (row.label, row.place.span.of(text), given.label) == ("postage row 2", "| national || 5     |", "given")
     assert all(attempt.proof.kind != "z3" for attempt in result.attempts)
+
+
+def test_the_reasons_give_the_row_that_applies_however_far_down_it_is():
+    rows = "".join(f"  | {number} || {number} |\n" for number in range(1, 21))
+    text = f"{NAMES}table t\n  | weight || price |\n{rows}default d: price = 0\nquery q: price = 0 or Member"
+    (reason,) = solved(f"{text}\n  given weight = 18", proofs=True).results[0].reasons
+    assert [(rule.premise.label, rule.state) for rule in reason.rules] == [("t row 18", "applies"), ("d", "overridden")]
+
+
+def test_a_variant_has_the_rows_as_rules_and_the_same_answer(tmp_path):
+    table = "table t overrides r\n  | zone || price | days |\n  | local || 1 | - |\n  | abroad || - | 2 |\n"
+    asked = "query q: value price\n  given zone = local\n  expect 1\n"
+    (tmp_path / "post.logic").write_text(f"{NAMES}{table}rule r: price = 0\n{asked}")
+    done = run("logic", "vary", "post.logic", "--count", 2, "--changes", "reorder", "--out", "new", cwd=tmp_path)
+    variants = [path.read_text() for path in (tmp_path / "new").iterdir()]
+    assert (done.returncode, [show_answer(answers(text)["q"]) for text in variants]) == (0, ["1", "1"])
 
 
 def test_a_label_names_the_whole_table_or_one_row():

@@ -31,6 +31,7 @@ HEAD = "table t for b: Bag\n  | zone | Member || size(b) |\n  |--|--||--|\n"
         (HEAD + "  | - | - || 1 |\ndefault d: Member\nquery q: Member\n  without $0", "t d"),
         ("query q: Member\n  given a, c: $0", "Zone Bag Thing Int Real Date"),
         ("query q: value max(b: Bag. size($0", "b"),
+        ("query q: Member\n  given a, c: Bag\n  given size($0", "a c"),
         ("default zone = $0", "local abroad zone"),
     ],
 )

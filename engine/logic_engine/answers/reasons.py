@@ -81,10 +81,15 @@ class _Finder:
             and not (is_closed and rule.head != rule.subject and not premise.overrides and not premise.exceptions)
         ]
         # With an exception left out, a rule that it overrides would seem to apply.
-        shown = [stated for place, stated in enumerate(rules) if place < _MAX_RULES or stated[0].overrides]
-        outcomes = [self._outcome(*stated, subject) for stated in shown]
+        exceptions = {each.label for premise, _ in rules for each in premise.exceptions}
+        tried = [
+            self._outcome(premise, rule, subject)
+            for place, (premise, rule) in enumerate(rules)
+            if place < _MAX_RULES or premise.label in exceptions or premise.is_default or premise.table
+        ]
+        outcomes = list(_without_idle_rows(tried))
         holds = self._truth(subject) if subject.symbol.kind == "pred" else None
-        return Reason(subject, holds, is_closed, tuple(_with_exceptions(outcomes)), len(rules) - len(shown))
+        return Reason(subject, holds, is_closed, tuple(_with_exceptions(outcomes)), len(rules) - len(outcomes))
 
     def _differ(self, one: Expr, other: Expr) -> bool:
         sort = formulas.sort_of(one)
@@ -149,6 +154,15 @@ def _parts(condition: Expr) -> Iterator[Expr]:
                 variables = tuple(each for each in part.variables if each in formulas.free_variables(inner))
                 yield Bind("exists", variables, inner) if variables else inner
         yield part
+
+
+def _without_idle_rows(outcomes: Sequence[RuleOutcome]) -> Iterator[RuleOutcome]:
+    """Why a row does not apply is told only where no row of its table does, and then for the first few."""
+    settled = {outcome.premise.table for outcome in outcomes if outcome.state == "applies"}
+    for place, outcome in enumerate(outcomes):
+        table = outcome.premise.table
+        if not (table and outcome.state == "fails" and (table in settled or place >= _MAX_RULES)):
+            yield outcome
 
 
 def _with_exceptions(outcomes: Sequence[RuleOutcome]) -> Iterator[RuleOutcome]:

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
-from logic_checker.formulas import to_syntax
+from logic_checker.formulas import Symbol, to_syntax
 from logic_checker.premises import Premise
 from logic_checker.tables import labelled_rows
 from logic_checker.theory import Question, Theory
@@ -83,7 +83,8 @@ class Answered(NamedTuple):
 
     def alone(self) -> Problem:
         declarations, premises, questions = [], [], []
-        typed = {premise.label: premise for premise in self.checked.theory.premises}
+        theory = self.checked.theory
+        typed = {premise.label: premise for premise in theory.premises}
         for file, block, _ in self.checked.entries:
             include = file.via and self.checked.document.block_at(file.via.span.start)
             ignored = tuple(sorted(block.ignored_codes() | (include.ignored_codes() if include else set())))
@@ -91,11 +92,11 @@ class Answered(NamedTuple):
                 case syntax.SortDecl() | syntax.SymbolDecl():
                     declarations.append(Stated(statement, ignored))
                 case syntax.Premise():
-                    own = typed.get(statement.label.text) if statement.label else None
-                    overrides = _names(own.overrides) if own else ()
-                    premises.append(Stated(replace(statement, overrides=overrides), ignored))
+                    if statement.overrides and statement.label:
+                        statement = replace(statement, overrides=_overridden(typed[statement.label.text], theory))
+                    premises.append(Stated(statement, ignored))
                 case syntax.Table():
-                    premises += [Stated(_as_rule(typed[label]), ignored) for label in labelled_rows(statement)]
+                    premises += [Stated(_as_rule(typed[label], theory), ignored) for label in labelled_rows(statement)]
                 case syntax.Question() if statement.label.text == self.question.label:
                     left_out = _names(label for label in typed if label in self.question.without)
                     withouts = (syntax.Without(left_out),) if left_out else ()
@@ -107,9 +108,21 @@ def _names(labels: Iterable[str]) -> tuple[syntax.Name, ...]:
     return tuple(map(syntax.Name, labels))
 
 
-def _as_rule(row: Premise) -> syntax.Premise:
+def _overridden(rule: Premise, theory: Theory) -> tuple[syntax.Name, ...]:
+    """What `rule` overrides once the tables are written out: no rule can override a row about other things."""
+    weaker = [each for each in theory.premises if rule.label in theory.overriders.get(each.label, ())]
+    if not any(each.table for each in (rule, *weaker)):
+        return _names(rule.overrides)
+    return _names(each.label for each in weaker if _subjects(rule) & _subjects(each))
+
+
+def _subjects(premise: Premise) -> set[Symbol]:
+    return {rule.subject.symbol for rule in premise.rules if rule.subject}
+
+
+def _as_rule(row: Premise, theory: Theory) -> syntax.Premise:
     """The English of a row is left out, since it need not say all that the rule does."""
-    return syntax.Premise("rule", syntax.Name(row.label), to_syntax(row.formula), overrides=_names(row.overrides))
+    return syntax.Premise("rule", syntax.Name(row.label), to_syntax(row.formula), overrides=_overridden(row, theory))
 
 
 def answered(source: str, checked: Checked, report: Report) -> Iterator[Answered]:

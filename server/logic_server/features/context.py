@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import takewhile
 from typing import Literal
 
 from lark import Token
@@ -103,6 +103,8 @@ class Context:
         # In a table: the sort of each heading, where it is known, and the line and the column that are being read.
         self._headings: list[Sort | None] = []
         self._row = self._column = 0
+        # Those that a `given a, b: Bag` has added to the question.
+        self._members: dict[str, Variable] = {}
 
     @property
     def heading(self) -> Sort | None:
@@ -122,7 +124,8 @@ class Context:
 
     @property
     def variables(self) -> dict[str, Variable]:
-        return {name: variable for bracket in self.brackets for name, variable in bracket.variables.items()}
+        bound = {name: variable for bracket in self.brackets for name, variable in bracket.variables.items()}
+        return self._members | bound
 
     def read(self, text: str) -> Iterator[Mention]:
         """Read a statement, or the start of one, and yield the names in it."""
@@ -178,6 +181,9 @@ class Context:
             self.brackets[-1].variables[name] = Variable(span)
         elif role == "sort" and self._is_binding and self.brackets[-1].variables:
             next(reversed(self.brackets[-1].variables.values())).sort = self.declared.sorts.get(name)
+        elif role == "sort":
+            for member in self._members.values():
+                member.sort = member.sort or self.declared.sorts.get(name)
         if role in ("term", "new variable") and (variable := self.variables.get(name)):
             self._left = variable.sort = variable.sort or next(iter(self.wanted), None)
             return Mention("variable", name, span, variable.binder, variable.sort)
@@ -202,7 +208,8 @@ class Context:
             self.role, self._is_binding = "new variable", True
         elif kind in _ROLE_AFTER:
             self._start_clause(_ROLE_AFTER[kind])
-        elif kind == "COLON" and self._lists_members():
+        elif kind == "COLON" and (added := self._new_members()):
+            self._members |= {name_of(each): Variable(span_of(each)) for each in added}
             self._start_clause("sort")
         elif self._clause == "term":
             self._sign_in_formula(token)
@@ -232,11 +239,11 @@ class Context:
         self.brackets[0].variables = variables
         self.wanted = _comparable_with(self.heading) if self.heading else ()
 
-    def _lists_members(self) -> bool:
-        """Whether the tokens end in `given a, b`, so that a colon makes new members of those names."""
-        before = dropwhile(lambda token: token.type in (*NAMES, "COMMA"), reversed(self.tokens))
-        ends_in_name = self.role == "operator" and self.tokens[-2:-1] in (["given"], [","])
-        return ends_in_name and next(before, "") == "given"
+    def _new_members(self) -> list[Token]:
+        """The names of the `given a, b` in which the tokens end, if they do."""
+        listed = list(takewhile(lambda token: token.type in (*NAMES, "COMMA"), reversed(self.tokens)))
+        is_a_list = len(listed) % 2 == 1 and set(listed[1::2]) <= {","}
+        return listed[::2] if is_a_list and self.tokens[-len(listed) - 1 : -len(listed)] == ["given"] else []
 
     def _sign_in_formula(self, token: Token) -> None:
         kind, before = token.type, self.tokens[-1]
@@ -303,7 +310,7 @@ def name_of(token: Token) -> str:
 
 def context_after(text: str, declared: Declared) -> Context:
     match tokenize(text)[:4]:
-        case ["query" | "choice", question, *_] | ["plan", _, "for", question]:
+        case ["plan", _, "for", question]:
             declared = declared.within(name_of(question))
     context = Context(declared)
     for _ in context.read(text):
