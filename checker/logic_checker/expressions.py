@@ -47,11 +47,15 @@ class ExpressionChecker:
         self._undeclared: dict[str, tuple[int, tuple[int, int]]] = {}
         self._inferred: dict[Span, Sort] = {}
         self._modals_allowed = False
+        # Whether some formula has a part that the engine writes out case by case, such as a `count`.
+        self.has_cases = False
 
     def formula(self, expr: syntax.Expr, *, modals_allowed: bool = False, scope: Scope | None = None) -> Expr:
         self._modals_allowed = modals_allowed
         result = self._expect(BOOL, expr, scope or {})
-        self.findings += too_many_cases(expansion(result), expr.span)
+        self.has_cases |= modals_allowed
+        if self.has_cases:
+            self.findings += too_many_cases(expansion(result), expr.span)
         return result
 
     def term_or_formula(self, expr: syntax.Expr, scope: Scope | None = None) -> Expr:
@@ -320,6 +324,7 @@ class ExpressionChecker:
     def _binding(self, expr: syntax.Bind, scope: Scope) -> Expr:
         bound = self.bound_by(expr, scope)
         inner = {**scope, **bound}
+        self.has_cases |= expr.op not in ("forall", "exists")
         if expr.op == "distinct":
             body = self._term(expr.body, inner)
         elif expr.op == "sum":

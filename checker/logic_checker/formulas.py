@@ -5,7 +5,7 @@ which would make sending them from a worker several times slower.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from itertools import product
 from typing import Literal, assert_never
@@ -14,11 +14,11 @@ from logic_checker.built_ins import FUNCTIONS, BuiltIn
 from logic_checker.sorts import BOOL, DATE, INT, REAL, THING, Sort, widest
 from logic_grammar import syntax
 from logic_grammar.printer import print_expr
-from logic_grammar.syntax import Binding, Operator
+from logic_grammar.syntax import Binding, Operator, immutable
 from logic_grammar.words import QUESTION_WORDS
 
 
-@dataclass(frozen=True)
+@immutable
 class Symbol:
     """A predicate's result is `BOOL`; a member's is the closed sort that first lists it."""
 
@@ -33,34 +33,34 @@ class Symbol:
     is_hidden: bool = field(default=False, hash=False, repr=False)
 
 
-@dataclass(frozen=True)
+@immutable
 class Var:
     name: str
     sort: Sort
 
 
-@dataclass(frozen=True)
+@immutable
 class Number:
     value: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Decimal:
     value: Fraction
 
 
-@dataclass(frozen=True)
+@immutable
 class Truth:
     value: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Apply:
     symbol: Symbol
     args: tuple["Expr", ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Op:
     """Operands as in `syntax.Op`. Those of `ord` are never integers, and the branches of `if` never formulas.
 
@@ -73,7 +73,7 @@ class Op:
     source: "Bind | None" = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@immutable
 class Bind:
     op: Binding
     variables: tuple[Var, ...]
@@ -235,7 +235,8 @@ def is_name(term: Expr) -> bool:
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
-    if isinstance(expr, Apply | Op):
+    # `Apply | Op` would make a new union on each of very many calls.
+    if isinstance(expr, (Apply, Op)):
         return expr.args
     return (expr.body,) if isinstance(expr, Bind) else ()
 
@@ -264,7 +265,10 @@ def walk(expr: Expr) -> Iterator[Expr]:
     pending = [expr]
     while pending:
         yield (node := pending.pop())
-        pending += reversed(children(node))
+        if isinstance(node, (Apply, Op)):
+            pending += node.args[::-1]
+        elif isinstance(node, Bind):
+            pending.append(node.body)
 
 
 def symbols_in(exprs: Iterable[Expr]) -> list[Symbol]:

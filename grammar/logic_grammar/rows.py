@@ -6,14 +6,17 @@ Elsewhere `|` and `||` mean `or`, and a line may break anywhere. In a table they
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from lark import Token
+# The printer imports this module, also in commands that load no parser.
+if TYPE_CHECKING:
+    from lark import Token
 
 # Markdown's line under the headings. `| - |` is not one: it is a cell that allows anything.
 _RULER = re.compile(r"(?=.*--|\S+$)(?:\|+\s*:?-+:?\s*)+\|*")
 
 
-def with_bars(text: str, tokens: Sequence[Token]) -> list[Token]:
+def with_bars(text: str, tokens: Sequence["Token"]) -> list["Token"]:
     """The tokens of a table, with types that let the grammar see its lines.
 
     The bar that starts a row becomes a `ROW`, and any other a `BAR`. A line such as `|---|---|` becomes one `RULER`.
@@ -26,7 +29,9 @@ def with_bars(text: str, tokens: Sequence[Token]) -> list[Token]:
         code = [token for token in line if token.type not in ("ENGLISH", "COMMENT")]
         bars = [token for token in code if token in ("|", "||")]
         if code and _RULER.fullmatch(written := text[code[0].start_pos : code[-1].end_pos]):
-            line[: len(code)] = [Token("RULER", written, code[0].start_pos, end_pos=code[-1].end_pos)]
+            ruler = code[0].update("RULER", written)
+            ruler.end_pos = code[-1].end_pos
+            line[: len(code)] = [ruler]
         elif is_in_rows and code and code[0] not in bars:
             code[0].type = "UNBARRED"
         for bar in bars:
@@ -36,7 +41,7 @@ def with_bars(text: str, tokens: Sequence[Token]) -> list[Token]:
     return found
 
 
-def _line_start(text: str, token: Token) -> int:
+def _line_start(text: str, token: "Token") -> int:
     newline = text.rfind("\n", 0, token.start_pos)
     return max(newline, text.rfind("\r", newline + 1, token.start_pos))
 

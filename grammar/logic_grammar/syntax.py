@@ -7,7 +7,7 @@ They take no part in equality and may be left out of a tree that is built in ord
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
 from logic_grammar.text import Span
 
@@ -19,36 +19,46 @@ Operator = Literal[
     "value", "minimum", "maximum", "solutions",
 ]  # fmt: skip
 Binding = Literal["forall", "exists", "count", "sum", "min", "max", "distinct", "which"]
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def immutable(cls: type[T]) -> type[T]:
+    """Makes a hashable dataclass that mypy lets nobody change, for the nodes of trees.
+
+    One with `frozen=True` is also guarded as the program runs, which makes it slower both to define and to construct.
+    """
+    return dataclass(unsafe_hash=True)(cls)
+
+
+@immutable
 class Node:
     span: Span = field(default=Span(0, 0), compare=False, repr=False, kw_only=True)
 
 
-@dataclass(frozen=True)
+@immutable
 class Name(Node):
     """In NFC and without backquotes."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Number(Node):
     value: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Decimal(Node):
     value: Fraction
 
 
-@dataclass(frozen=True)
+@immutable
 class Truth(Node):
     value: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Apply(Node):
     """A symbol with its arguments, if it has any, or a variable."""
 
@@ -56,7 +66,7 @@ class Apply(Node):
     args: tuple["Expr", ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Op(Node):
     """An operator and its operands.
 
@@ -68,13 +78,13 @@ class Op(Node):
     args: tuple["Expr", ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Binder(Node):
     name: Name
     sort: Name | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Bind(Node):
     op: Binding
     binders: tuple[Binder, ...]
@@ -84,14 +94,14 @@ class Bind(Node):
 Expr = Number | Decimal | Truth | Apply | Op | Bind
 
 
-@dataclass(frozen=True)
+@immutable
 class English(Node):
     """The text after one or more `:::`, joined. The span runs from the first `:::` to the end of the last."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Glossed(Node):
     """A node that English can follow. Its span leaves that English out."""
 
@@ -102,28 +112,28 @@ class Glossed(Node):
         return self.english.text if self.english else ""
 
 
-@dataclass(frozen=True)
+@immutable
 class Semantics(Glossed):
     name: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class Include(Glossed):
     path: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class Members(Node):
     items: tuple[Name | Number, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Range(Node):
     low: int
     high: int
 
 
-@dataclass(frozen=True)
+@immutable
 class SortDecl(Glossed):
     """A sort that `is_closed` lists no members here: they are its constants, and those that a question adds."""
 
@@ -133,7 +143,7 @@ class SortDecl(Glossed):
     is_closed: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class SymbolDecl(Glossed):
     """Only `const` has several names, and only `pred` has no result."""
 
@@ -144,14 +154,14 @@ class SymbolDecl(Glossed):
     is_closed: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Alternative(Glossed):
     """Another way to read the English of a premise or a query."""
 
     formula: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Premise(Glossed):
     """Here and below, a formula of `None` is English that has not been translated.
 
@@ -166,7 +176,7 @@ class Premise(Glossed):
     is_default: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Cell(Node):
     """What a cell of a table says of its column's heading, as operators with that first operand left out.
 
@@ -186,12 +196,12 @@ class Cell(Node):
         return self.tests[0].args[0] if [test.op for test in self.tests] == ["="] else None
 
 
-@dataclass(frozen=True)
+@immutable
 class TableRow(Glossed):
     cells: tuple[Cell, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Table(Glossed):
     """The first `conditions` of the columns stand left of `||`. Each row has a cell for each heading."""
 
@@ -203,35 +213,35 @@ class Table(Glossed):
     rows: tuple[TableRow, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Given(Glossed):
     formula: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Without(Node):
     labels: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Quantity(Node):
     """A number, a fraction or a date, as it is written."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Expect(Node):
     answer: Name | Members | Quantity
 
 
-@dataclass(frozen=True)
+@immutable
 class Option(Glossed):
     label: Name
     formula: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Question(Glossed):
     """A query, which has a formula (a `which` is a `Bind`), or a choice, which has options.
 
@@ -249,7 +259,7 @@ class Question(Glossed):
     members: tuple[SymbolDecl, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Step(Glossed):
     label: Name
     formula: Expr | None
@@ -259,18 +269,18 @@ class Step(Glossed):
     is_supposition: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Row(Node):
     label: Name | None
     cells: tuple[Name | Number, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Matrix(Node):
     rows: tuple[Row, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Plan(Glossed):
     label: Name
     query: Name
@@ -278,7 +288,7 @@ class Plan(Glossed):
     matrix: Matrix | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Broken(Node):
     """A statement that does not parse; the span is that of the fault.
 
@@ -298,7 +308,7 @@ Holder = Premise | Question | Alternative | Given | Option | Step
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
-    if isinstance(expr, Apply | Op):
+    if isinstance(expr, (Apply, Op)):
         return expr.args
     return (expr.body,) if isinstance(expr, Bind) else ()
 
@@ -308,7 +318,7 @@ def walk(expr: Expr) -> Iterator[Expr]:
     pending = [expr]
     while pending:
         yield (node := pending.pop())
-        pending += reversed(children(node))
+        pending += children(node)[::-1]
 
 
 def is_which(expr: Expr | None) -> bool:

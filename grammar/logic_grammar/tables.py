@@ -6,19 +6,21 @@ They are kept as JSON. Lark's own cache is a pickle, which runs code when it is 
 
 import hashlib
 import json
+import pickle
 import sys
 from contextlib import suppress
 from functools import cache
 from importlib.util import cache_from_source
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import lark
-from lark.grammar import Rule
-from lark.lexer import TerminalDef
 
 from logic_grammar.builder import Builder
 
+# Changes with the layout of the file.
+_LAYOUT = 2
 _OPTIONS: dict[str, Any] = {
     "parser": "lalr",
     "lexer": "basic",
@@ -54,17 +56,19 @@ def _read(file: Path, grammar: str) -> lark.Lark | None:
     with suppress(OSError):
         seal, _, payload = file.read_bytes().partition(b"\n")
         if seal == _seal(grammar, payload):
-            data, memo = json.loads(payload, object_pairs_hook=_with_numbers_as_keys)
-            # This is how the standalone parsers that Lark writes load their tables.
-            parser: lark.Lark = lark.Lark._load_from_dict(data, memo, transformer=Builder())
-            return parser
+            saved = json.loads(payload)
+            saved["data"]["options"]["transformer"] = Builder()
+            # JSON has turned the numbers among the keys into text.
+            table = saved["data"]["parser"]["parser"]
+            saved["memo"], table["tokens"] = _by_number(saved["memo"]), _by_number(table["tokens"])
+            table["states"] = {int(state): _by_number(moves) for state, moves in table["states"].items()}
+            return lark.Lark.load(saved)
     return None
 
 
 def _write(file: Path, grammar: str, parser: lark.Lark) -> bool:
-    data, memo = parser.memo_serialize([TerminalDef, Rule])
-    data["options"] = {name: value for name, value in data["options"].items() if name != "transformer"}
-    payload = json.dumps([data, memo], separators=(",", ":")).encode()
+    parser.save(saved := BytesIO(), exclude_options=["transformer"])
+    payload = json.dumps(pickle.loads(saved.getvalue()), separators=(",", ":")).encode()
     # Without the file a run is only slower, and one that is cut short fails its seal.
     with suppress(OSError):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -75,8 +79,8 @@ def _write(file: Path, grammar: str, parser: lark.Lark) -> bool:
 
 def _seal(grammar: str, payload: bytes) -> bytes:
     """Tells tables that are damaged, or of another grammar or Lark."""
-    return hashlib.sha256(ascii((lark.__version__, _OPTIONS, grammar)).encode() + payload).hexdigest().encode()
+    return hashlib.sha256(ascii((_LAYOUT, lark.__version__, _OPTIONS, grammar)).encode() + payload).hexdigest().encode()
 
 
-def _with_numbers_as_keys(pairs: list[tuple[str, Any]]) -> dict[str | int, Any]:
-    return {int(key) if key.isdecimal() else key: value for key, value in pairs}
+def _by_number(table: dict[str, Any]) -> dict[int, Any]:
+    return dict(zip(map(int, table), table.values(), strict=True))

@@ -257,7 +257,9 @@ def _called(seconds: float | None, function: Callable[..., object], args: tuple[
 @contextmanager
 def spare_process(preload: str) -> Iterator[None]:
     """Start a process now, which imports the module `preload`, for the first worker that needs one."""
-    _spares.append(_launch(preload))
+    # If no process can be started, the worker that needs one will say so.
+    with suppress(OSError):
+        _spares.append(_launch(preload))
     try:
         yield
     finally:
@@ -334,6 +336,8 @@ def serve(preload: str) -> None:
             os._exit(0)
 
     import_module(preload)
+    # What has been loaded stays, so the collector need never look at it again.
+    gc.freeze()
     threading.Thread(target=listen, daemon=True).start()
     allow = _processor_timer()
     while True:
