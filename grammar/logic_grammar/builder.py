@@ -1,7 +1,7 @@
 """Builds syntax nodes as the parser reduces. One method a rule of `logic.lark`."""
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any, NoReturn, TypeVar, cast
@@ -62,7 +62,7 @@ def _joined(op: syntax.Operator, operands: list[Expr]) -> Expr:
     return Op(op, tuple(operands), span=_extent(operands)) if operands[1:] else operands[0]
 
 
-@dataclass(frozen=True)
+@syntax.immutable
 class _Line(syntax.Node):
     """A line of a table as it is written, with the number of cells that stand left of its `||`."""
 
