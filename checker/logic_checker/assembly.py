@@ -83,16 +83,12 @@ def lists_too_long(entries: Sequence[Entry], declared: Declared) -> Iterator[Dia
     """The formulas that have too many cases to write out for the question that adds the most members."""
     longest = max(declared.members, key=lambda label: len(declared.members[label]))
     sizes = Counter(symbol.result for symbol in declared.within(longest).symbols.values() if symbol.kind == "const")
-    for file, block, checked in filter(has_variables, entries):
+    for file, block, checked in entries:
         is_another = isinstance(block.statement, syntax.Question) and block.statement.label.text != longest
         for span, formula in () if is_another else checked.formulas.items():
             cases = expansion(formula, size=lambda sort: sizes[sort] if sort.is_extensible else sort.size)
             for finding in too_many_cases(cases, span) if cases > expansion(formula) else ():
                 yield replace(finding, hint=f"Give `{longest}` fewer members.").placed(file.source, block.start)
-
-
-def has_variables(entry: Entry) -> bool:
-    return "variable" in [mention.namespace for mention in entry[2].mentions]
 
 
 def _with_counts_written_out(entry: Entry, signature: Signature) -> Entry:
@@ -109,7 +105,7 @@ def _with_counts_written_out(entry: Entry, signature: Signature) -> Entry:
         return replace(whole, source=expr) if isinstance(whole, Op) else whole
 
     file, block, checked = entry
-    if not has_variables(entry) or any(counts_too_large(entry, signature)):
+    if not checked.has_cases or any(counts_too_large(entry, signature)):
         return entry
     return file, block, checked._replace(formulas={span: written_out(each) for span, each in checked.formulas.items()})
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from logic_checker.assembly import assemble, counts_too_large, has_variables, lists_too_long
+from logic_checker.assembly import assemble
 from logic_checker.codes import CODES
 from logic_checker.declarations import Declaration, Declared, Namespace, Origin, declare
 from logic_checker.diagnostics import Diagnostic, Place, Related, Source, counted
@@ -13,13 +13,11 @@ from logic_checker.gathering import File, Gathered
 from logic_checker.includes import Loader, no_includes
 from logic_checker.labels import label_faults, label_place
 from logic_checker.ledger import Entry, Ledger, Use
-from logic_checker.overriding import override_faults
-from logic_checker.program import Program
-from logic_checker.question_forms import counting_faults
 from logic_checker.semantics import CLASSICAL, SEMANTICS, Semantics
 from logic_checker.statements import check_statement
 from logic_checker.theory import Signature, Theory
 from logic_checker.undeclared import looks_like_variable
+from logic_checker.whole_file import WholeFileFaults
 from logic_grammar import syntax
 from logic_grammar.document import Block, Document, parse
 
@@ -36,6 +34,7 @@ class Checked:
     declarations: Sequence[tuple[File, Block]]
     ledger: Ledger = field(repr=False)
     diagnostics: tuple[Diagnostic, ...] = ()
+    whole: WholeFileFaults | None = field(default=None, repr=False)
 
     @property
     def document(self) -> Document:
@@ -91,11 +90,8 @@ def check(source: Source, loader: Loader = no_includes, previous: Checked | None
     flagged = [entry for entry in checked.ledger.notable() if entry[2].findings or entry[2].label_uses]
     found = [finding.placed(file.source, block.start) for file, block, result in flagged for finding in result.findings]
     citing = [entry for entry in flagged if entry[2].label_uses]
-    found += [
-        *label_faults(checked.ledger, citing),
-        *_declaration_faults(checked),
-        *_faults_of_the_whole(checked, citing),
-    ]
+    checked.whole = WholeFileFaults(checked, previous.whole if previous else None)
+    found += [*label_faults(checked.ledger, citing), *_declaration_faults(checked), *checked.whole.found]
     found = [
         *gathered.diagnostics,
         *_repeated_semantics(checked.ledger.besides_premises),
@@ -174,29 +170,6 @@ def _declaration_faults(checked: Checked) -> Iterator[Diagnostic]:
         file, block = checked.declarations[index]
         related = (Related(checked.place_of(other), "the other one is here"),) if other else ()
         yield replace(finding.placed(file.source, block.start), related=related)
-
-
-def _faults_of_the_whole(checked: Checked, citing: Sequence[Entry]) -> Iterator[Diagnostic]:
-    """Those that only the theory shows. Most files can have none, and need not wait for it on each keystroke."""
-    has_closed = checked.semantics.closes_everything or any(s.is_closed for s in checked.declared.symbols.values())
-    has_exceptions = any(isinstance(block.statement, syntax.Premise | syntax.Table) for _, block, _ in citing)
-    for entry in checked.entries if checked.semantics.closes_everything else ():
-        if has_variables(entry) and all(finding.code != "limit" for finding in entry[2].findings):
-            yield from counts_too_large(entry, checked.signature)
-    if checked.declared.members:
-        yield from lists_too_long(checked.entries, checked.declared)
-    if any("solutions" in block.text for _, block in checked.ledger.besides_premises):
-        yield from counting_faults(checked.theory)
-    if has_closed or has_exceptions:
-        theory = checked.theory
-        yield from (faults := list(override_faults(theory.premises)))
-        if not (has_closed or (theory.semantics.fires_forwards and theory.has_exceptions)) or any(
-            fault.code == "limit" for fault in faults
-        ):
-            return
-        readings = [premise.read_as(other) for premise in theory.premises for other in premise.alternatives]
-        givens = [given for question in theory.questions for given in question.givens]
-        yield from Program(theory, [*theory.premises, *readings, *givens]).faults()
 
 
 def _without_echoes(found: list[Diagnostic], gathered: Gathered) -> list[Diagnostic]:

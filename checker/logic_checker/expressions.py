@@ -49,6 +49,7 @@ class ExpressionChecker:
         self._modals_allowed = False
         # Whether some formula has a part that the engine writes out case by case, such as a `count`.
         self.has_cases = False
+        self.has_integers = False
 
     def formula(self, expr: syntax.Expr, *, modals_allowed: bool = False, scope: Scope | None = None) -> Expr:
         self._modals_allowed = modals_allowed
@@ -79,6 +80,7 @@ class ExpressionChecker:
         """`wanted` only serves to guess the declaration of an undeclared name."""
         match expr:
             case syntax.Number(value):
+                self.has_integers = True
                 return typed.Number(value)
             case syntax.Decimal(value):
                 return typed.Decimal(value)

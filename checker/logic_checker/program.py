@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from logic_checker import formulas
 from logic_checker.diagnostics import Diagnostic, Place, Related, Source
@@ -20,7 +20,8 @@ from logic_checker.formulas import TRUE, Apply, Bind, Expr, Number, Op, Symbol, 
 from logic_checker.graphs import components, path
 from logic_checker.overriding import guarded
 from logic_checker.premises import Premise
-from logic_checker.rules import Rule, affirmed, denial, signed_rules
+from logic_checker.rules import Rule, affirmed, denial, rules_of, signed_rules
+from logic_checker.semantics import Semantics
 from logic_checker.sorts import INT, Sort
 from logic_grammar.text import Span
 
@@ -147,10 +148,9 @@ class Program:
                 yield fault
 
     def _endless_recursions(self, rules: Sequence[Stated]) -> Iterator[Diagnostic]:
-        names_everyone = self.theory.semantics.names_everyone
         for premise, rule in rules:
             symbol = formulas.symbols_in([rule.head])[0]
-            endless = [sort for sort in symbol.params if not (sort.is_finite or (sort.is_open and names_everyone))]
+            endless = _endless_sorts(symbol, self.theory.semantics)
             if endless and any(helps and atom.symbol in self.loops[symbol] for atom, helps in self.uses(rule)):
                 yield _unbounded_recursion(premise, symbol, endless[0])
 
@@ -203,6 +203,46 @@ class Program:
                 x, english = Var("x", sort), f"Every {sort.name} is one of those named."
                 found.append(_implied(f"every {sort.name}", for_all([x], Op("in", (x, *named))), english, place, sort))
         return tuple(found)
+
+
+class Dependency(NamedTuple):
+    """A rule concludes about the closed predicate `head` from the closed predicate `used`. Both are names.
+
+    A loop in which each dependency `is_harmless` has none of `Program.faults`.
+    """
+
+    head: str
+    used: str
+    is_harmless: bool
+
+
+def dependencies_in(
+    premise: Expr, semantics: Semantics, *, is_exception: bool, is_default: bool
+) -> Iterator[Dependency]:
+    """All that a premise can add to `Program.dependencies`, whatever the other premises are, and perhaps more."""
+
+    def is_closed(symbol: Symbol) -> bool:
+        return symbol.kind == "pred" and (symbol.is_closed or semantics.closes_everything or semantics.fires_forwards)
+
+    if isinstance(premise, Apply) and not is_default and all(map(is_name, premise.args)):
+        return
+    for rule in signed_rules(premise) if semantics.fires_forwards else rules_of(premise):
+        if not ((subject := rule.subject) and is_closed(subject.symbol)):
+            continue
+        head = affirmed(subject.symbol).name
+        # The condition of an exception is denied in the guards of other rules.
+        can_be_harmless = not (is_exception or _endless_sorts(subject.symbol, semantics))
+        for part, sign in [(rule.condition, True), *((arg, None) for arg in subject.args)]:
+            for atom, helps in _occurrences(part, sign):
+                if is_closed(atom.symbol):
+                    yield Dependency(head, affirmed(atom.symbol).name, helps and can_be_harmless)
+        if is_default:
+            # Every other rule for the predicate is an exception to it.
+            yield Dependency(head, head, is_harmless=False)
+
+
+def _endless_sorts(symbol: Symbol, semantics: Semantics) -> list[Sort]:
+    return [sort for sort in symbol.params if not (sort.is_finite or (sort.is_open and semantics.names_everyone))]
 
 
 def _signed(premise: Premise) -> Premise:

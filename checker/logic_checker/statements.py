@@ -48,6 +48,8 @@ class CheckedStatement(NamedTuple):
     label: Name | None
     label_uses: tuple[LabelUse, ...]
     expected: Answer | None
+    # Whether it may have a part that the engine writes out case by case, such as a `count`.
+    has_cases: bool = False
 
 
 def check_statement(statement: syntax.Statement, declared: Declared, semantics: Semantics) -> CheckedStatement:
@@ -82,6 +84,7 @@ def check_in_full(statement: syntax.Statement, declared: Declared, semantics: Se
         checker.label,
         tuple(checker.label_uses),
         checker.expected,
+        checker.expressions.has_cases,
     )
 
 
@@ -176,7 +179,10 @@ class _StatementChecker:
                 )
         formula = self.expressions.formula(expr, modals_allowed=role == "option")
         mentions = self.mentions[first_mention:]
-        found = with_bare_dates(self.findings[first_finding:], expr, "date" in self.declared.symbols)
+        found = self.findings[first_finding:]
+        has_numbers = self.expressions.has_integers
+        if found or has_numbers:
+            found = with_bare_dates(found, expr, "date" in self.declared.symbols)
         self.findings[first_finding:] = offering_value(found, expr, self.declared.symbols) if role == "query" else found
         if not self._is_sound(self.findings[first_finding:], mentions):
             return
@@ -185,7 +191,8 @@ class _StatementChecker:
             return
         if any(mention.namespace == "variable" for mention in mentions):
             self.findings += suspicious_bindings(expr, mentions)
-        self.findings += suspicious_numbers(expr)
+        if has_numbers:
+            self.findings += suspicious_numbers(expr)
         if role == "premise":
             self.findings += fractions_for_integers(formula, expr.span)
         if isinstance(formula, Bind) and formula.op == "which" and formula.variables[0].sort in (INT, REAL, DATE):
