@@ -58,7 +58,7 @@ def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outc
         yield Report.of_failure(request.path, error.code, str(error))
         return
     if request.settings.cache:
-        keep_tables_in(cache_folder)
+        keep_tables_in(cache_folder("grammar"))
     includes: dict[tuple[str, str], str | None] = {}
 
     def load(including: str, path: str) -> Source:
