@@ -22,6 +22,8 @@ def states(grade):
         ("Let's think step by step.\n\n**Step 1:** Ann is a member (f1).\n**Step 2:** By r1, Ann is a reader.", "vv"),
         ("Bob is welcome, so Bob is a reader.", "U"),
         ("Bob is late.", "R"),
+        ("Let's note that Bob is late.", "R"),
+        ("Ann is a dragon:\nAnn is welcome.", "?v"),
         (
             "Say that Ann is late. She is not welcome. But she is welcome, a contradiction. So Ann is not late.",
             "vvvv",
@@ -79,6 +81,8 @@ def test_a_later_step_that_rests_on_a_fault_says_so(graded):
         ("Ann is welcome because Ann is welcome and Bob is welcome.", "the reason that is given plays no part"),
         ("Bob is welcome, so the answer is true.", "the reason that is given plays no part"),
         ("Bob is welcome. Therefore Ann is not late.", "what was said before it plays no part"),
+        ("Ann is welcome (since Bob is welcome).", "the reason that is given plays no part"),
+        ("By f2, the answer is true.", "`f2` plays no part"),
         ("Ann is welcome (f2).", "`f2` plays no part"),
         ("Bob is welcome, so by r2 he is not late.", "`r2` plays no part"),
         ("Ann is welcome because Ann is welcome.", "only says it again"),

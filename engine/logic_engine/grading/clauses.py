@@ -24,6 +24,7 @@ _GOVERNING = re.compile(
 )
 # After a denial, "anything is red" asks for one thing and not for all.
 _ANYTHING = re.compile(r"\bany(?=(?:thing|one|body)\b(?! (?:who|that|which)\b))")
+_NOTED = re.compile(r"\b(?:note|notice|observe|recall|remember|use the fact) that (.+[^?])$", re.IGNORECASE)
 _RECENT = 3
 _COST_OF_A_CUT = 10
 
@@ -143,7 +144,8 @@ class ClauseReader:
         if vacuous := phrases.ANYTHING_FOLLOWS.fullmatch(text):
             return [replace(move, is_vacuous=True) for move in self._moves(vacuous[1])]
         if phrases.CHATTER.fullmatch(text) and not self.statements.read(text) and not self._goes_on(text):
-            return []
+            # A remark such as "Let us note that Ann is late" still asserts something.
+            return self._moves(noted[1]) if (noted := _NOTED.search(text)) else []
         if opener := phrases.OPENER.match(text):
             moves = self._moves(text[opener.end() :])
             if moves and opener["summing"]:
@@ -218,7 +220,8 @@ class ClauseReader:
                 if phrases.ONLY_REFERENCE.fullmatch(aside[1])
                 else self._moves(re.sub(r"^(?:since|because|as) ", "", aside[1]))
             )
-            yield [*_guessed(remarks), *moves]
+            is_reason = re.match(r"(?:since|because) ", aside[1]) and aside.end() == len(text)
+            yield _explained(moves, _guessed(remarks)) if is_reason else [*_guessed(remarks), *moves]
             break
         for first, rest in cuts(text, phrases.ARROW):
             yield _guessed(self._then(first, rest, list))

@@ -298,7 +298,7 @@ class Judge:
             move.answer == answer if move.kind == "answer" else (move.answer in holding) == (move.kind == "option")
         )
         if is_right and move.kind != "no option" and self._aim.goals and not ledger.open:
-            return self._claim(replace(move, kind="claim", cites=()), [conjunction(self._aim.goals)])
+            return self._claim(replace(move, kind="claim"), [conjunction(self._aim.goals)])
         message = f"`{query.label}` is `{answer}`."
         if is_right:
             return ledger.noted(move, None, "valid", message=message)

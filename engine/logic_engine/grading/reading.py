@@ -71,7 +71,9 @@ class _Reader:
         is_doubtful = self._doubtful == passage.paragraph or sentence.endswith("?")
         if sentence.endswith(":") or is_title:
             self._doubtful = passage.paragraph if is_unread and phrases.HEDGE.search(sentence) else None
-            if len(sentence.split()) <= _TITLE_WORDS and not is_hypothetical:
+            subject, verb, _ = sentence.partition(" is ")
+            is_claim = verb and self._clauses.statements.last_name(subject) == subject
+            if len(sentence.split()) <= _TITLE_WORDS and not (is_hypothetical or is_claim):
                 moves = [move for move in moves if not move.is_unread]
         return [
             replace(move, is_guess=move.is_guess or is_doubtful, is_hypothetical=is_hypothetical) for move in moves
