@@ -9,7 +9,7 @@ from logic_checker.diagnostics import Source
 from logic_engine.evidence.results import show_answer
 from logic_grammar import limits
 from proofs.test_export import z3_says
-from support import answers, checked, codes, run, solved
+from support import ROOT, answers, checked, codes, run, solved
 
 BAGS = """\
 closed sort Bag
@@ -116,6 +116,11 @@ def test_a_plan_names_the_members_of_its_query_and_is_checked_again_when_they_ch
     assert (codes(report), report.traces[0].is_sound) == ([], True)
     edited = Source("test.logic", text.replace("given a, b", "given c, b"))
     assert check(edited, previous=checked(text)).diagnostics == check(edited).diagnostics
+
+
+def test_the_example_prices_its_bookings():
+    done = run("logic", "run", "ferry.logic", "--cases", "ferry.jsonl", cwd=ROOT / "examples")
+    assert (done.returncode, "2 of 2 expectations met" in done.stdout) == (0, True)
 
 
 def test_an_export_has_the_members_of_the_query_that_is_named():
