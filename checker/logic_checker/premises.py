@@ -68,7 +68,7 @@ class Premise:
     @property
     def rules(self) -> Sequence[Rule]:
         """One for each thing that it concludes. Together they say just what its formula does."""
-        return self.rewritten or rules_of(self.formula)
+        return self.rewritten if self.written else rules_of(self.formula)
 
     def with_rules(self, rules: Sequence[Rule]) -> "Premise":
         """The same premise to a reader, which a prover takes to say `rules`."""

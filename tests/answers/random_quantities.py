@@ -142,7 +142,8 @@ def compare(seed):
     assert not checked.has_static_error, (text, checked.diagnostics)
     answerer, kinds = Answerer(checked.theory, minimize=False), []
     for question in checked.theory.questions[:4]:
-        answer = plain_answer(answerer.answer(question, Budget.of(10)).answer)
+        result = answerer.answer(question, Budget.of(10))
+        answer = plain_answer(result.answer)
         assert _read(answer) in (right[question.label], "undecided"), (seed, text, question.label, answer)
         found = [_read(example.value) for example in result.examples if example.value]
         assert found == values if result.has_every_value else set(found) <= set(values), (seed, text)

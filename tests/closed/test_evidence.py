@@ -1,4 +1,3 @@
-import math
 import re
 
 import pytest
@@ -9,6 +8,7 @@ from logic_engine.answers.explain import explain
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.conclusions import Link, check_conclusions
 from logic_engine.runtime import plain_data
+from logic_engine.runtime.budget import Budget
 from logic_server.features.evidence import evidence_json
 from tests.closed.test_rule_sets import FEES, ROADS
 from tests.support import checked, run, solved
@@ -99,7 +99,7 @@ def check_lines(text, *lines):
     premises = {premise.label: premise for premise in (*program.premises, *map(program.closing, theory.closed))}
     pairs = zip(theory.questions, lines, strict=True)
     links = [Link(question.formula, premises[label], tuple(parents), {}) for question, (_, label, *parents) in pairs]
-    check_conclusions(links, program, links[-1].formula, math.inf)
+    check_conclusions(links, program, links[-1].formula, Budget())
 
 
 def test_the_kernel_wants_every_exception_ruled_out():

@@ -1,7 +1,6 @@
 """Proofs as users get them: in text, in JSON, and from `logic solve`."""
 
 import json
-import time
 
 import pytest
 
@@ -125,7 +124,7 @@ def test_a_proof_search_that_runs_out_leaves_the_answer_as_it_is():
     shared = [f"In{p}{h} and In{q}{h}" for h in holes for p in pigeons for q in range(p)]
     (plain,) = solved(text := f"{text}query q: {' and '.join(housed)} -> {' or '.join(shared)}", timeout=60).results
     theory = checked(text).theory
-    proved = with_proofs(theory, theory.questions[0], plain, "auto", time.monotonic())
+    proved = with_proofs(theory, theory.questions[0], plain, "auto", Budget.of(0))
     assert plain.rulings[0].attempts[0].proof is None
     assert (plain.answer, proved.answer) == ("true", "true")
     assert "resolution ran out of time" in proved.rulings[0].attempts[0].proof.notes[0]

@@ -157,7 +157,7 @@ class _Writer:
     def _firing(self, term: Expr) -> _Firing | None:
         before = self._in_a_table(term)
         grounds = self._reasons[before][1] if before and before in self._reasons else ()
-        likely = list(dict.fromkeys(value for _, row in grounds for value in row))
+        likely = list(dict.fromkeys(value for (name, _), row in grounds if name for value in row))
         stating = self._heads.get(term, ()) if isinstance(term, Apply) else ()
         for premise, rule, subject in chain(stating, self._heads.get(_key(term), ())):
             for values in self._instances(rule, subject, term, likely):
