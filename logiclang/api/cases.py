@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from logiclang.api.models import Model
 from logiclang.api.running import naming_first_error, open_session, settings_with, workspace_with
 
 if TYPE_CHECKING:
@@ -49,6 +50,9 @@ class CaseReport:
     results: tuple[CaseAnswer, ...]
     errors: tuple[CellError, ...]
     notes: tuple[str, ...] = ()
+    # Of a case in English: the inputs that the model read in it, and the details that none of them holds.
+    read: Mapping[str, object] | None = field(default=None, hash=False)
+    unplaced: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -68,9 +72,13 @@ def run_file(
     ignore: str | Sequence[str] = (),
     timeout: float = 10.0,
     jobs: int | None = None,
+    model: Model | None = None,
 ) -> list[CaseReport]:
-    """`cases` is the path of a table, or rows that map headings to values, where `None` is an empty cell."""
-    return _run(os.fspath(path), None, cases, query, ignore, timeout, jobs)
+    """`cases` is the path of a table, or rows that map headings to values, where `None` is an empty cell.
+
+    The `model` reads the cases that a column `text` tells in English.
+    """
+    return _run(os.fspath(path), None, cases, query, ignore, timeout, jobs, model)
 
 
 def run_text(
@@ -82,9 +90,10 @@ def run_text(
     ignore: str | Sequence[str] = (),
     timeout: float = 10.0,
     jobs: int | None = None,
+    model: Model | None = None,
 ) -> list[CaseReport]:
     """Like `run_file`, as if the file at `path` held `text`."""
-    return _run(os.fspath(path), text, cases, query, ignore, timeout, jobs)
+    return _run(os.fspath(path), text, cases, query, ignore, timeout, jobs, model)
 
 
 def _run(
@@ -95,15 +104,24 @@ def _run(
     ignore: Sequence[str],
     timeout: float,
     jobs: int | None,
+    model: Model | None,
 ) -> list[CaseReport]:
     from logic_engine.evidence.reports import Request
-    from logic_engine.operations.cases import CaseRun
+    from logic_engine.operations.cases import CaseRun, EnglishCasesError
 
     table, rows = (os.fspath(cases), None) if isinstance(cases, str | os.PathLike) else ("<cases>", list(cases))
     request = Request(path, settings_with(timeout, jobs=jobs), workspace_with(path, text)[1])
-    with open_session() as session:
-        with naming_first_error():
-            run = CaseRun(request, table, session, _names(queries), _names(ignore), rows)
+    with open_session(model) as session:
+        try:
+            with naming_first_error():
+                run = CaseRun(request, table, session, _names(queries), _names(ignore), rows)
+        except EnglishCasesError:
+            if model is None:
+                raise
+            from logic_engine.llm.prompts import Prompts
+            from logic_engine.operations.stories import StoryRun
+
+            run = StoryRun(request, table, session, _names(queries), _names(ignore), rows, prompts=Prompts())
         notes = tuple(run.notes)
         return [_public_case(case, notes) for case in run.results()]
 
@@ -119,4 +137,5 @@ def _public_case(case: "case_tables.CaseResult", notes: tuple[str, ...]) -> Case
         return tuple(value) if isinstance(value, list) else value
 
     answers = (CaseAnswer(**{key: frozen(value) for key, value in each.items()}) for each in case_json(case)["results"])
-    return CaseReport(case.id, case.line, tuple(answers), tuple(CellError(*fault) for fault in case.faults), notes)
+    errors = tuple(CellError(*fault) for fault in case.faults)
+    return CaseReport(case.id, case.line, tuple(answers), errors, notes, case.read, case.unplaced)

@@ -3,20 +3,22 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 
 from logic_checker.diagnostics import counted
 from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
 from logic_engine.operations.case_reports import case_json, case_remarks
-from logic_engine.operations.cases import CaseRun
+from logic_engine.operations.cases import CaseRun, EnglishCasesError
+from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import MAX_DATA_BYTES
 from logic_engine.runtime.tables import csv_line
-from logiclang.cli import inputs
+from logiclang.cli import inputs, model_flags
 from logiclang.cli.reports.text import showing_file_errors
-from logiclang.cli.terminal import printable, printable_json, say, terminal_session
+from logiclang.cli.terminal import printable, printable_json, say, say_usage, terminal_session
 
 _UNSETTLED = ("unknown", "contradictory", "undecided")
 _MAX_ID_WIDTH = 24
@@ -40,7 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strict", action="store_true", default=None, help="fail on a contradictory, undecided or doubtful answer too"
     )
+    parser.add_argument("--save-cases", metavar="FILE", help="write the cases that a model read as a .csv or .jsonl")
     inputs.add_solver_flags(parser)
+    model_flags.add_model_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -52,9 +56,18 @@ def run(arguments: argparse.Namespace) -> int:
     request = Request(file, settings, inputs.workspace_for([file]))
     piped = inputs.standard_bytes(MAX_DATA_BYTES) if table == STDIN else None
     tally = _Tally(settings.strict)
-    with terminal_session(settings.jobs) as session:
-        with showing_file_errors():
-            cases = CaseRun(request, table, session, arguments.query, arguments.ignore, piped)
+    with ExitStack() as sessions:
+        try:
+            with showing_file_errors():
+                session = sessions.enter_context(terminal_session(settings.jobs))
+                cases = CaseRun(request, table, session, arguments.query, arguments.ignore, piped)
+            if arguments.save_cases:
+                raise UsageError(f"`--save-cases` is for cases in English, and {table} has no column `text`.")
+        except EnglishCasesError:
+            if not (endpoint := model_flags.endpoint_for(arguments)):
+                raise
+            session = sessions.enter_context(terminal_session(settings.jobs, endpoint))
+            cases = _read_stories(request, table, session, arguments, piped)
         results = tally.counting(cases.results())
         if arguments.output == "json":
             head = {"version": 1, "path": file, "table": table, "queries": cases.labels, "notes": cases.notes}
@@ -67,6 +80,21 @@ def run(arguments: argparse.Namespace) -> int:
             _print_text(table, cases, results)
             print("", *map(printable, cases.notes), tally, sep="\n")
     return int(tally.has_failed)
+
+
+def _read_stories(
+    request: Request, table: str, session: Session, arguments: argparse.Namespace, piped: bytes | None
+) -> CaseRun:
+    from logic_engine.operations.stories import StoryRun, require_new_table
+
+    if arguments.save_cases:
+        require_new_table(arguments.save_cases)
+    prompts = model_flags.prompts_for(arguments)
+    cases = StoryRun(request, table, session, arguments.query, arguments.ignore, piped, prompts=prompts)
+    say_usage(session)
+    if arguments.save_cases:
+        say(cases.save(arguments.save_cases))
+    return cases
 
 
 def _print_text(table: str, cases: CaseRun, results: Iterable[CaseResult]) -> None:
@@ -119,6 +147,7 @@ class _Tally:
                 ["not read"] if case.faults else {show_answer(each.answer) for each in case.answers} & {*_UNSETTLED}
             )
             self.has_failed |= bool(case.faults) or any(each.fails(self._strict) for each in case.answers)
+            self.has_failed |= self._strict and bool(case.unplaced)
             yield case
 
     def __str__(self) -> str:

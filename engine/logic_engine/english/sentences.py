@@ -11,15 +11,17 @@ from logic_engine.english.lexicon import FUNCTION_WORDS
 BULLET = re.compile(r"^(?:[-*•]|\(?\d{1,3}[.)])[^\S\n]+", re.MULTILINE)
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})*[a-z]?"
 # Other words before a number, as in "Room 4:" or "Day 2:", are part of what the sentence says.
-LABEL_WORDS = (
+_LABEL_WORDS = (
     "article|clause|clue|condition|constraint|fact|hint|item|law|paragraph|premise|question|regulation|rule|section"
     "|statement"
 )
 _LABEL = re.compile(
-    rf"(?i:(?P<word>{LABEL_WORDS}|[cqr](?=\d)|§) ?#?(?P<named>{_NUMBER}))(?:[.:)]| [-–—])(?: +|$)"
+    rf"(?i:(?P<word>{_LABEL_WORDS}|[cqr](?=\d)|§) ?#?(?P<named>{_NUMBER}))(?:[.:)]| [-–—])(?: +|$)"
     r"|\(?(?P<bare>\d{1,3}(?:\.\d{1,3})*)[.)](?: +|$)"
     r"|(?P<dotted>\d{1,2}(?:\.\d{1,2})+) (?=[A-Z][a-z ])"
 )
+_REFERENCE = re.compile(rf"\b({_LABEL_WORDS})s? ?#?{_NUMBER}\b(?:\([a-z]\))?(?:(?:,| and| or| to) {_NUMBER}\b)*", re.I)
+_RANKS = re.compile(r"\b(?:prefer|overrid|preced|priorit|prevail|outrank|supersed|wins|beats|trumps)", re.IGNORECASE)
 # The library takes each of "B", "Jan" and "fig" for an abbreviation, where a puzzle has a name or a noun.
 _MISSED_END = re.compile(r"""(?<![\w.])([A-Za-z]+\.|\S+[.?!]\)) (?=["“(]?[A-Z])""")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Mx|Dr|Prof|Rev|Capt|Col|Gen|Lt|Sgt|Sen|Gov|St|Mt|Ft|Jr|No|cf|incl|excl|vs?)\.$")
@@ -42,6 +44,17 @@ def without_label(sentence: str) -> str:
     """What a sentence says after its "Clue 4:" or "7."."""
     label = _LABEL.match(sentence)
     return (label and sentence[label.end() :]) or sentence
+
+
+def statements_in(english: str) -> list[str]:
+    """The sentences of a statement's English that its formula is to say, without the numbers that only name rules.
+
+    For "Rule 1: Owls hunt. Rule 1 is preferred over rule 7." that is "Owls hunt.", since `overrides` says the rest.
+    """
+    said = without_label(english)
+    first, *others = sentences_in(said) if re.search(r"[.?!]\W? ", said) else [said]
+    kept = (each for each in others if not (_RANKS.search(each) and _REFERENCE.search(each)))
+    return [_REFERENCE.sub(r"\1", each) for each in (first, *map(without_label, kept))]
 
 
 def stands_alone(line: str, following: str) -> bool:

@@ -105,3 +105,6 @@ class CaseResult:
     line: int
     answers: tuple[CaseAnswer, ...] = ()
     faults: tuple[Fault, ...] = ()
+    # Of a case in English: the inputs that a model read in it, and the details that none of them holds.
+    read: Mapping[str, object] | None = None
+    unplaced: tuple[str, ...] = ()

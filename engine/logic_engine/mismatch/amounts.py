@@ -11,7 +11,7 @@ from logic_checker.sorts import REAL
 from logic_checker.values import day_of, value_term, value_text
 from logic_engine.mismatch.dates import date_doubts
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, places_of, replaced, said_of
-from logic_engine.mismatch.quantities import Quantity, quantities_in
+from logic_engine.mismatch.quantities import TIME_UNITS, Quantity, quantities_in
 from logic_engine.mismatch.sameness import MIRRORED
 from logic_engine.words.matching import NEGATIVE, Wording
 
@@ -55,7 +55,10 @@ def _numbers_in(expr: Expr) -> Iterator[Fraction | int]:
 
 
 def _names(pair: Pair) -> Wording:
-    return Wording(" ".join(said_of(each) for each in pair.symbols if each.result.is_number))
+    """The words for the formula's amounts. If one of these names no unit of time, it may be counted in any."""
+    names = [said_of(each) for each in pair.symbols if each.result.is_number]
+    is_open = not all(Wording(name).has("|".join(TIME_UNITS)) for name in names)
+    return Wording(" ".join([*names, *(TIME_UNITS if is_open else ())]))
 
 
 def _is_plain(pair: Pair, english: str) -> bool:
@@ -115,7 +118,9 @@ def _numbers(pair: Pair, quantities: list[Quantity]) -> Iterator[Doubt]:
     """A bound may be off by one, since `> 17` says `>= 18`."""
     written, names, limits = _written(pair), _names(pair), {limit.number for limit in _limits(pair.formula)}
     named = {int(digits) for each in pair.symbols for digits in re.findall(r"\d{1,24}", said_of(each))}
-    slack = (0,) if operators_in(pair.formula).isdisjoint(ORDERINGS) else (-1, 0, 1)
+    slack: tuple[int, ...] = (0,) if operators_in(pair.formula).isdisjoint(ORDERINGS) else (-1, 0, 1)
+    # With two houses between them, two houses are three apart.
+    slack += (1,) if pair.wording.has(r"between|separat\w+") else ()
     renderings = {each: {n + by for n in each.renderings(names) for by in slack} for each in quantities}
     # Small numbers also do a formula's own counting, and 100 is in any calculation with per cent.
     own: set[Fraction | int] = {0, 1, 2}

@@ -51,7 +51,7 @@ def on_unknown_answers(
     for query in queries:
         premises, goal = theory.premises_for(query), query.formula or FALSE
         claim = next(
-            each for each in pairs if each.role == "claim" and each.english == query.english and each.formula == goal
+            each for each in pairs if each.role == "claim" and each.written == query.english and each.formula == goal
         )
         lost = vocabulary.missing_predicates(claim) if claim in unread else []
         doubts = [_lost_predicate(claim, each) for each in lost if not _describes(each, claim, premises)]
@@ -98,7 +98,7 @@ def _unlinked_names(claim: Pair, premises: Sequence[Premise], unread: Sequence[P
         words = set(words_of(symbol.name)) & _PREPOSITIONS
         users = (each for each in unread if each.places[0] in stated and each.wording.spells(symbol.name))
         if other := next((each for each in users if words.issubset(each.wording.words)), None):
-            message = f"No premise has `{symbol.name}`, but one speaks of it: “{other.english}”"
+            message = f"No premise has `{symbol.name}`, but one speaks of it: “{other.written}”"
             yield Doubt("unlinked name", claim, message)
 
 

@@ -1,5 +1,6 @@
 """The formulas of a file, each with the English that it is meant to say."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,19 +10,24 @@ from typing import Literal, NamedTuple
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Bind, Expr, Op, Symbol, children, conjunction, symbols_in, walk, with_children
+from logic_engine.english.sentences import label_of, statements_in
 from logic_engine.words.matching import Wording
 from logic_grammar import syntax
 
 Role = Literal["premise", "claim", "option", "step"]
+_LIST = re.compile(r"^\||:? - .* - |: (?:-|\(?\w{1,3}[.)]) ")
 _TURNS_OPTIONS = r"if|suppos\w*|assum\w*|given|except|not|never|false|untrue|wrong|incorrect|impossible"
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """Premises that have the same English make one pair: they say it together."""
+    """A formula with the English that is `written` beside it.
+
+    Premises whose English starts with the same sentence make one pair: they say it together.
+    """
 
     role: Role
-    english: str
+    written: str
     formulas: tuple[Expr, ...]
     places: tuple[Place, ...]
     # For an option, the English of its choice.
@@ -33,6 +39,20 @@ class Pair:
     alternatives: tuple[tuple[Expr, ...], ...] = ()
     # A row of a table or a default, whose English may leave out the headings, or tell when the default gives way.
     is_shorthand: bool = False
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return statements_in(self.written)
+
+    @cached_property
+    def english(self) -> str:
+        """What the formula is to say. A label such as "Clue 4:" is no part of that."""
+        return " ".join(self.sentences)
+
+    @property
+    def is_passage(self) -> bool:
+        """Whether it is a list or several sentences, whose words and formulas cannot be paired off."""
+        return len(self.sentences) > 1 or bool(_LIST.search(self.written))
 
     @cached_property
     def formula(self) -> Expr:
@@ -88,7 +108,7 @@ def pairs_of(checked: Checked) -> list[Pair]:
             if row.english and (formula := result.formulas.get(row.span)):
                 places = (file.place(block, row.span),)
                 pair = Pair("premise", row.english.text, (formula,), places, via=file.via, is_shorthand=True)
-                groups[file.source.path, pair.english, False].append(pair)
+                groups[file.source.path, pair.written, False].append(pair)
         for role, holder, question in _holders(block.statement):
             if not (holder.formula and holder.english and (formula := result.formulas.get(holder.formula.span))):
                 continue
@@ -105,17 +125,20 @@ def pairs_of(checked: Checked) -> list[Pair]:
                 alternatives=tuple((result.formulas[each.formula.span],) for each in others),
                 is_shorthand=isinstance(holder, syntax.Premise) and holder.is_default,
             )
-            groups[(file.source.path, pair.english, pair.is_assumption) if is_premise else pair].append(pair)
+            key = file.source.path, label_of(pair.written), pair.sentences[0], pair.is_assumption
+            groups[key if is_premise else pair].append(pair)
     return [_joined(group) for group in groups.values()]
 
 
 def _joined(group: list[Pair]) -> Pair:
+    if not group[1:]:
+        return group[0]
     formulas, places = (tuple(pair.formulas[0] for pair in group), tuple(pair.places[0] for pair in group))
     alternatives = tuple(
         (*formulas[:at], *other, *formulas[at + 1 :]) for at, pair in enumerate(group) for other in pair.alternatives
     )
-    is_shorthand = any(pair.is_shorthand for pair in group)
-    return replace(group[0], formulas=formulas, places=places, alternatives=alternatives, is_shorthand=is_shorthand)
+    is_shorthand, longest = any(pair.is_shorthand for pair in group), max(group, key=lambda pair: len(pair.written))
+    return replace(longest, formulas=formulas, places=places, alternatives=alternatives, is_shorthand=is_shorthand)
 
 
 def _holders(statement: syntax.Statement) -> Iterator[tuple[Role, syntax.Holder, str]]:

@@ -36,6 +36,7 @@ _TIMES = {
     "month": (28 * _DAY, 30 * _DAY, 31 * _DAY),
     "year": (360 * _DAY, 364 * _DAY, 365 * _DAY, 366 * _DAY),
 }
+TIME_UNITS = tuple(f"{unit}s" for unit in _TIMES)
 # Cents for dollars, grams for kilograms, and amounts that are counted in thousands or millions.
 _SCALES = (Fraction(1), Fraction(100), Fraction(10**3), Fraction(1, 10**3), Fraction(1, 10**6))
 # Times of day, dates and fractions have too many renderings.

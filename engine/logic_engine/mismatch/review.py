@@ -17,7 +17,7 @@ from logic_engine.mismatch.orderings import Orderings
 from logic_engine.mismatch.pairs import Doubt, Pair, pairs_of
 from logic_engine.mismatch.quantities import quantities_in
 from logic_engine.mismatch.readings import agrees_in_shape, compared
-from logic_engine.mismatch.signals import addition, omission, sentence_doubts
+from logic_engine.mismatch.signals import addition, omission, omission_in_document, sentence_doubts
 from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.mismatch.weighing import can_weigh, changed_answer
 from logic_engine.runtime.budget import Budget, GaveUpError
@@ -25,6 +25,8 @@ from logic_engine.words.readback import read_back
 from logic_grammar.text import Edit
 
 _CODE = "english-mismatch"
+# A puzzle sets its scene in no more sentences than this.
+_MOST_SCENERY = 4
 
 
 class Review:
@@ -45,6 +47,13 @@ class Review:
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self._all)
+
+    @cached_property
+    def _is_document(self) -> bool:
+        """Whether the file is a policy or a long text, in which much is advice and procedure that needs no formula."""
+        premises = self._theory.premises
+        is_policy = self._theory.signature.extensible_sorts or any(each.is_default or each.table for each in premises)
+        return bool(is_policy) or sum(each.formula == TRUE for each in premises) > _MOST_SCENERY
 
     @cached_property
     def _orderings(self) -> Orderings:
@@ -70,10 +79,14 @@ class Review:
 
     def _evidence(self, pair: Pair, budget: Budget) -> tuple[Doubt | None, bool]:
         """The surest doubt, and whether the sentence could be read."""
+        if pair.formula == TRUE and self._is_document:
+            return omission_in_document(pair, self._vocabulary), True
         if doubt := addition(pair) or omission(pair, self._theory):
             return doubt, True
         if pair.is_shorthand:
             return _miscopied_number(pair), True
+        if pair.is_passage and pair.role == "premise":
+            return next(amount_doubts(pair), None), False
         if pair in self._orderings:
             return self._orderings.doubt(pair, budget), True
         if agrees_in_shape(pair):
@@ -87,7 +100,7 @@ class Review:
     def _is_excused(self, pair: Pair, budget: Budget) -> bool:
         """The English was made from the formula, or the file records a reading that agrees with it."""
         others = (replace(pair, formulas=formulas) for formulas in pair.alternatives)
-        return pair.english == read_back(pair.formula) or any(not self._evidence(each, budget)[0] for each in others)
+        return pair.written == read_back(pair.formula) or any(not self._evidence(each, budget)[0] for each in others)
 
     def weighed_doubts(self, budget: Budget) -> Iterator[Doubt]:
         """Only after `doubt` has seen every pair."""

@@ -24,6 +24,8 @@ from logic_checker.sorts import THING
 from logic_checker.theory import Theory
 from logic_engine.mismatch.amounts import amount_doubts
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, places_of, replaced, said_of
+from logic_engine.mismatch.quantities import quantities_in
+from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.words.matching import EXISTENTIAL, NEGATIVE, NOT_IN_PROBLEM, Wording, content_of
 
 # Words that can be rendered with a negation although they are not one.
@@ -63,6 +65,19 @@ def omission(pair: Pair, theory: Theory) -> Doubt | None:
     if theory.closed and pair.wording.has("only|else|others?|otherwise|false|true|complete"):
         return None
     return Doubt("omission", pair, "The English states a condition, and `true` says nothing.")
+
+
+def omission_in_document(pair: Pair, vocabulary: Vocabulary) -> Doubt | None:
+    """Most of a document's `true` is rightly background, conditions and all. A price that no formula has is not."""
+    if pair.wording.has("examples?|instance|e g|such as|say|suppose"):
+        return None
+    for each in quantities_in(pair.english):
+        is_price = each.unit == "percent" or not each.said[0].isalnum()
+        if is_price and each.renderings(pair.wording).isdisjoint(vocabulary.numbers):
+            return Doubt("omission", pair, f"The English has “{each.said}”, which is in no formula of the file.")
+    if pair.wording.has("if|unless|not|never|must") and vocabulary.can_say(pair):
+        return Doubt("omission", pair, "The English states a condition, and `true` says nothing.")
+    return None
 
 
 def _is_named(wording: Wording, symbol: Symbol, times: int = 1) -> bool:

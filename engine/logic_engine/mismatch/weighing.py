@@ -35,7 +35,7 @@ def changed_answer(theory: Theory, doubts: Sequence[Doubt], budget: Budget) -> s
 
 
 def _mended(theory: Theory, doubts: Sequence[Doubt]) -> Theory:
-    meant = {(each.pair.english, old): each.meant for each in doubts for old in each.pair.formulas if each.meant}
+    meant = {(each.pair.written, old): each.meant for each in doubts for old in each.pair.formulas if each.meant}
 
     def mend(holder: _Holder) -> _Holder:
         new = holder.formula and meant.get((holder.english, holder.formula))

@@ -1,7 +1,7 @@
 """What came of a case, in words and as JSON. `docs/cases.md` gives the keys."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from logic_checker.diagnostics import listed
 from logic_engine.answers.as_json import Json, answer_json
@@ -11,7 +11,8 @@ from logic_engine.evidence.results import show_answer
 
 def case_json(case: CaseResult) -> Json:
     errors = [fault._asdict() for fault in case.faults]
-    return {"id": case.id, "line": case.line, "results": list(map(_answer_json, case.answers)), "errors": errors}
+    found = {"id": case.id, "line": case.line, "results": list(map(_answer_json, case.answers)), "errors": errors}
+    return found if case.read is None else found | {"read": case.read, "unplaced": list(case.unplaced)}
 
 
 def _answer_json(found: CaseAnswer) -> Json:
@@ -33,6 +34,10 @@ def _answer_json(found: CaseAnswer) -> Json:
 
 def case_remarks(case: CaseResult) -> Iterator[str]:
     """All that the answers alone do not say. Questions of which the same is true share a line."""
+    if case.read is not None:
+        yield f"Read as: {_as_read(case.read) or 'nothing'}"
+    if case.unplaced:
+        yield f"Not placed, so the answers do not use it: {'; '.join(f'“{each}”' for each in case.unplaced)}"
     alike: dict[str, list[str]] = defaultdict(list)
     for found in case.answers:
         if found.passed is False and found.expected is not None:
@@ -46,6 +51,18 @@ def case_remarks(case: CaseResult) -> Iterator[str]:
             alike[f"contradictory: {_grounds(found)} {'clash' if count > 1 else 'cannot be true'}."].append(found.name)
     yield from (f"{listed(names)} {'are' if names[1:] else 'is'} {remark}" for remark, names in alike.items())
     yield from (found.doubt for found in case.answers if found.doubt)
+
+
+def _as_read(value: object) -> str:
+    """Such as `zone local, Express, bags [weight 3; weight 9]`."""
+    if isinstance(value, list):
+        return f"[{'; '.join(map(_as_read, value))}]"
+    if not isinstance(value, Mapping):
+        return str(value)
+    named = ((key.removeprefix("given "), each) for key, each in value.items() if each is not None)
+    return ", ".join(
+        "not " * (not each) + key if isinstance(each, bool) else f"{key} {_as_read(each)}" for key, each in named
+    )
 
 
 def _grounds(found: CaseAnswer) -> str:

@@ -11,6 +11,7 @@ from logic_checker.theory import Question
 from logic_engine.answers.cases.computed import ComputedAnswerer
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult
 from logic_engine.evidence.reports import Request
+from logic_engine.formats.cases.cells import folded
 from logic_engine.formats.cases.columns import taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
 from logic_engine.formats.cases.table import CaseTable, HeaderError
@@ -25,12 +26,17 @@ from logic_grammar.tables import keep_tables_in
 if TYPE_CHECKING:
     from logic_engine.answers.cases.runner import CaseRunner, Step
 
+ENGLISH_COLUMN = "text"
 _ROWS_A_JOB = 50
 # While rows that need a solver are gathered for the workers, at most so many others wait behind them.
 _MAX_WAITING = 2_000
 
 # A case with the answers that have been found for it, by label.
 _Partial = tuple[Case, dict[str, CaseAnswer]]
+
+
+class EnglishCasesError(LogicError):
+    """The table tells its cases in English. With a model, `StoryRun` answers them."""
 
 
 class CaseRun:
@@ -62,6 +68,11 @@ class CaseRun:
         except UnreadableError as error:
             raise LogicError(f"{name}: {error}") from None
         except HeaderError as error:
+            if any(folded(fault.name or "") == ENGLISH_COLUMN for fault in error.faults):
+                raise EnglishCasesError(
+                    f"{name}: the column `text` holds cases in English, which only a language model can read. "
+                    "Name one with --model, or pass the column over with `--ignore text`."
+                ) from None
             raise LogicError("\n".join(f"{name}: {fault}" for fault in error.faults)) from None
         if not self._table.count:
             raise LogicError(f"{name}: there is no row below the header.")

@@ -72,6 +72,8 @@ class StoryReader:
             try:
                 reply = chat.complete(messages)
             except ModelError as error:
+                if error.kind == "endpoint":
+                    raise
                 return [each._replace(failure=str(error)) if each.failure else each for each in stories.values()]
             for found in _objects_in(reply):
                 if (name := str(found.get("case"))) in stories and stories[name].failure:

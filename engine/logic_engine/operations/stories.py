@@ -1,0 +1,153 @@
+"""Run, for a table whose column `text` tells each case in English: a model reads those into the file's inputs first."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+from itertools import chain
+
+from logic_checker.checker import check
+from logic_checker.diagnostics import counted
+from logic_engine.evidence.case_tables import CaseResult, Fault
+from logic_engine.evidence.reports import Request
+from logic_engine.formats.cases.cells import folded, matches
+from logic_engine.formats.cases.columns import Headings
+from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, cell_text, read_sheet
+from logic_engine.formats.cases.table import CaseTable, HeaderError
+from logic_engine.llm.prompts import Prompts
+from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun
+from logic_engine.operations.session import Session
+from logic_engine.runtime.errors import LogicError, UsageError
+from logic_engine.runtime.files import write_text
+from logic_engine.runtime.tables import Row, csv_line
+from logic_engine.translation.stories import Story, StoryReader, in_batches
+
+
+class StoryRun(CaseRun):
+    """Takes what `CaseRun` does, once that has raised `EnglishCasesError`, and a session with a model.
+
+    All the stories are read here. It raises `ModelError` if the model cannot be reached.
+    """
+
+    def __init__(
+        self,
+        request: Request,
+        name: str,
+        session: Session,
+        only: Sequence[str] = (),
+        ignored: Sequence[str] = (),
+        cases: Cases | None = None,
+        *,
+        prompts: Prompts,
+    ) -> None:
+        assert session.chat
+        checked = check(request.workspace.named_source(request.path), request.workspace.include)
+        self._headings = headings = Headings(checked, [*ignored])
+        is_known = cache(lambda heading: folded(heading) == ENGLISH_COLUMN or headings.is_known(heading))
+        sheet, notes = read_sheet(name if cases is None else cases, is_known, cache(headings.is_list))
+        if isinstance(sheet, Objects) and sheet.has_lists:
+            raise LogicError(
+                f"{name}: cases in English cannot have lists beside them. Ignore either `text` or the lists."
+            )
+        self._rows = list(sheet.rows())
+        told = [dict(zip(sheet.header.cells, row.cells, strict=False)) for row in self._rows]
+        column = matches(ENGLISH_COLUMN, sheet.header.cells)[0]
+        self._texts = [cells.pop(column, "") for cells in told]
+        # The other columns are checked before any request is paid for.
+        try:
+            CaseTable(checked, [dict.fromkeys(key for key in sheet.header.cells if key != column)], ignored)
+        except HeaderError as error:
+            raise LogicError(
+                "\n".join(f"{name}: {each._replace(line=sheet.header.line, column=None)}" for each in error.faults)
+            ) from None
+        reader = StoryReader(checked, session.chat, prompts)
+        batches = in_batches(list(dict.fromkeys(filter(None, self._texts))))
+        at_once = session.client.endpoint.concurrency if session.client else 1
+        read = chain.from_iterable(session.map("Reading", reader.read, batches, at_once))
+        self._stories = dict(zip(chain.from_iterable(batches), list(read), strict=True))
+        self._cases = [
+            self._merged(cells, text, number)
+            for number, (cells, text) in enumerate(zip(told, self._texts, strict=True), 1)
+        ]
+        super().__init__(request, name, session, only, ignored, self._cases)
+        self.notes = [*notes, *self.notes]
+
+    def _merged(self, cells: Mapping[str, str], text: str, number: int) -> dict[str, object]:
+        """The row's own cells, and under the same headings or new ones, what was read in its text."""
+        case: dict[str, object] = {
+            key: value for key, value in cells.items() if not matches(key, self._headings.ignored)
+        }
+        if not matches("id", cells):
+            case = {"id": str(number), **case}
+        story = self._stories.get(text)
+        own = {getattr(self._headings.column(key), "term", None): key for key in cells}
+        for key, value in story.inputs.items() if story and not story.failure else ():
+            heading = (
+                key if self._headings.is_list(key) else own.get(getattr(self._headings.column(key), "term", key), key)
+            )
+            case[heading] = case.get(heading) or value
+        return case
+
+    def results(self) -> Iterator[CaseResult]:
+        for row, text, result in zip(self._rows, self._texts, super().results(), strict=True):
+            story = self._stories.get(text, Story({}))
+            faults = [each._replace(line=row.line, column=None) for each in result.faults]
+            if row.fault:
+                faults = [Fault(row.line, None, None, row.fault)]
+            elif story.failure:
+                faults = [Fault(row.line, None, ENGLISH_COLUMN, f"The model could not read it. {story.failure}")]
+            found = replace(result, line=row.line, answers=() if faults else result.answers, faults=tuple(faults))
+            yield replace(found, read=_plain(story.inputs), unplaced=story.unplaced) if text and not faults else found
+
+    def save(self, path: str) -> str:
+        """Writes the cases that were read as a table that needs no model, and returns a sentence that says so."""
+        cases = []
+        for row, text, case in zip(self._rows, self._texts, self._cases, strict=True):
+            story = self._stories.get(text, Story({}))
+            if not (row.fault or story.failure):
+                remarks = {"# text": text} | ({"# not placed": "; ".join(story.unplaced)} if story.unplaced else {})
+                cases.append(_plain({key: value for key, value in case.items() if value != ""} | remarks))
+        if path.lower().endswith(".csv"):
+            sheet = Objects(lambda: enumerate(cases), self._headings.is_list)
+            lines = [
+                csv_line(sheet.header.cells),
+                *(csv_line(row) for rows in sheet.groups() for row in _numbered(rows)),
+            ]
+        else:
+            lines = [json.dumps(case, ensure_ascii=False) for case in cases]
+        write_text(path, "".join(f"{line}\n" for line in lines))
+        left = f", without the {len(self._cases) - len(cases):,} that could not be read" * (
+            len(cases) < len(self._cases)
+        )
+        return f"Wrote {counted(len(cases), 'case')} to {path}{left}."
+
+
+def require_new_table(path: str) -> None:
+    if not path.lower().endswith((".csv", ".jsonl")):
+        raise UsageError(f"{path}: cases are saved in a .csv or a .jsonl file.")
+    if os.path.lexists(path):
+        raise UsageError(f"{path} is there already. Save the cases under another name, or remove it.")
+
+
+def _numbered(rows: Sequence[Row]) -> Iterator[list[str]]:
+    """A case's rows for a spreadsheet, where a member that has no name gets its place in its list."""
+    places: Counter[int] = Counter()
+    for row in rows:
+        places.update(index for index, cell in enumerate(row.cells) if cell == NAMELESS)
+        yield [str(places[index]) if cell == NAMELESS else cell for index, cell in enumerate(row.cells)]
+
+
+def _plain(values: Mapping[str, object]) -> dict[str, object]:
+    """As JSON can hold it. A decimal that no float has exactly becomes a text, which a table reads alike."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, Decimal):
+            return float(value) if Decimal(repr(float(value))) == value else cell_text(value)
+        if isinstance(value, list):
+            return list(map(plain, value))
+        return _plain(value) if isinstance(value, Mapping) else value
+
+    return {key: plain(value) for key, value in values.items()}
