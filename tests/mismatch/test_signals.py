@@ -181,3 +181,51 @@ def test_the_order_of_words_shows_no_direction_in_an_involved_sentence():
 def test_true_may_stand_for_scenery_but_not_for_a_condition(english, count):
     head = f"sort Boat = {{oak, ash}}\npred Late(Boat)\nfact Late(oak) or Late(ash)  ::: Oak or Ash is late{TAIL}.\n"
     assert len(messages(f"{head}fact true  ::: {english}")) == count
+
+
+HOUSES = """\
+sort Pet = {cat, owl}
+sort House = 1..9
+func house(Pet): House
+const fee, years, leave: Int
+pred Member
+pred Late
+"""
+POLICY = "default not Member\n"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "english"),
+    [
+        ("house(cat) = 7", "house(cat) = 4", "Clue 4: The cat, they say, lives in house 7."),
+        ("abs(house(cat) - house(owl)) = 3", "abs(house(cat) - house(owl)) = 5", "Two houses lie between cat and owl."),
+        ("Member -> fee = 5", "Member -> fee = 6", "Rule 1: Members pay 5. Rule 1 is preferred over rule 7."),
+        ("Member -> fee = 5", "Member -> fee = 6", "As section 3.2 and rule 8 say, members pay 5."),
+        ("years >= 5 -> leave = 25", "years >= 5 -> leave = 26", "After at least 5 years, leave is 25 days."),
+        ("Late or years > 9 -> fee = 4", "Late or years >= 9 -> fee = 4", "A fee of 4 is due if: 1. late; 2. over 9."),
+        ("not Member -> fee = 5", "not Member -> fee = 8", "Guests pay a fee. It is 5."),
+    ],
+)
+def test_the_wording_of_a_document_draws_no_false_warning(right, wrong, english):
+    assert not messages(f"{HOUSES}fact {right}  ::: {english}")
+    assert messages(f"{HOUSES}fact {wrong}  ::: {english}")
+
+
+@pytest.mark.parametrize(
+    ("english", "count"),
+    [
+        ("If you are not sure of the fee, ask at the desk.", 0),
+        ("For example, a stay of €80 is usual.", 0),
+        ("The usual fee of €5 is shown on the door.", 0),
+        ("A dog costs €7.", 1),
+        ("A member must not be late.", 1),
+    ],
+)
+def test_a_policy_s_background_needs_no_formula(english, count):
+    assert len(messages(f"{HOUSES}{POLICY}rule Late -> fee = 5  ::: Late, it is 5.\nfact true  ::: {english}")) == count
+
+
+def test_a_plural_is_not_the_constant_of_that_name():
+    text = f"const owl, ann: Thing\npred Kind(Thing)\nfact Kind(owl)  ::: The owl is kind{TAIL}.\n"
+    assert not messages(f"{text}fact Kind(ann)  ::: To all owls, Ann is kind{TAIL}.")
+    assert messages(f"{text}fact Kind(ann)  ::: The owl, as Ann, is kind{TAIL}.")

@@ -22,7 +22,7 @@ from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import write_text
-from logic_engine.runtime.tables import Row, csv_line
+from logic_engine.runtime.tables import csv_line
 from logic_engine.translation.stories import Story, StoryReader, in_batches
 
 
@@ -80,8 +80,8 @@ class StoryRun(CaseRun):
         case: dict[str, object] = {
             key: value for key, value in cells.items() if not matches(key, self._headings.ignored)
         }
-        if not matches("id", cells):
-            case = {"id": str(number), **case}
+        name = next(iter(matches("id", cells)), "id")
+        case = {name: case.pop(name, "") or str(number), **case}
         story = self._stories.get(text)
         own = {getattr(self._headings.column(key), "term", None): key for key in cells}
         for key, value in story.inputs.items() if story and not story.failure else ():
@@ -112,10 +112,7 @@ class StoryRun(CaseRun):
                 cases.append(_plain({key: value for key, value in case.items() if value != ""} | remarks))
         if path.lower().endswith(".csv"):
             sheet = Objects(lambda: enumerate(cases), self._headings.is_list)
-            lines = [
-                csv_line(sheet.header.cells),
-                *(csv_line(row) for rows in sheet.groups() for row in _numbered(rows)),
-            ]
+            lines = list(map(csv_line, _spreadsheet(sheet)))
         else:
             lines = [json.dumps(case, ensure_ascii=False) for case in cases]
         write_text(path, "".join(f"{line}\n" for line in lines))
@@ -132,12 +129,19 @@ def require_new_table(path: str) -> None:
         raise UsageError(f"{path} is there already. Save the cases under another name, or remove it.")
 
 
-def _numbered(rows: Sequence[Row]) -> Iterator[list[str]]:
-    """A case's rows for a spreadsheet, where a member that has no name gets its place in its list."""
-    places: Counter[int] = Counter()
-    for row in rows:
-        places.update(index for index, cell in enumerate(row.cells) if cell == NAMELESS)
-        yield [str(places[index]) if cell == NAMELESS else cell for index, cell in enumerate(row.cells)]
+def _spreadsheet(sheet: Objects) -> Iterator[list[str]]:
+    """The header and the rows, with the remarks last. A member of a list has its case's id, and its place as a name."""
+    headings = sheet.header.cells
+    order = sorted(range(len(headings)), key=lambda index: (headings[index].startswith("#"), "." in headings[index]))
+    id_column = headings.index(matches("id", headings)[0])
+    yield [headings[index] for index in order]
+    for rows in sheet.groups():
+        places: Counter[int] = Counter()
+        for row in rows:
+            places.update(index for index, cell in enumerate(row.cells) if cell == NAMELESS)
+            cells = [str(places[index]) if cell == NAMELESS else cell for index, cell in enumerate(row.cells)]
+            cells[id_column] = rows[0].cells[id_column]
+            yield [cells[index] for index in order]
 
 
 def _plain(values: Mapping[str, object]) -> dict[str, object]:

@@ -17,6 +17,7 @@ from logic_checker.sorts import BOOL, DATE, Sort
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.llm.chat import Chat, DiscardableChat, Message, ModelError
 from logic_engine.llm.prompts import Prompts
+from logic_grammar import syntax
 
 # For one request. A longer story goes alone.
 _MAX_STORIES = 15
@@ -54,6 +55,8 @@ class StoryReader:
         inputs = [
             each for each in checked.signature.symbols.values() if each in used - concluded and not _is_name(each)
         ]
+        sorts = (block.statement for _, block, _ in checked.entries if isinstance(block.statement, syntax.SortDecl))
+        self._glosses = {each.name.text: f" ({each.english_text})" for each in sorts if each.english}
         # By the key of each list, the inputs of one of its members. Those of the case itself are under "".
         self._inputs: dict[str, dict[str, Symbol]] = {"": {}}
         self._inputs |= {_list_key(sort, checked): {} for sort in checked.signature.extensible_sorts}
@@ -86,9 +89,12 @@ class StoryReader:
         return list(stories.values())
 
     def _described(self) -> Iterator[str]:
+        lists = {_list_key(sort, self._checked): sort for sort in self._checked.signature.extensible_sorts}
         for key, inputs in self._inputs.items():
             if key:
-                yield f"- {key}: a list, in which each object may have:" if inputs else f"- {key}: a list of {{}}"
+                yield f"- {key}, a list{self._glosses.get(lists[key].name, '')}" + ". Each object may have:" * bool(
+                    inputs
+                )
             for name, symbol in inputs.items():
                 gloss = symbol.gloss.replace("{1}", "it") if key else symbol.gloss
                 places = "; ".join(f"{{{n}}} is {self._values(sort)}" for n, sort in enumerate(symbol.params, 1))
@@ -107,7 +113,7 @@ class StoryReader:
         if sort.is_number and not sort.members:
             return "a whole number" if sort.is_integer else "a number"
         names = sort.members or [each.name for each in self._checked.signature.constants(sort)]
-        return f"one of {' | '.join(map(str, names))}"
+        return f"one of {' | '.join(map(str, names))}{self._glosses.get(sort.name, '')}"
 
     def _story(self, found: Mapping[str, object]) -> Story:
         said, unplaced = found.get("inputs"), found.get("unplaced") or []

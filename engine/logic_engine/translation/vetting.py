@@ -7,6 +7,7 @@ from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import FALSE, Expr, conjunction, negation
 from logic_checker.includes import Loader
+from logic_checker.lists import short_lists, with_members
 from logic_checker.premises import Premise
 from logic_checker.theory import Answer, Question, Theory
 from logic_engine.answers.answering import answer
@@ -35,7 +36,12 @@ def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: flo
     """
     checked = check(source, loader)
     theory = replace(checked.theory, untranslated=())
-    theory = replace(theory, questions=()) if is_policy else theory
+    written = {premise.label: premise for premise in theory.premises}
+    if is_policy or theory.signature.extensible_sorts:
+        *_, members = short_lists(theory.signature)
+        theory = with_members(
+            replace(theory, questions=(), plans=()), {sort: each[:1] for sort, each in members.items()}
+        )
     new = [premise for premise in theory.premises if premise.label in labels]
     stated = [premise for premise in theory.premises if premise.label not in labels]
     judge = _Judge(theory, stated, Budget.of(seconds))
@@ -46,7 +52,7 @@ def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: flo
     for premise in new:
         block = checked.document.block_at(premise.place.span.start)
         assert block
-        english = premise.english or read_back(premise.formula)
+        english = premise.english or read_back(written[premise.label].formula)
         is_named = any(premise.label in each.overrides for each in theory.premises)
         if is_any_refused and not is_named and (objection := judge.objection([*kept, premise])):
             edits.append(removed_statement(checked.document, block))
