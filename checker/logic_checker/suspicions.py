@@ -36,7 +36,8 @@ _MAX_ATOMS = 12
 def suspicious_bindings(expr: syntax.Expr, mentions: Sequence[Mention]) -> Iterator[Finding]:
     used = {mention.binder for mention in mentions if mention.binder != mention.span}
     for node in syntax.walk(expr):
-        if not isinstance(node, syntax.Bind):
+        # `count(b: Bag. true)` is how many bags there are.
+        if not isinstance(node, syntax.Bind) or (node.op == "count" and node.body == syntax.Truth(True)):
             continue
         for binder in node.binders:
             name = binder.name

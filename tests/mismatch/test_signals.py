@@ -191,7 +191,7 @@ const fee, years, leave: Int
 pred Member
 pred Late
 """
-POLICY = "default not Member\n"
+POLICY = "default not Member  ::: Guests are no members.\n"
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ POLICY = "default not Member\n"
         ("abs(house(cat) - house(owl)) = 3", "abs(house(cat) - house(owl)) = 5", "Two houses lie between cat and owl."),
         ("Member -> fee = 5", "Member -> fee = 6", "Rule 1: Members pay 5. Rule 1 is preferred over rule 7."),
         ("Member -> fee = 5", "Member -> fee = 6", "As section 3.2 and rule 8 say, members pay 5."),
-        ("years >= 5 -> leave = 25", "years >= 5 -> leave = 26", "After at least 5 years, leave is 25 days."),
+        ("years >= 5 -> leave = 25", "years >= 5 -> leave = 28", "After at least 5 years, leave is 25 days."),
         ("Late or years > 9 -> fee = 4", "Late or years >= 9 -> fee = 4", "A fee of 4 is due if: 1. late; 2. over 9."),
         ("not Member -> fee = 5", "not Member -> fee = 8", "Guests pay a fee. It is 5."),
     ],
@@ -226,6 +226,6 @@ def test_a_policy_s_background_needs_no_formula(english, count):
 
 
 def test_a_plural_is_not_the_constant_of_that_name():
-    text = f"const owl, ann: Thing\npred Kind(Thing)\nfact Kind(owl)  ::: The owl is kind{TAIL}.\n"
-    assert not messages(f"{text}fact Kind(ann)  ::: To all owls, Ann is kind{TAIL}.")
-    assert messages(f"{text}fact Kind(ann)  ::: The owl, as Ann, is kind{TAIL}.")
+    text = f"const owl, ann: Thing\npred Kind(Thing)\npred Wise(Thing)\nfact Wise(owl)  ::: The owl is wise{TAIL}.\n"
+    assert not messages(f"{text}fact Kind(ann)  ::: To the owls, Ann is kind{TAIL}.")
+    assert messages(f"{text}fact Kind(ann)  ::: To the owl, Ann is kind{TAIL}.")

@@ -63,7 +63,7 @@ def test_what_was_read_is_shown_and_can_be_saved(ran, tmp_path, saved):
         ({"given price": 0}, "`given price` is no input"),
         ({"weight": 3}, "`weight` is no input"),
         ({"zone": "moon"}, "`moon`"),
-        ({"bags": 2}, "holds a list"),
+        ({"bags": 2}, "names a list"),
     ],
 )
 def test_a_faulty_reading_goes_back_once_and_is_then_not_answered(ran, inputs, told):

@@ -47,8 +47,8 @@ class StoryRun(CaseRun):
         checked = check(request.workspace.named_source(request.path), request.workspace.include)
         self._headings = headings = Headings(checked, [*ignored])
         is_known = cache(lambda heading: folded(heading) == ENGLISH_COLUMN or headings.is_known(heading))
-        sheet, notes = read_sheet(name if cases is None else cases, is_known, cache(headings.is_list))
-        if isinstance(sheet, Objects) and sheet.has_lists:
+        sheet, notes = read_sheet(name if cases is None else cases, is_known, cache(headings.list_under))
+        if isinstance(sheet, Objects) and sheet.list_keys:
             raise LogicError(
                 f"{name}: cases in English cannot have lists beside them. Ignore either `text` or the lists."
             )
@@ -86,7 +86,9 @@ class StoryRun(CaseRun):
         own = {getattr(self._headings.column(key), "term", None): key for key in cells}
         for key, value in story.inputs.items() if story and not story.failure else ():
             heading = (
-                key if self._headings.is_list(key) else own.get(getattr(self._headings.column(key), "term", key), key)
+                key
+                if self._headings.list_under(key)
+                else own.get(getattr(self._headings.column(key), "term", key), key)
             )
             case[heading] = case.get(heading) or value
         return case
@@ -111,7 +113,7 @@ class StoryRun(CaseRun):
                 remarks = {"# text": text} | ({"# not placed": "; ".join(story.unplaced)} if story.unplaced else {})
                 cases.append(_plain({key: value for key, value in case.items() if value != ""} | remarks))
         if path.lower().endswith(".csv"):
-            sheet = Objects(lambda: enumerate(cases), self._headings.is_list)
+            sheet = Objects(lambda: enumerate(cases), self._headings.list_under)
             lines = list(map(csv_line, _spreadsheet(sheet)))
         else:
             lines = [json.dumps(case, ensure_ascii=False) for case in cases]
