@@ -306,6 +306,17 @@ CODES = {
         pred Swims(Thing)
         fact exists x. Bird(x) -> Swims(x)""",
     ),
+    "vacuously-valid": _other(
+        "info",
+        "Valid because the premises conflict",
+        "The premises conflict, so any conclusion follows. With `expect valid`, that is taken to be meant.",
+        """
+        pred Rain
+        pred Snow
+        query argument: Snow
+          given Rain and not Rain
+          expect valid""",
+    ),
     "rule-conflict": _other(
         "warning",
         "Rules conflict",

@@ -16,6 +16,7 @@ from logic_checker.theory import (
     OptionLabel,
     Solutions,
     UntranslatedQuery,
+    Validity,
     ValueOf,
     ValueText,
     Verdict,
@@ -27,17 +28,18 @@ from logic_grammar import syntax
 from logic_grammar.syntax import Members, Name, Quantity
 
 Written = Name | Members | Quantity
-_Words = Sequence[Verdict | NoSingleOption]
+_Words = Sequence[Verdict | NoSingleOption | Validity]
 _Read = tuple[Answer, list[Finding]]
 
 _ANY_ANSWER: _Words = ("contradictory", "undecided")
+_OF_A_CLAIM: _Words = (*get_args(Verdict), *get_args(Validity))
 
 
 def expected_answer(question: syntax.Question, formula: Expr | None, answer: Written, declared: Declared) -> _Read:
     """`formula` is the query's, unless it is untranslated or has an error."""
     match asks := Choice(()) if question.keyword == "choice" else asked_by(formula):
         case Claim():
-            return _word(answer, get_args(Verdict))
+            return _word(answer, _OF_A_CLAIM)
         case Which(variable) if isinstance(answer, Members):
             return _names(answer), list(_strangers(answer, variable.sort, declared))
         case Which():
@@ -55,7 +57,7 @@ def expected_answer(question: syntax.Question, formula: Expr | None, answer: Wri
             found, faults = _word(answer, (*get_args(NoSingleOption), *_ANY_ANSWER), labels, code="undeclared-name")
             return found, faults if labels or not isinstance(answer, Name) else []
         case UntranslatedQuery() if isinstance(answer, Name):
-            found, faults = _word(answer, get_args(Verdict))
+            found, faults = _word(answer, _OF_A_CLAIM)
             # A question in English may ask for a name, which only its translation will declare.
             may_be_name = answer.text in declared.symbols or (question.english and "?" in question.english.text)
             return found, [] if question.formula or may_be_name else faults

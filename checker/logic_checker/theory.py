@@ -19,6 +19,14 @@ Verdict = Literal["true", "false", "unknown", "contradictory", "undecided"]
 NoSingleOption = Literal["none", "ambiguous"]
 # Of a puzzle that asks no question. If it has no solution, the answer is `none`.
 Uniqueness = Literal["unique", "several"]
+# These are only ever expected. An argument is valid if its claim follows, as all does from premises that conflict.
+Validity = Literal["valid", "invalid"]
+VALIDITY: dict[Verdict, Validity] = {
+    "true": "valid",
+    "contradictory": "valid",
+    "false": "invalid",
+    "unknown": "invalid",
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,7 @@ class ValueText:
 # The answer to a `which`, sorted as text.
 Names = tuple[str, ...]
 # Only a verdict is a bare string, so a member or an option that is named `unknown` is never taken for one.
-Answer = Verdict | NoSingleOption | Uniqueness | OptionLabel | Names | ValueText
+Answer = Verdict | NoSingleOption | Uniqueness | Validity | OptionLabel | Names | ValueText
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,18 @@ It imports the engine when it is called, so that a program loads only the parts 
 """
 
 from logic_engine.runtime.errors import LogicError
-from logiclang.api.auditing import Comparison, Difference, Fact, audit_file, audit_text, diff_files, diff_texts
+from logiclang.api.auditing import (
+    ChangedQuestion,
+    Comparison,
+    Difference,
+    Fact,
+    Marked,
+    audit_file,
+    audit_text,
+    diff_files,
+    diff_texts,
+    mark_files,
+)
 from logiclang.api.cases import CaseAnswer, CaseReport, CellError, run_file, run_text
 from logiclang.api.checking import check_file, check_files, check_text, check_texts, format_text
 from logiclang.api.converting import Exported, Imported, export_text, import_file, import_records, import_text
@@ -27,6 +38,7 @@ __all__ = [
     "Cell",
     "CellError",
     "Change",
+    "ChangedQuestion",
     "Comparison",
     "Diagnostic",
     "Difference",
@@ -39,6 +51,7 @@ __all__ = [
     "GradedStep",
     "Imported",
     "LogicError",
+    "Marked",
     "Offer",
     "Plan",
     "PlanStep",
@@ -72,6 +85,7 @@ __all__ = [
     "import_file",
     "import_records",
     "import_text",
+    "mark_files",
     "plan_text",
     "replan_text",
     "run_file",

@@ -1,4 +1,4 @@
-"""Audit a rule set, and compare two versions."""
+"""Audit a rule set, compare two versions, and mark a class against a key."""
 
 import os
 from collections.abc import Iterable
@@ -78,6 +78,17 @@ class Comparison:
         return self.verdict == "same"
 
 
+@dataclass(frozen=True)
+class Marked:
+    """One exercise of one file. `answer` is the formula as it was written, and `reason` says why it is not right."""
+
+    file: str
+    exercise: str
+    mark: Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided"]
+    answer: str
+    reason: str
+
+
 def audit_file(path: str | os.PathLike[str], *, timeout: float = 10.0) -> Report:
     """`check_file`, with the findings of an audit among the diagnostics."""
     return reports_on([(path, None)], replace(settings_with(timeout), audit=True))[0]
@@ -96,6 +107,25 @@ def diff_files(old: str | os.PathLike[str], new: str | os.PathLike[str], *, time
 def diff_texts(old: str, new: str, *, path: str | os.PathLike[str] = "<text>", timeout: float = 10.0) -> Comparison:
     """Like `diff_files`, for two texts. Includes are found from the folder of `path`."""
     return _diff((path, old), (path, new), timeout)
+
+
+def mark_files(
+    key: str | os.PathLike[str], answers: Iterable[str | os.PathLike[str]], *, timeout: float = 10.0
+) -> tuple[Marked, ...]:
+    """Marks each labelled formula of the files and folders in `answers` against the key, as `diff --by-label` does.
+
+    Raises `LogicError` if the key cannot be read, or has an error.
+    """
+    from logic_engine.evidence.reports import Request
+    from logic_engine.operations.marking import mark
+    from logic_engine.operations.marking_reports import reasons
+    from logic_engine.runtime.discovery import find_files
+
+    path, workspace = workspace_with(key, None)
+    given = [os.fspath(each) for each in ([answers] if isinstance(answers, str | os.PathLike) else answers)]
+    with naming_first_error(), open_session() as session:
+        rows = mark(Request(path, settings_with(timeout), workspace), find_files(given) if given else [], session).rows
+    return tuple(Marked(r.path, r.exercise, r.judgement.mark, r.answer, " ".join(reasons(r.judgement))) for r in rows)
 
 
 def _diff(old: _File, new: _File, timeout: float) -> Comparison:

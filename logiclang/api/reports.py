@@ -74,6 +74,8 @@ class Result:
     situations: tuple[Situation, ...] = field(default=(), repr=False)
     # Those of `premises` that are defaults.
     defaults: tuple[str, ...] = ()
+    # Where the answer is unsettled because terms have no proper value, a clause about each of those.
+    undefined: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -151,4 +153,5 @@ def public_result(found: "evidence.Result", situations: dict[int, Situation]) ->
         reasons_in(found),
         situations_in(found, situations),
         tuple(premise.label for premise in found.defaults),
+        found.undefined,
     )

@@ -1,10 +1,11 @@
-"""`logic diff`."""
+"""`logic diff`: compares two versions of a file, or with `--by-label` marks a class against a key."""
 
 import argparse
 
 from logic_engine.evidence.reports import Request
 from logic_engine.operations.comparing import compare
 from logic_engine.operations.comparison_text import comparison_text
+from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
 from logiclang.cli import inputs
 from logiclang.cli.reports.text import showing_file_errors
@@ -13,20 +14,45 @@ from logiclang.cli.terminal import printable, printable_json, terminal_session
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="a .logic file, or - for standard input")
-    parser.add_argument("new", metavar="NEW", help="the other version")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.add_argument("new", metavar="NEW", nargs="+", help="the other version, or the files and folders to mark")
+    parser.add_argument("--by-label", action="store_true", help="mark each labelled formula, with OLD as the key")
+    parser.add_argument(
+        "--format", dest="output", choices=("text", "json", "csv"), default="text", help="default: text"
+    )
     inputs.add_timeout(parser, "search")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.old == arguments.new == "-":
+    if arguments.old == "-" and "-" in arguments.new:
         raise UsageError("Only one version can come from standard input.")
-    files = [inputs.one_file(path, "compare") for path in (arguments.old, arguments.new)]
+    return _mark(arguments) if arguments.by_label else _compare(arguments)
+
+
+def _mark(arguments: argparse.Namespace) -> int:
+    from logic_engine.operations.marking import mark
+    from logic_engine.operations.marking_reports import marking_csv, marking_json, marking_text
+
+    key = inputs.one_file(arguments.old, "use as the key")
+    files = find_files(arguments.new)
+    request = Request(key, inputs.settings_by_file([key], arguments)[key], inputs.workspace_for([key, *files]))
+    with showing_file_errors(), terminal_session() as session:
+        marking = mark(request, files, session)
+    if arguments.output == "json":
+        print(printable_json(marking_json(marking), indent=2))
+    else:
+        print(printable("\n".join((marking_csv if arguments.output == "csv" else marking_text)(marking))))
+    return int(any(row.judgement.mark != "right" for row in marking.rows))
+
+
+def _compare(arguments: argparse.Namespace) -> int:
+    if arguments.new[1:] or arguments.output == "csv":
+        raise UsageError("Several files to compare, and `--format csv`, need `--by-label`.")
+    files = [inputs.one_file(path, "compare") for path in (arguments.old, *arguments.new)]
     settings, workspace = inputs.settings_by_file(files, arguments), inputs.workspace_for(files)
     old, new = (Request(file, settings[file], workspace) for file in files)
     with showing_file_errors(), terminal_session() as session:
         comparison = compare(old, new, session)
-    if arguments.format == "json":
+    if arguments.output == "json":
         print(printable_json(comparison.as_json(), indent=2))
     else:
         print(printable(comparison_text(comparison)))

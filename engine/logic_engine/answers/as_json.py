@@ -48,6 +48,7 @@ def result_json(result: Result, situation: Callable[[Countermodel], object] | No
         "assumptions": [premise.label for premise in result.assumptions],
         "without_assumptions": answer_json(result.without_assumptions),
         "alternatives": list(map(_rereading_json, result.alternatives)),
+        "undefined": list(result.undefined),
         "missing": list(map(_offer_json, result.missing.offers)) if result.missing else None,
         "missing_cut_short": bool(result.missing and result.missing.is_cut_short),
         "missing_inputs": list(map(show, result.missing.inputs)) if result.missing else [],

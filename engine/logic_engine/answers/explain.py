@@ -61,6 +61,7 @@ def doubt_lines(result: Result) -> Iterator[str]:
     if result.without_assumptions is not None:
         labels = listed(premise.label for premise in result.assumptions)
         yield f"This takes {labels} for granted. With no assumptions: `{show_answer(result.without_assumptions)}`."
+    yield from (f"Here {each}." for each in result.undefined)
     for each in result.alternatives:
         yield f"If `{each.label}` means “{in_words(each.alternative)}”: `{show_answer(each.answer)}`."
 

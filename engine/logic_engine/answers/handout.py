@@ -1,37 +1,43 @@
 """A file's problem, solution and steps as one page to hand out. All that comes from the file is escaped."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from itertools import groupby
-from typing import NamedTuple
+from itertools import groupby, takewhile
 
-from logic_checker.formulas import FALSE, Expr, show
-from logic_checker.premises import Premise
-from logic_checker.theory import Question
+from logic_checker.checker import Checked
+from logic_checker.formulas import FALSE, show
+from logic_checker.theory import VALIDITY
 from logic_engine.answers.abridging import Abridger
 from logic_engine.answers.explain import doubt_lines, missing_lines
+from logic_engine.answers.problem_sheet import Entry, entries_html, problem_html, symbolisation_key
 from logic_engine.answers.proof_lines import added_english, grounds_of
 from logic_engine.evidence.accounts import Account, Box, Drawing, Grid, Point
 from logic_engine.evidence.results import Attempt, Proof, ProofStep, Result, show_answer
 from logic_engine.runtime.pages import whole_page
+from logic_grammar.formatter import respell
+from logic_grammar.text import LINE_END
+
+# Writes a formula that the engine has printed in the notation of the file's author.
+_Notation = Callable[[str], str]
 
 
-class Problem(NamedTuple):
-    """`preface` is the comment that opens the file."""
-
-    preface: Sequence[str] = ()
-    premises: Sequence[Premise] = ()
-    questions: Sequence[Question] = ()
-
-
-def handout(title: str, problem: Problem, results: Sequence[Result], warnings: Sequence[str]) -> str:
-    abridger = Abridger()
-    parts = [*_preface(problem.preface), *(f'<p class="doubt">{prose_html(warning)}</p>' for warning in warnings)]
-    parts += ["<h2>The problem</h2>", _premises(problem.premises), *map(_question, problem.questions)]
+def handout(title: str, checked: Checked, results: Sequence[Result], warnings: Sequence[str]) -> str:
+    """A problem sheet that gives nothing away, and then an answer sheet with the formulas, warnings and answers."""
+    comment = takewhile(lambda line: line.startswith("#"), LINE_END.split(checked.source.text))
+    problem, with_formulas = (list(problem_html(checked, with_formulas=each)) for each in (False, True))
+    parts = [*_preface([line.lstrip("#").removeprefix(" ").rstrip() for line in comment])]
+    parts += [*symbolisation_key(checked), "<h2>The problem</h2>", *problem, '<h2 class="sheet">Answers</h2>']
+    parts += [f'<p class="doubt">{prose_html(warning)}</p>' for warning in warnings]
+    parts += with_formulas if with_formulas != problem else ()
+    abridger, notation = Abridger(), _in_signs if re.search("[∀∃¬∧∨→↔]", "".join(with_formulas)) else str
     for result in results:
-        parts += _answer(result, abridger.account(result))
+        parts += _answer(result, abridger.account(result), notation)
     return whole_page(title, "\n".join([*parts, ""]), "logic_engine.answers", "handout.css")
+
+
+def _in_signs(formula: str) -> str:
+    return respell(f"fact {formula}", "unicode").removeprefix("fact ") if formula else ""
 
 
 def _preface(lines: Sequence[str]) -> Iterator[str]:
@@ -41,54 +47,30 @@ def _preface(lines: Sequence[str]) -> Iterator[str]:
         yield "" if is_blank else f"<pre>{escape(text)}</pre>" if is_figure else f"<p>{prose_html(text)}</p>"
 
 
-def _premises(premises: Iterable[Premise]) -> str:
-    return _statements((each.label + " (assumed)" * each.is_assumption, each.english, each.text) for each in premises)
-
-
-def _statements(statements: Iterable[tuple[str, str, str]]) -> str:
-    items = (f"<dt>{escape(label)}</dt><dd>{_stated(english, formula)}</dd>" for label, english, formula in statements)
-    return f"<dl>{''.join(items)}</dl>"
-
-
-def _stated(english: str, formula: str) -> str:
-    code = f'<code class="{"soft" * bool(english)}">{escape(formula)}</code>' if formula else ""
-    return f"{escape(english)} {code}"
-
-
-def _shown(formula: Expr | None) -> str:
-    return show(formula) if formula else ""
-
-
-def _question(question: Question) -> str:
-    terms = [("given", "", f"{each.name}: {each.result.name}") for each in question.members]
-    terms += [("given", each.english, each.text) for each in question.givens]
-    terms += [("without", label, "") for label in sorted(question.without)]
-    terms += [(each.label, each.english, _shown(each.formula)) for each in question.options]
-    asked = _stated(question.english, _shown(question.formula))
-    return f"<h3>Question: {escape(question.label)}</h3><p>{asked}</p>{_statements(terms)}"
-
-
-def _answer(result: Result, account: Account) -> Iterator[str]:
-    yield f'<h2 class="answer">{escape(result.name)}: <b>{escape(show_answer(result.answer))}</b></h2>'
+def _answer(result: Result, account: Account, notation: _Notation) -> Iterator[str]:
+    answer = show_answer(result.answer)
+    if result.expected in VALIDITY.values():
+        answer = next((validity for verdict, validity in VALIDITY.items() if verdict == result.answer), answer)
+    yield f'<h2 class="answer">{escape(result.name)}: <b>{escape(answer)}</b></h2>'
     yield from doubts_html(result)
-    yield from evidence_html(result, account)
+    yield from evidence_html(result, account, notation)
 
 
 def doubts_html(result: Result) -> Iterator[str]:
     return (f'<p class="doubt">{prose_html(line)}</p>' for line in doubt_lines(result))
 
 
-def evidence_html(result: Result, account: Account) -> Iterator[str]:
-    yield from _point(account.solution) if account.solution else ()
+def evidence_html(result: Result, account: Account, notation: _Notation = str) -> Iterator[str]:
+    yield from _point(account.solution, notation) if account.solution else ()
     if missing := "\n".join(missing_lines(result.missing)):
         yield f'<p class="lines">{prose_html(missing)}</p>'
     for section in account.sections:
         if section.subject:
             yield f"<h3>{escape(section.subject)} {section.outcome} <span>{prose_html(section.caption)}</span></h3>"
-        yield from (part for point in section.points for part in _point(point))
+        yield from (part for point in section.points for part in _point(point, notation))
 
 
-def _point(point: Point) -> Iterator[str]:
+def _point(point: Point, notation: _Notation) -> Iterator[str]:
     if point.text:
         kind = "doubt" if point.warns_of else "lead" if point.drawing or point.attempt or point.remarks else ""
         yield f'<p class="{kind}">{prose_html(point.text)}</p>'
@@ -97,7 +79,7 @@ def _point(point: Point) -> Iterator[str]:
     if point.drawing:
         yield _drawing(point.drawing)
     if point.attempt:
-        yield from _grounds(point.attempt)
+        yield from _grounds(point.attempt, notation)
 
 
 def _drawing(drawing: Drawing) -> str:
@@ -118,18 +100,19 @@ def _box(box: Box) -> str:
     return f"<th>{text}</th>" if box.kind == "head" else f'<td class="{box.kind}">{text}</td>'
 
 
-def _grounds(attempt: Attempt) -> Iterator[str]:
+def _grounds(attempt: Attempt, notation: _Notation) -> Iterator[str]:
     proof = attempt.proof
     if attempt.goal == FALSE or not (proof and proof.steps):
-        yield _premises(attempt.premises)
+        labelled = ((each.label + " (assumed)" * each.is_assumption, each) for each in attempt.premises)
+        yield entries_html(Entry(label, each.english, notation(each.text)) for label, each in labelled)
     if proof:
-        yield f"<ol>{''.join(_step(step, proof) for step in proof.steps)}</ol>"
+        yield f"<ol>{''.join(_step(step, proof, notation) for step in proof.steps)}</ol>"
         yield from (f'<p class="soft">{prose_html(note)}</p>' for note in proof.notes)
 
 
-def _step(step: ProofStep, proof: Proof) -> str:
+def _step(step: ProofStep, proof: Proof, notation: _Notation) -> str:
     claim = step.claim or step.formula
-    stated = "contradiction" if claim == FALSE else f"<code>{escape(show(claim))}</code>"
+    stated = "contradiction" if claim == FALSE else f"<code>{escape(notation(show(claim)))}</code>"
     if step.rule == "supposition":
         line = f"suppose {stated}"
     else:

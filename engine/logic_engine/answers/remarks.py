@@ -64,6 +64,9 @@ def doubts(question: Question, result: Result) -> Iterator[Diagnostic]:
         hint = "Translate that English. If it does not matter, indent `# logic: ignore[untranslated]` below it."
         related = tuple(Related(place, "this is not translated") for place in result.untranslated)
         yield Diagnostic("undecided", message, question.place, hint, related=related)
+    if result.undefined and not result.passed:
+        message = f"`{name}` is `{show_answer(answer)}`: {'; '.join(result.undefined)}."
+        yield Diagnostic("undefined-value", message, question.place, "Say with a rule what holds in such a case.")
     if result.without_assumptions is not None:
         yield _assumption(question, result, answer, result.without_assumptions)
     for label, group in groupby(result.alternatives, key=lambda rereading: rereading.label):

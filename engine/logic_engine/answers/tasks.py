@@ -13,6 +13,7 @@ from logic_checker.theory import Question, Solutions, Theory
 from logic_engine.answers import remarks
 from logic_engine.answers.answering import NOT_TRANSLATED, Answerer
 from logic_engine.answers.doubts import Doubts
+from logic_engine.answers.lapses import lapses_behind
 from logic_engine.answers.rule_traps import rule_traps
 from logic_engine.evidence.results import Attempt, Result
 from logic_engine.evidence.tasks import MORE_TIME, Outcome, Task
@@ -89,6 +90,7 @@ class _Asker:
         until = budget.share(0.5) if self._doubts.need_solving(question) else budget
         solved = self._answerer.answer(question, until)
         result = self._doubts.weighed(question, solved, budget)
+        result = replace(result, undefined=lapses_behind(self._theory, question, solved, budget.share(0.5)))
         if result.passed is False:
             # The diagnostic quotes them.
             result = self._detailed(question, result, budget)
@@ -103,7 +105,7 @@ class _Asker:
             pass  # That there are no solutions is an answer like any other.
         elif conflict:
             if self._checked.signature.extensible_sorts or _is_its_own(conflict, question, self._theory):
-                diagnostics.append(remarks.inconsistent(conflict, question.place))
+                diagnostics.append(_conflict_remark(conflict, question.place, [question]))
             elif not (self._conflict and self._conflict.is_minimal):
                 self._conflict = conflict
         elif not question.without and solved.doubt != NOT_TRANSLATED:
@@ -134,7 +136,7 @@ class _Asker:
             return Outcome()
         attempt = self._conflict or self._answerer.prover.prove([FALSE], budget)[0]
         if attempt.status == "proved":
-            return Outcome((remarks.inconsistent(attempt, self._last_place(attempt.premises)),))
+            return Outcome((_conflict_remark(attempt, self._last_place(attempt.premises), self._theory.questions),))
         return self.give_up_on_conflict(attempt.reason) if attempt.status == "undecided" else Outcome()
 
     def give_up_on_conflict(self, reason: str) -> Outcome:
@@ -151,6 +153,15 @@ class _Asker:
     def _own_place(self, place: Place) -> Place:
         """The same place in the checked file, or else the `include` that brings it."""
         return self._checked.files[place.path].via or place
+
+
+def _conflict_remark(conflict: Attempt, place: Place, questions: Sequence[Question]) -> Diagnostic:
+    """A conflict is no fault where each question is an argument that its author expects to be valid."""
+    remark = remarks.inconsistent(conflict, place)
+    if not (questions and all(question.expected == "valid" for question in questions)):
+        return remark
+    message = f"{remark.message} The argument is valid for that reason alone."
+    return replace(remark, code="vacuously-valid", message=message, hint="")
 
 
 def _is_its_own(conflict: Attempt, question: Question, theory: Theory) -> bool:

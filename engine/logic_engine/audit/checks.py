@@ -249,7 +249,8 @@ class Auditor:
         """The others that `premise` follows from, if the rule set would mean the same without it."""
         whole = self.rule_set
         own = whole.by_label.get(premise.label, ())
-        if not own or any(map(self._is_only_source, own)):
+        # `fact true` is how a translated document keeps a sentence that states no rule.
+        if not own or premise.formula == TRUE or any(map(self._is_only_source, own)):
             return None
         breach = disjunction(whole.claim(each).breach for each in own)
         if not whole.is_signed and self._can_happen(self._switched.without(premise), breach, budget):

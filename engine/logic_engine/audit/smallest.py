@@ -72,7 +72,8 @@ class Smallest:
             other = solver.search([*known, Op("not", (conjunction(true),))], self._budget)
             return {atom: bool(other.value(atom)) for atom in true} if isinstance(other, Model) else None
 
-        return set(backbone(dict.fromkeys(atoms, True), without_one))
+        always: dict[Apply, tuple[bool, ...]] = backbone(dict.fromkeys(atoms, True), without_one)
+        return {*always}
 
     def _shrink(self, asked: set[Symbol]) -> None:
         inputs = [cell for cell in self.cells if cell.symbol not in self.derived]

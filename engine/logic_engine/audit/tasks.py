@@ -24,31 +24,37 @@ _Search = Callable[[Budget], Iterator[Diagnostic]]
 
 
 class _Check(NamedTuple):
-    """A search, with what it is to tell and where. A finding that `needs_every_list` must hold for each of them."""
+    """A search, with what it is to tell and where. A premise is idle only if it is so with every list."""
 
     what: str
     place: Place
     search: _Search
-    needs_every_list: bool = False
+    is_about_idleness: bool = False
 
 
-def audit_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
-    """A file with a `closed sort` is audited with each short list of members, and a task tries them all in turn."""
+def audit_tasks(checked: Checked, settings: Settings, *, with_idleness: bool = True) -> Iterator[Task]:
+    """A file with a `closed sort` is audited with each short list of members, and a task tries them all in turn.
+
+    Without `with_idleness`, no premise is tried for being dead or redundant, which takes most of the time.
+    """
     auditors = [Auditor(checked, members) for members in short_lists(checked.signature)]
     if left_out := tuple(each for found in _left_out(checked, auditors[-1]) for each in _in_own_file(checked, found)):
         yield Task(settings.timeout, lambda _: Outcome(left_out), lambda _: Outcome(left_out))
     alike: dict[str, list[_Check]] = defaultdict(list)
     for auditor in reversed(auditors):
         for check in _checks(checked, auditor):
-            alike[check.what].append(check)
+            if with_idleness or not check.is_about_idleness:
+                alike[check.what].append(check)
     for what, checks in alike.items():
+        if checks[0].is_about_idleness and len(checks) < len(auditors):
+            continue
         give_up = partial(_given_up, checked, what, checks[0].place)
         yield Task(settings.timeout, partial(_run, checked, auditors, partial(_search_all, checks), give_up), give_up)
 
 
 def _search_all(checks: Sequence[_Check], budget: Budget) -> Iterator[Diagnostic]:
     """Each finding once, with the shortest list that shows it. `checks` has those for the longest lists first."""
-    if checks[0].needs_every_list:
+    if checks[0].is_about_idleness:
         findings = list(checks[0].search(budget))
         yield from findings if findings and all(any(each.search(budget)) for each in checks[1:]) else ()
         return
@@ -117,7 +123,7 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
         if auditor.lapses(premise.label):
             yield _Check(has_values(premise.label), premise.place, partial(undefined, premise))
         what = f"whether `{premise.label}` is dead or redundant"
-        yield _Check(what, premise.place, partial(idleness, premise), needs_every_list=True)
+        yield _Check(what, premise.place, partial(idleness, premise), is_about_idleness=True)
 
 
 def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:

@@ -23,7 +23,7 @@ def written_answer(question: syntax.Statement, result: Result) -> str:
 def expectation_edit(block: Block, result: Result) -> Edit | None:
     """Nothing if the question already expects this answer, or if the search did not end."""
     question = block.statement
-    if not isinstance(question, syntax.Question) or result.answer in (result.expected, "undecided"):
+    if not isinstance(question, syntax.Question) or result.answer == "undecided" or result.passed:
         return None
     if question.expect:
         return Edit(question.expect.answer.span.shifted(block.start), written_answer(question, result))

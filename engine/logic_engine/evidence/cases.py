@@ -7,6 +7,7 @@ from logic_checker.diagnostics import Place
 from logic_checker.theory import Answer
 
 Side = Literal["old", "new"]
+Mark = Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -103,3 +104,20 @@ class Remark:
 
 
 Finding = ChangedQuestion | Difference | Mismatch | Doubt | Remark
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A case in which just one of a key and an answer is true. There is none where a limit ended the search for it."""
+
+    key_is_true: bool
+    case: Case | None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The mark for an answer. One that is wrong has counterexamples, and one that was not compared has a reason."""
+
+    mark: Mark
+    reason: str = ""
+    counterexamples: tuple[Counterexample, ...] = ()

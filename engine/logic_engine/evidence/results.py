@@ -9,7 +9,7 @@ from logic_checker.diagnostics import Place
 from logic_checker.formulas import Expr, Symbol
 from logic_checker.premises import Alternative, Premise
 from logic_checker.sorts import DATE, REAL, Sort
-from logic_checker.theory import Answer, Names, OptionLabel, ValueText, Verdict
+from logic_checker.theory import VALIDITY, Answer, Names, OptionLabel, ValueText, Verdict
 from logic_checker.values import value_text
 from logic_engine.evidence.reasons import Reason
 from logic_engine.evidence.scenes import Scene
@@ -207,11 +207,15 @@ class Result:
     scene: Scene | None = None
     # Why closed predicates do not hold, and which exceptions apply. Found on demand.
     reasons: tuple[Reason, ...] = ()
+    # Where the answer is unsettled because terms have no proper value, a clause about each of those.
+    undefined: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool | None:
         """Whether the `expect` is met, if there is one."""
-        return None if self.expected is None else self.expected in (self.answer, self.provisional)
+        answers = (self.answer, self.provisional)
+        validities = (validity for verdict, validity in VALIDITY.items() if verdict in answers)
+        return None if self.expected is None else self.expected in (*answers, *validities)
 
     @property
     def defaults(self) -> list[Premise]:

@@ -1,7 +1,6 @@
 """Present a solved file: the solution of a puzzle that asks nothing, a page to hand out, and a view for notebooks."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,6 @@ from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import Workspace
 from logic_engine.runtime.settings import Settings
 from logic_engine.runtime.worker import Starting
-from logic_grammar.text import LINE_END
 
 if TYPE_CHECKING:
     from logic_checker.checker import Checked
@@ -48,21 +46,18 @@ def _solutions(settings: Settings, report: Report) -> Iterator[Result | Starting
 
 
 def page_of(report: Report, results: Sequence[Result]) -> str:
-    from logic_engine.answers.handout import Problem, handout
+    from logic_engine.answers.handout import handout
 
     checked = _checked(report) if report.sources else None
     if not checked or checked.has_static_error:
         raise LogicError(f"{report.path} has errors, so no page was written.")
-    comment = takewhile(lambda line: line.startswith("#"), LINE_END.split(checked.source.text))
-    preface = [line.lstrip("#").removeprefix(" ").rstrip() for line in comment]
-    problem = Problem(preface, checked.theory.premises_for(), checked.theory.questions)
     warnings = [
         f"Line {each.place.start.line}: {each.message}"
         for each in report.diagnostics
         if each.severity in ("error", "warning")
     ]
     title = "Problem" if report.path == "-" else PurePath(report.path).stem
-    return handout(title, problem, results, warnings)
+    return handout(title, checked, results, warnings)
 
 
 def notebook_view(title: str, report: Report) -> str:

@@ -1,0 +1,85 @@
+"""Marking a class against a key, label by label."""
+
+import csv
+import json
+
+import pytest
+
+from logiclang import LogicError, mark_files
+from support import run
+
+KEY = """\
+sort Animal
+const dot: Animal
+pred G(Animal)
+pred H(Animal)
+pred F(Animal, Animal)
+fact e1: ∀x(G(x) → H(x))
+fact e2: ∀x∃yF(x,y)
+  alternative ∃y∀xF(x,y)
+fact e3: ∃xG(x)
+query a: H(dot)
+  given G(dot)
+  given ∀x(G(x) → H(x))
+"""
+CLASS = {
+    # The key's premises are not assumed, so one answer cannot make another right.
+    "ada": "fact e1: ¬∃x[G(x) /\\ ¬H(x)]\nfact e2: (∃y)(∀x)F(x,y)\nfact e3: ⊤\nquery a: H(dot)\n  given G(dot)\n",
+    "ben": "\ufefffact e1: ∀x(G(x) ∧ H(x))\r\nfact e2: ∀x∃y(F(x,y)\r\nfact e3: ∃xH(x)\r\nquery a: Hungry(dot)\r\n",
+    "cy": "pred G(Thing)\ne1: ∀xG(x)\nfact e2: ⊥\nfact e2: ⊤\nfact e3: ∃zG(z)\n  given\nfact e4: ⊥\n",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, text in {"key": KEY, **CLASS}.items():
+        (tmp_path / f"{name}.logic").write_bytes(text.encode())
+    return tmp_path
+
+
+def test_each_file_and_exercise_gets_a_mark(folder):
+    rows = mark_files(folder / "key.logic", [folder, folder / "absent.logic"])
+    assert [row.exercise for row in rows] == ["e1", "e2", "e3", "a given", "a"] * 4
+    assert [[row.mark for row in rows[start : start + 5]] for start in (0, 5, 10, 15)] == [
+        ["right", "right", "too weak", "too weak", "right"],
+        ["too strong", "unreadable", "different", "missing", "unreadable"],
+        ["unreadable", "unreadable", "unreadable", "missing", "missing"],
+        ["unreadable"] * 5,
+    ]
+    assert (rows[5].answer, rows[5].reason) == (
+        "∀x(G(x) ∧ H(x))",
+        "The key is true and the answer false where Animal = {dot}, not G(dot).",
+    )
+    assert rows[9].reason == "`Hungry` is not declared."
+    assert rows[11].reason == "`e2` is answered more than once, on lines 3 and 4."
+
+
+def test_the_command_in_each_format(folder):
+    def marked(*arguments):
+        return run("logic", "diff", "key.logic", *arguments, "--by-label", cwd=folder)
+
+    assert marked("key.logic").returncode == 0
+    done = marked("ada.logic", "ben.logic")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (1, "ada.logic: 3 of 5 right")
+    different = json.loads(marked("ben.logic", "--format", "json").stdout)["rows"][2]
+    assert [(case["true_side"], [fact["formula"] for fact in case["facts"]]) for case in different["cases"]] == [
+        ("key", ["G(dot)", "not H(dot)"]),
+        ("answer", ["not G(dot)", "H(dot)"]),
+    ]
+    (folder / "=cmd.logic").write_text("fact e1: -1 = 2")
+    first = next(csv.DictReader(marked("=cmd.logic", "--format", "csv").stdout.splitlines()))
+    assert (first["file"], first["mark"], first["answer"]) == ("'=cmd.logic", "too strong", "'-1 = 2")
+    assert "--by-label" in run("logic", "diff", "key.logic", "ada.logic", "ben.logic", cwd=folder).stderr
+
+
+def test_a_search_that_runs_out_spoils_one_row(tmp_path):
+    (key := tmp_path / "key.logic").write_text("const x, y, z: Int\nfact a: true\nfact b: x > 0")
+    (answer := tmp_path / "a.logic").write_text("fact a: x * x * x + y * y * y + z * z * z != 33\nfact b: x >= 1")
+    assert [row.mark for row in mark_files(key, [answer], timeout=0.3)] == ["undecided", "right"]
+
+
+@pytest.mark.parametrize(("text", "message"), [("fact e1: Nope", "used as a key"), ("pred P\nfact P", "no labelled")])
+def test_a_key_that_cannot_be_used(folder, text, message):
+    (folder / "key.logic").write_text(text)
+    with pytest.raises(LogicError, match=message):
+        mark_files(folder / "key.logic", [folder])
