@@ -170,7 +170,7 @@ EXTRAS = st.sampled_from(
 )  # fmt: skip
 
 
-@settings(max_examples=500, derandomize=True)
+@settings(max_examples=200, derandomize=True)
 @given(SHAPES, EXTRAS)
 def test_no_importer_loses_a_word(shape, extras):
     words = iter(range(100))

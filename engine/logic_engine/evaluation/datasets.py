@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 def dataset_names(sources: Sequence[str]) -> list[str]:
-    """Their stems, unless two share one, as `a/dev.json` and `b/dev.json` do."""
+    """Names each source by its stem, unless two share one, as `a/dev.json` and `b/dev.json` do."""
     stems = [Path(source).absolute().stem for source in sources]
     return [stem if stems.count(stem) == 1 else source for stem, source in zip(stems, sources, strict=True)]
 
@@ -60,7 +60,7 @@ def cases_of_records(text: str, source: str, name: str, semantics: str | None, l
 
 
 def _published_cases(name: str, records: Sequence[Record], texts: Sequence[str]) -> Iterator[Case]:
-    """As the files that they came from."""
+    """The cases of records that `logic export` wrote, each read as the file that it came from."""
     for record, text in zip(records, texts, strict=True):
         cases = file_cases(name, record.id, check(Source("problem.logic", text)))
         yield replace(next(cases, Case(name, "", Problem(), fault="The record has no answer.")), id=record.id)

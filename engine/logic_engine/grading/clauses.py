@@ -128,7 +128,7 @@ class ClauseReader:
         return self._known[text]
 
     def _opened(self, text: str) -> list[Move]:
-        """Without the words that only tie it to what came before."""
+        """The moves of a text, read without the words that only tie it to what came before."""
         if said := self.statements.restated(text):
             return [Move("claim", text, said)]
         if (supposed := self._supposed(text)) is not None:
@@ -274,7 +274,7 @@ class ClauseReader:
                 yield [Move("claim", text, said if verdict == "true" else denied(said))]
 
     def _statement(self, text: str) -> tuple[Said | None, bool]:
-        """And whether it took a guess at who is meant."""
+        """What one statement says, and whether it took a guess at who is meant."""
         read = self.statements.read
         if (said := read(text)) or not self._subjects:
             return said, False

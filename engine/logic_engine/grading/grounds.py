@@ -96,7 +96,7 @@ class GroundFinder:
         return self._with(formula, (), self.premises) is not None
 
     def least(self, formula: Expr, known: Grounds, cites: Collection[str]) -> Grounds:
-        """For a formula that follows."""
+        """Grounds with none to spare for a formula that is known to follow, preferring steps and what it cites."""
         if (near := self.near(formula, known, cites)) is not None:
             return near
         stated_first = sorted(self.premises, key=lambda premise: premise.is_assumption)

@@ -149,7 +149,7 @@ class Grid(NamedTuple):
 
 
 def grid_in(value: Any) -> Grid | None:
-    """From a header and rows, a list of objects, or objects by their row's name. Raises `ValueError`."""
+    """Reads a header with rows, a list of objects, or objects by their row's name. Raises `ValueError` if ragged."""
     parts = {plain(key): each for key, each in value.items()} if isinstance(value, dict) else {}
     header = next((parts[name] for name in ("header", "headers", "columns") if name in parts), None)
     if header is not None:

@@ -19,7 +19,7 @@ _NO_STEP = re.compile(r"^\$?\.|\[\*?\]|\.\*(?=\.|$)")
 
 
 class Pointer(NamedTuple):
-    """`rest` is what remains of `path` below the object at hand."""
+    """One `--map PART=PATH`. As a record is walked, `rest` is what remains of `path` below the object at hand."""
 
     part: str
     path: str
@@ -27,6 +27,8 @@ class Pointer(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """What the user says of a file's records: where their parts are, and what their labels mean."""
+
     pointers: tuple[Pointer, ...] = ()
     # From a label as the records have it, in lower case, to the one that is meant.
     labels: Mapping[str, str] = {}
@@ -131,7 +133,7 @@ class Keys:
         return found
 
     def look_at(self, names: Sequence[str]) -> Pair | None:
-        """Of two with one name, that of the inner record."""
+        """The first of these keys that is there, with its value. An inner record's key wins over an outer one's."""
         present = filter(self._names.__contains__, names)
         return next((pair for name in present for pair in reversed(self.left) if self._name(pair[0]) == name), None)
 
@@ -288,7 +290,7 @@ def _gathered(value: Any, path: str) -> Any:
 
 
 def _without(value: dict[str, Any], path: str) -> dict[str, Any]:
-    """What stands beside the path's end stays, to be reported as not read."""
+    """The object without what `path` leads to. All beside that stays, to be reported as not read."""
     key, rest = _step(value, path)
     left = {other: each for other, each in value.items() if other != key}
     if key is not None and rest and isinstance(inner := value[key], dict) and _step(inner, rest)[0] is not None:

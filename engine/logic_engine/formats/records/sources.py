@@ -30,7 +30,7 @@ def looks_like_records(text: str, origin: str = "", layout: Layout | None = None
 
 
 def values_in(text: str, origin: str, layout: Layout) -> list[Any]:
-    """`origin` names the file in errors."""
+    """Parses a file into one value for each record or row. `origin` names the file in errors."""
     if _is_json(text) or not _is_table(text, origin, layout):
         return _json_values(text, origin)
     try:
@@ -83,7 +83,7 @@ def _next_value(text: str, offset: int) -> int:
 
 
 def _is_table(text: str, origin: str, layout: Layout) -> bool:
-    """By its name, or by a first line with two headings that mean something."""
+    """Tells a table by its file's name, or by a first line with two headings that are known keys."""
     cells = re.split(r"[,;\t|]", text.lstrip()[:10_000].partition("\n")[0])
     return origin.lower().endswith((".csv", ".tsv")) or sum(_is_heading(cell, layout) for cell in cells) > 1
 
