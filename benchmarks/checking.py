@@ -20,6 +20,11 @@ for file in sorted(pathlib.Path(sys.argv[1]).iterdir()):
     output = z3.Z3_eval_smtlib2_string(context, "(reset)" + file.read_text())
     assert output.count("sat") == 2, output
 """
+_THROUGH_THE_API = """
+import logiclang, pathlib, sys
+texts = [file.read_text() for file in pathlib.Path(sys.argv[1]).iterdir()]
+assert all(report.results for report in logiclang.check_texts(texts, jobs=1))
+"""
 
 
 def _problem(seed: int) -> str:
@@ -75,15 +80,14 @@ def measure() -> Iterator[Ratio]:
         imports = cost_of(sys.executable, "-c", "import lark, z3", repeats=10)
         yield Ratio("One small file / importing lark and z3", one_file.seconds, imports.seconds, 2.5)
 
-        exports = _exports(thousand, work / "smtlib")
         one_job = cost_of_check(cache, thousand, "--jobs", "1", repeats=1)
-        for name, command in {
-            "the z3 command on each export": ("find", exports, "-type", "f", "-exec", BIN / "z3", "{}", ";"),
-            "one Z3 process on all exports": (sys.executable, "-c", _Z3_ALONE, exports),
-        }.items():
-            alone = cost_of(*command, repeats=1)
-            yield Ratio(f"1,000 files, one job / {name}", one_job.seconds, alone.seconds, 2)
-            yield Ratio("The same, in processor time", one_job.processor_seconds, alone.processor_seconds, 2)
+        exports = _exports(thousand, work / "smtlib")
+        z3_alone = cost_of(sys.executable, "-c", _Z3_ALONE, exports, repeats=1)
+        yield Ratio("1,000 files, one job / one Z3 process on their exports", one_job.seconds, z3_alone.seconds, 2)
+        api = cost_of(sys.executable, "-c", _THROUGH_THE_API, thousand, repeats=1).processor_seconds
+        yield Ratio("1,000 texts through check_texts / the same, processor time", api, z3_alone.processor_seconds, 0.7)
+        commands = cost_of("find", *sorted(exports.iterdir())[:50], "-exec", BIN / "z3", "{}", ";", repeats=1)
+        yield Ratio("A file among those / the z3 command on one", one_job.seconds / 1000, commands.seconds / 50, 0.5)
 
         two_jobs = cost_of_check(cache, thousand, "--jobs", "2", repeats=1)
         yield Ratio("1,000 files, two jobs / one job", two_jobs.seconds, one_job.seconds, 1 / 1.7)

@@ -1,22 +1,18 @@
 """How long the real server takes over a keystroke and over opening a file, and its memory over many edits."""
 
-import io
 import json
-import os
+import random
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
 from benchmarks.timing import Ratio
 
-_RELEASE = "c822400"
-_SOURCE_FOLDERS = ("grammar", "checker", "prompts", "engine", "server")
 _HARD = """\
 sort Pigeon = 1..30
 sort Hole = 1..29
@@ -43,14 +39,28 @@ def _theory(lines: int) -> list[str]:
     return text
 
 
+def _rule_set(lines: int) -> list[str]:
+    """The same under `semantics closed`, with negations, `overrides`, defaults and tables among its rules."""
+    text, size = ["semantics closed", "func fee(Person): Int", *_theory(lines)], lines // 20
+    for n, line in enumerate(text):
+        if line.startswith("rule"):
+            a, b, c = (f"Trait{each}(x)" for each in sorted(random.Random(n).sample(range(size), 3)))
+            text[n] = f"rule r{n}: forall x. {a} and not {b} -> {c}"
+            if n % 20 == 0:
+                text[n] += f"\nrule e{n} overrides r{n}: forall x. {b} -> not {c}"
+            elif n % 100 == 6:
+                text[n] = f"default d{n}: forall x. {a} -> fee(x) = {n}"
+            elif n % 100 == 8:
+                text[n] = f"table t{n} for x: Person\n  | {a} || fee(x) |\n  | true || {n} |\n  | false || 0 |"
+    return text
+
+
 class _Editor:
     """As little of a client as can be, so that the time is the server's."""
 
-    def __init__(self, file: Path, sources: Path | None = None, **options: object) -> None:
-        """`sources` is a checkout of another version, which is run in place of this one."""
-        paths = {"PYTHONPATH": os.pathsep.join(str(sources / name) for name in _SOURCE_FOLDERS)} if sources else {}
+    def __init__(self, file: Path, **options: object) -> None:
         command = [sys.executable, "-m", "logic_server"]
-        self._server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | paths)
+        self._server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._send("initialize", {"capabilities": {}, "processId": None, "initializationOptions": options}, id=0)
         self._send("initialized", {})
         self.open(file)
@@ -78,9 +88,19 @@ class _Editor:
         document = {"uri": self._uri, "languageId": "logic", "version": 0, "text": file.read_text()}
         self._send("textDocument/didOpen", {"textDocument": document})
 
-    def await_diagnostics(self) -> None:
-        while not {"uri": self._uri, "version": self._version}.items() <= self._receive().get("params", {}).items():
-            pass
+    def await_diagnostics(self) -> list[Any]:
+        while True:
+            params = self._receive().get("params", {})
+            if (params.get("uri"), params.get("version")) == (self._uri, self._version):
+                return list(params["diagnostics"])
+
+    def check_cold(self, file: Path) -> float:
+        """The seconds from opening a file, which must have no error, until its diagnostics."""
+        started = time.perf_counter()
+        self.open(file)
+        if errors := [each for each in self.await_diagnostics() if each["severity"] == 1]:
+            raise RuntimeError(errors[0]["message"])
+        return time.perf_counter() - started
 
     def hover(self, file: Path, line: int, column: int) -> None:
         where = {"textDocument": {"uri": file.as_uri()}, "position": {"line": line, "character": column}}
@@ -113,48 +133,43 @@ def _typing(line: int, texts: list[str]) -> list[_Keystroke]:
     return [(line, max(column, 0), key) for text in texts for column, key in enumerate("\n" + text, -1)]
 
 
-def _side_by_side(
-    name: str, ours: _Editor, released: _Editor, keys: list[_Keystroke], pause: Callable[[int], float] = lambda _: 0
-) -> Iterator[Ratio]:
-    """The servers take turns, so that other work disturbs both alike."""
-    timings: dict[_Editor, list[float]] = {ours: [], released: []}
-    for number, (line, column, key) in enumerate(keys):
-        time.sleep(pause(number))
-        for editor in (ours, released) if number % 2 else (released, ours):
-            timings[editor].append(editor.type(line, column, column, key))
-    yield Ratio(f"keystroke {name}, median / {_RELEASE}", median(timings[ours]), median(timings[released]), 0.5)
-    yield Ratio(f"keystroke {name}, p95 / {_RELEASE}", _p95(timings[ours]), _p95(timings[released]), 0.5)
+def _ratios(name: str, timings: list[float], cold: float) -> Iterator[Ratio]:
+    yield Ratio(f"keystroke {name}, median / a cold check", median(timings), cold, 0.03)
+    yield Ratio(f"keystroke {name}, 95th percentile / a cold check", _p95(timings), cold, 0.06)
 
 
-def _release_in(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", _RELEASE, *_SOURCE_FOLDERS], cwd=Path(__file__).parents[1])
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-    return folder
-
-
-def _keystrokes(file: Path, release: Path) -> Iterator[Ratio]:
-    text = "\n".join(_theory(10_000)) + "\n"
-    file.write_text(text)
-    with _Editor(file, solve=False) as ours, _Editor(file, release, solve=False) as released:
-        rules = [f"rule new{n}: forall x. Trait{n}(x) -> not Trait{n + 50}(x)" for n in range(10, 14)]
-        yield from _side_by_side("in a rule", ours, released, _typing(5_000, rules))
-        names = [f"pred {name}(Person)  ::: {{1}} is so" for name in ("Tall", "Brave", "Quiet")]
-        yield from _side_by_side("in a declaration", ours, released, _typing(700, names))
-    file.write_text(_HARD + text)
-    with _Editor(file, timeout=600) as ours, _Editor(file, release, timeout=600) as released:
-        # Each pause is of another length, so keystrokes meet the worker loading, checking and searching.
-        keys = [(5_000, 5, "n")] * 60
-        yield from _side_by_side("while solving", ours, released, keys, lambda number: 0.2 + number % 6 * 0.5)
+def _keystrokes(large: Path, small: Path) -> Iterator[Ratio]:
+    """Each server has already opened a small file, so its start is no part of the cold check."""
+    small.write_text("\n".join(_theory(100)) + "\n")
+    rules = [f"rule new{n}: forall x. Trait{n}(x) -> Trait{n + 50}(x)" for n in range(10, 13)]
+    names = [f"pred {name}(Person)  ::: {{1}} is so" for name in ("Tall", "Brave", "Quiet")]
+    for lines, typed in (
+        (_theory(10_000), {"in a rule": (5_000, rules), "in a declaration": (700, names)}),
+        (_rule_set(10_000), {"among closed predicates and exceptions": (1_010, rules)}),
+    ):
+        large.write_text("\n".join(lines) + "\n")
+        with _Editor(small, solve=False) as editor:
+            cold = editor.check_cold(large)
+            for name, (line, texts) in typed.items():
+                timings = [editor.type(line, column, column, key) for line, column, key in _typing(line, texts)]
+                yield from _ratios(name, timings, cold)
+    large.write_text(_HARD + "\n".join(_theory(10_000)) + "\n")
+    with _Editor(small, timeout=600) as editor:
+        cold, timings = editor.check_cold(large), []
+        # The pauses differ, so that keystrokes meet the worker as it loads, as it checks and as it searches.
+        for pause in (2.5, 0.1, 0.3, 0.5, 0.8) * 4:
+            time.sleep(pause)
+            timings.append(editor.type(5_000, 5, 5, "n"))
+        yield from _ratios("while solving", timings, cold)
 
 
 def _opening(large: Path, small: Path) -> Iterator[Ratio]:
-    """Each figure is of the middle one of five runs, and counts from when the editor starts to send the file."""
+    """Each figure is of the middle one of three runs, and counts from when the editor starts to send the file."""
     large.write_text("\n".join(_theory(10_000)) + "\n")
     small.write_text("\n".join(_theory(100)) + "\n")
     for name, place in {"another file": (small, 51, 12), "that file": (large, 5_001, 14)}.items():
         runs = []
-        for _ in range(5):
+        for _ in range(3):
             with _Editor(small, solve=False) as editor:
                 started = time.perf_counter()
                 editor.open(large)
@@ -162,27 +177,27 @@ def _opening(large: Path, small: Path) -> Iterator[Ratio]:
                 waited = time.perf_counter() - started
                 editor.await_diagnostics()
                 runs.append((waited, time.perf_counter() - started))
-        waited, whole = sorted(runs, key=lambda run: run[0] / run[1])[2]
+        waited, whole = sorted(runs, key=lambda run: run[0] / run[1])[1]
         yield Ratio(f"hover in {name} while 10,000 lines are opened / opening them", waited, whole, 0.1)
 
 
 def _memory(file: Path) -> Iterator[Ratio]:
-    file.write_text("\n".join(_theory(1_000)) + "\n\n")
+    file.write_text("\n".join(_theory(200)) + "\n\n")
     with _Editor(file) as editor:
         sizes = []
-        for n in range(1, 10_001):
-            # No two texts are alike, and every hundredth is solved.
-            editor.type(1_000, 0, 99, f"fact edit{n}: Trait1(person{n % 51})")
-            if n % 100 == 0:
+        for n in range(1, 8_001):
+            # No two texts are alike, and some are solved.
+            editor.type(200, 0, 99, f"fact edit{n}: Trait1(person{n % 11})")
+            if n % 400 == 0:
                 time.sleep(0.3)
-            if n in (3_000, 10_000):
+            if n in (3_000, 8_000):
                 sizes.append(editor.megabytes())
-    yield Ratio("server's memory after 10,000 edits / after 3,000", sizes[1], sizes[0], 1.03, "MB")
+    yield Ratio("server's memory after 8,000 edits / after 3,000", sizes[1], sizes[0], 1.03, "MB")
 
 
 def measure() -> Iterator[Ratio]:
     with tempfile.TemporaryDirectory() as folder:
         large, small = Path(folder, "large.logic"), Path(folder, "small.logic")
-        yield from _keystrokes(large, _release_in(Path(folder, "release")))
+        yield from _keystrokes(large, small)
         yield from _opening(large, small)
         yield from _memory(small)

@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from shutil import rmtree
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 BIN = Path(sys.executable).parent
+_ENOUGH_SECONDS = 2.0
+T = TypeVar("T")
 
 
 class Ratio(NamedTuple):
@@ -29,22 +31,32 @@ class Cost(NamedTuple):
     processor_seconds: float
 
 
-def best_time(work: Callable[[], object], repeats: int = 3) -> float:
-    """The least of several timings, which is the one that other work disturbed least."""
-    timings = []
+def _repeated(measure: Callable[[], T], repeats: int) -> Iterator[T]:
+    """Up to `repeats` measurements. A long one varies little, so no other starts once they have taken a while."""
+    started = time.perf_counter()
     for _ in range(repeats):
-        started = time.perf_counter()
+        yield measure()
+        if time.perf_counter() - started > _ENOUGH_SECONDS:
+            return
+
+
+def best_time(work: Callable[[], object], repeats: int = 3) -> float:
+    """The least processor time of several runs in this process, which is the one that other work disturbed least."""
+
+    def seconds() -> float:
+        started = time.process_time()
         work()
-        timings.append(time.perf_counter() - started)
-    return min(timings)
+        return time.process_time() - started
+
+    return min(_repeated(seconds, repeats))
 
 
 def cost_of(
     *command: str | Path, repeats: int = 3, env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)
 ) -> Cost:
     """The least cost of several runs of a command, whose exit status must be among `ok`."""
-    costs = []
-    for _ in range(repeats):
+
+    def cost() -> Cost:
         started = time.perf_counter()
         process = subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env={**os.environ, **(env or {})}
@@ -53,14 +65,16 @@ def cost_of(
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in ok:
             raise subprocess.CalledProcessError(process.returncode, command)
-        costs.append(Cost(time.perf_counter() - started, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime))
-    return min(costs)
+        return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+
+    return min(_repeated(cost, repeats))
 
 
 def cost_of_check(cache: Path, *arguments: str | Path, repeats: int = 3) -> Cost:
     """Of `logic-check` with the parser's tables in `cache`, as after any earlier run, but with no report there."""
-    costs = []
-    for _ in range(repeats):
+
+    def cost() -> Cost:
         rmtree(cache / "reports", ignore_errors=True)
-        costs.append(cost_of(BIN / "logic-check", *arguments, repeats=1, env={"LOGIC_CACHE_DIR": str(cache)}))
-    return min(costs)
+        return cost_of(BIN / "logic-check", *arguments, repeats=1, env={"LOGIC_CACHE_DIR": str(cache)})
+
+    return min(_repeated(cost, repeats))
