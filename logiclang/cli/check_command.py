@@ -69,9 +69,12 @@ def _check(requests: Sequence[Request], arguments: argparse.Namespace) -> tuple[
         output = import_module(f"logiclang.cli.reports.{settings.format}")
         reports = list(coming)
     strict = {request.path for request in requests if request.settings.strict}
+    unsolved = {request.path for request in requests if not request.settings.solve}
     failed = any(diagnostic.fails(report.path in strict) for report in reports for diagnostic in report.diagnostics)
     if settings.format == "text":
-        output.show(reports, failed)
+        output.show(reports, failed, unsolved)
+    elif settings.format == "junit":
+        print(output.render(reports, strict, unsolved))
     elif settings.format == "json":
         sys.stdout.writelines(output.pieces(reports))
     else:

@@ -44,7 +44,7 @@ func half(Real): Real
 MEMBERS = "closed pred Member(Person)\nclosed pred Guest(Person)\n"
 CELLS = {
     "n": [0, 1, 2, 3],
-    "m": [-2, 0, 0, 1, 5],
+    "m": [-2, -1, 0, 1, 3, 5],
     "w": [0, 0.5, -1.25, 3],
     "colour": ["red", "green", "blue"],
     "sent": ["2027-01-31", "2028-02-29"],
@@ -59,18 +59,18 @@ INPUTS = (
     ["O", "C", "not C", "colour = red", "colour in {red, blue}", "w > 0", "(exists b: Bag. weight(b) > 20)"],
 )
 LAYERS = [
-    ("", ["level = {int}", "level = 1"], ["level"], ["level != n"]),
-    ("", ["Free", "Free", "not Free"], [], ["Free", "not Free"]),
+    ("", ["level = n - 1", "level = mod({int}, 4)", "level = 1"], ["level"], ["level != n"]),
+    ("", ["Free", "Free", "Free", "not Free"], [], ["Free", "not Free"]),
     ("", ["Good", "not Good"], [], ["Good"]),
     ("forall c: Colour. ", ["rate(c) = ord(c) / 2", "rate(c) = {real}"], ["floor(rate(colour))"], ["rate(red) < w"]),
     ("forall x: Real. ", ["half(x) = x / 2"], ["round(half(w))"], []),
     (
         "forall b: Bag. ",
         ["charge(b) = weight(b) * ord(b)", "charge(b) = count(c: Bag. weight(c) > weight(b))", "charge(b) = {int}"],
-        ["sum(b: Bag. charge(b))", "max(b: Bag. charge(b))"],
+        ["sum(b: Bag. charge(b))", "sum(b: Bag. 1)", "max(b: Bag. charge(b))"],
         ["distinct(b: Bag. charge(b))"],
     ),
-    ("", ["fee = {int}", "fee = {int}", "fee = {real}"], ["fee"], []),
+    ("", ["fee = {int}"] * 5 + ["fee = {real}"], ["fee"], []),
     ("", ["total = {real}"], [], []),
 ]
 EXTRAS = [
@@ -152,12 +152,13 @@ def random_policy(generator):
     """A file, and the cells that its columns can have."""
     writer, lines, has_members = Writer(generator), [], generator.random() < 0.4
     for layer, (binder, heads, terms, conditions) in enumerate(LAYERS):
-        if generator.random() < 0.3:
+        # A rule about all numbers is slow for the solver, so few policies have one.
+        if generator.random() < (0.95 if "Real" in binder else 0.2):
             continue
         for number in range(generator.randint(1, 3)):
-            is_exception = number and generator.random() < 0.85
+            is_exception = number and generator.random() < 0.93
             label = f"r{layer}_{number}" + (f" overrides r{layer}_{number - 1}" if is_exception else "")
-            condition = "{condition} -> " if number or generator.random() < 0.15 else ""
+            condition = "{condition} -> " if number or generator.random() < 0.07 else ""
             lines.append(writer.filled(f"rule {label}: {binder}{condition}{generator.choice(heads)}"))
         writer.terms += terms
         writer.conditions += conditions
@@ -167,12 +168,12 @@ def random_policy(generator):
     semantics = "semantics closed\n" if has_members and generator.random() < 0.3 else ""
     cells = {f"given {name}": values for name, values in CELLS.items()}
     cells |= {"given Member(ann)": [True, False]} if has_members else {}
-    cells |= {"given fee": [2, *[None] * 5], "given Free": [True, False, *[None] * 9]}
+    cells |= {"given fee": [2, *[None] * 14], "given Free": [True, False, *[None] * 18]}
     return semantics + DECLARATIONS + MEMBERS * has_members + "\n".join(lines) + "\n", cells
 
 
 def random_case(generator, cells):
-    blank_share = generator.choice([0, 0, 0.1, 0.3])
+    blank_share = generator.choice([0, 0, 0.05, 0.2])
 
     def cell(values):
         return None if generator.random() < blank_share else generator.choice(values)
@@ -214,5 +215,5 @@ def compare(seed, cases, *, is_quick):
 if __name__ == "__main__":
     wanted, seed, total = int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Counter()
     while total["computed"] < wanted:
-        total += compare(seed := seed + 1, 40, is_quick=True)
+        total += compare(seed := seed + 1, 100, is_quick=True)
         print(seed, dict(total), flush=True)

@@ -10,9 +10,10 @@ from logic_engine.evidence.results import show_answer
 from logiclang.cli.terminal import printable
 
 
-def render(reports: Sequence[Report], strict: Container[str]) -> str:
+def render(reports: Sequence[Report], strict: Container[str], unsolved: Container[str] = ()) -> str:
+    """`strict` has the paths whose warnings fail, and `unsolved` those that got only static checks."""
     root = Element("testsuites", name="logic-check")
-    root.extend(_suite(report, report.path in strict) for report in reports)
+    root.extend(_suite(report, report.path in strict, report.path in unsolved) for report in reports)
     _count(root)
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}'
@@ -24,7 +25,7 @@ def _count(element: Element) -> None:
     element.set("errors", "0")
 
 
-def _suite(report: Report, strict: bool) -> Element:
+def _suite(report: Report, strict: bool, is_unsolved: bool) -> Element:
     path = printable(report.path)
     suite = Element("testsuite", name=path)
     others = [diagnostic for diagnostic in report.diagnostics if diagnostic.code != "expectation"]
@@ -33,6 +34,9 @@ def _suite(report: Report, strict: bool) -> Element:
         _fail(case, failing[0].code, failing[0].message, _lines(path, others))
     elif others:
         SubElement(case, "system-out").text = printable("\n".join(_lines(path, others)))
+    if is_unsolved:
+        skipped = SubElement(suite, "testcase", name="(questions)", classname=path)
+        SubElement(skipped, "skipped", message="Solving is off, so no question was answered.")
     for result in report.results:
         case = SubElement(suite, "testcase", name=printable(result.name), classname=path)
         if result.passed is False:

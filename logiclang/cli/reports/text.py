@@ -1,7 +1,7 @@
 """`--format text`: each diagnostic with its source lines."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.cells import cell_len
@@ -22,11 +22,12 @@ _MAX_QUOTED_WIDTH = 160
 _TERMINAL = console()
 
 
-def show(reports: Sequence[Report], failed: bool) -> None:
+def show(reports: Sequence[Report], failed: bool, unsolved: Collection[str]) -> None:
+    """Prints each diagnostic and then a summary. `unsolved` has the paths of the files that got only static checks."""
     for report in reports:
         if report.diagnostics:
             _TERMINAL.print(diagnostics_text(report))
-    _TERMINAL.print(_summary(reports, failed))
+    _TERMINAL.print(_summary(reports, failed, len(unsolved)))
 
 
 @contextmanager
@@ -86,7 +87,7 @@ def _clipped(text: str) -> str:
     return text if len(text) <= width else f"{text[:width]}…"
 
 
-def _summary(reports: Sequence[Report], failed: bool) -> Text:
+def _summary(reports: Sequence[Report], failed: bool, unsolved: int) -> Text:
     results = [result for report in reports for result in report.results]
     expected = [result for result in results if result.expected is not None]
     severities = Counter(diagnostic.severity for report in reports for diagnostic in report.diagnostics)
@@ -96,4 +97,8 @@ def _summary(reports: Sequence[Report], failed: bool) -> Text:
     parts += [counted(severities[severity], severity) for severity in _COLOURS if severities[severity]] or [
         "no problems"
     ]
-    return Text(f"Checked {counted(len(reports), 'file')}: {', '.join(parts)}.", "bold red" if failed else "bold green")
+    summary = f"Checked {counted(len(reports), 'file')}: {', '.join(parts)}."
+    if unsolved:
+        where = "" if unsolved == len(reports) else f" for {counted(unsolved, 'file')}"
+        summary += f" Solving is off{where}, so no question, `expect` or plan was tried{' there' if where else ''}."
+    return Text(summary, "bold red" if failed else "bold green")

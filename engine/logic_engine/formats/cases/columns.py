@@ -163,7 +163,7 @@ class Headings:
                 return MemberName(sort)
         if sort_meant := self._list_named(heading):
             raise CellError(
-                f"It names a list. Give a row for each `{sort_meant.name}`, under one `id`, or in JSON an array of objects."
+                f"It names a list. Give a row for each `{sort_meant.name}`, under one `id`, or a JSON array."
             )
         return None
 

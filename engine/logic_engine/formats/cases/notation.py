@@ -25,8 +25,8 @@ _USUAL = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,2})?")
 _FRACTION = re.compile(r"[0-9]+/0*[1-9][0-9]*")
 # From 12 digits on, a spreadsheet saves a number in this form whatever its format, and rounds it.
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]+)?[eE](-[0-9]{1,2}|\+?(0?[0-9]|10))")
-_LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"})
-_LOOKALIKES |= str.maketrans("０１２３４５６７８９．，％", "0123456789.,%")
+# Dashes, narrow spaces, a curly apostrophe, and the wide forms of East Asian keyboards.
+_LOOKALIKES = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019０１２３４５６７８９．，％", "--   '0123456789.,%")
 # A sign such as `$`, `US$` or `€`, or the name of a currency that has none. A cent sign is a unit, and not among them.
 _CURRENCY = r"[A-Z]{0,3}(?!¢)\p{Sc}|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|kr\.?|zł|Kč"
 _AMOUNT = regex.compile(
