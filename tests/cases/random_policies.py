@@ -148,7 +148,7 @@ class Writer:
         return self.filled(self.choice(forms[kind]), depth - 1)
 
 
-def random_policy(generator):
+def random_policy(generator, has_doubts):
     """A file, and the cells that its columns can have."""
     writer, lines, has_members = Writer(generator), [], generator.random() < 0.4
     for layer, (binder, heads, terms, conditions) in enumerate(LAYERS):
@@ -163,6 +163,12 @@ def random_policy(generator):
         writer.terms += terms
         writer.conditions += conditions
     lines += map(writer.filled, generator.sample(EXTRAS, 2) + generator.sample(WITH_MEMBERS, 2 * has_members))
+    if has_doubts:
+        assumed = {"rule": "assume", "default": "assume default"}
+        for index in generator.sample(range(len(lines)), 2):
+            keyword, _, rest = lines[index].partition(" ")
+            lines[index] = f"{assumed[keyword]} {rest}"
+        lines.append(writer.filled("rule {condition} -> Free\n  alternative {condition} -> Free"))
     asked = generator.sample(QUERIES, 3) + generator.sample(ABOUT_MEMBERS, has_members)
     lines += (f"query q{number}: {writer.filled(query)}" for number, query in enumerate(asked))
     semantics = "semantics closed\n" if has_members and generator.random() < 0.3 else ""
@@ -182,14 +188,14 @@ def random_case(generator, cells):
     return {name: cell(values) for name, values in cells.items()} | {"bags": bags}
 
 
-def compare(seed, cases, *, is_quick):
+def compare(seed, cases, *, is_quick, has_doubts=False):
     """Asserts that each computed answer of one policy is the solver's, and counts what came of its cases.
 
     With `is_quick`, Z3 keeps the rules from row to row. Otherwise each answer is found as a check finds it.
     """
     generator = random.Random(seed)
     while True:
-        text, cells = random_policy(generator)
+        text, cells = random_policy(generator, has_doubts)
         file = check(Source("policy.logic", text), no_includes)
         if not any(CODES[each.code].is_static_error for each in file.diagnostics):
             break
@@ -208,7 +214,10 @@ def compare(seed, cases, *, is_quick):
                 tally["undecided answers"] += 1
             elif isinstance(step, CaseAnswer):
                 assert step.answer == computed[step.name].answer, f"{seed}\n{text}\n{row}\n{step}\n{computed}"
+                assert computed[step.name].doubt or not step.doubt, f"{seed}\n{text}\n{row}\n{step}"
                 tally["equal answers"] += 1
+                tally["doubts"] += bool(step.doubt)
+                tally["needless doubts"] += bool(computed[step.name].doubt and not step.doubt)
     return tally
 
 

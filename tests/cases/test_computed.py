@@ -110,3 +110,25 @@ def test_work_that_nothing_could_stop_is_left_to_the_solver():
 def test_names_that_are_python_stay_names():
     text = "sort S = {`__import__('os')`, BLANK}\nconst `values[0]`: S\nquery q: value `values[0]`"
     assert computed(text, {"given values[0]": "__import__('os')"}) == [{"q": "__import__('os')"}]
+
+
+def test_an_answer_names_the_assumptions_that_it_needs_and_no_others():
+    file = checked("""
+        const wage, tips, rent: Int
+        closed pred Member
+        assume default no_tips: tips = 0
+        assume default no_rent: rent = 0
+        assume everyone: Member
+        query income: value wage + tips
+        query fee: value (if Member then 0 else 5)
+    """)
+    table = CaseTable(file, [{"wage": 9, "tips": None}, {"wage": 9, "tips": 1}])
+    answerer = ComputedAnswerer(file.theory, file.theory.questions, table.inputs, "auto")
+    blank, filled = ([each.doubt for each in answerer.answers(case).values()] for case in table)
+    assert blank[0] == "`income` is `9` with the assumption `no_tips`."
+    assert filled == ["", "`fee` is `0` with the assumption `everyone`, and `5` with none."]
+
+
+def test_no_doubt_is_lost_in_random_policies():
+    tally = sum((compare(seed, 8, is_quick=False, has_doubts=True) for seed in range(201, 206)), Counter())
+    assert tally["doubts"] > tally["needless doubts"]

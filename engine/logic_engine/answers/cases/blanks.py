@@ -69,6 +69,14 @@ def same_individual(first: object, second: object) -> Any:
     return BLANK if isinstance(first, str) and isinstance(second, str) and first != second else first == second
 
 
+def look_up(values: Mapping[Hashable, Any], args: Hashable, otherwise: object) -> Any:
+    """The value of a symbol at arguments that may be blank."""
+    try:
+        return values.get(args, otherwise)
+    except NeedsSearchError:
+        return BLANK
+
+
 def quotient(dividend: Any, divisor: Any) -> Any:
     return BLANK if dividend is BLANK or divisor is BLANK or not divisor else Fraction(dividend, divisor)
 
@@ -110,12 +118,14 @@ def bounded(number: Any) -> Any:
     return number
 
 
-def kept_within(sort: Sort) -> Callable[[Any], Any]:
+def kept_within(sort: Sort, passes_blanks: bool) -> Callable[[Any], Any]:
     """Passes on the values that a term of this sort can have. Any other, such as 2.5 for an `Int`, is a conflict."""
     members: Collection[object] | None = frozenset(sort.members) if isinstance(sort.members, tuple) else sort.members
 
     def kept(value: Any) -> Any:
         if value is BLANK:
+            if passes_blanks:
+                return value
             raise NeedsSearchError
         whole = int(value) if sort.is_integer else value
         if whole != value or (members is not None and whole not in members):

@@ -15,7 +15,7 @@ conflict. Where it cannot tell, it gives no answer, and the row goes to a solver
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations, count
 from typing import TYPE_CHECKING, Any, assert_never
@@ -30,7 +30,7 @@ from logic_checker.sorts import BOOL, INT, REAL, Sort
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.cases import blanks
 from logic_engine.answers.cases.blanks import STRANGER, NeedsSearchError, kept_within, lifted
-from logic_engine.answers.cases.premises import switches, with_columns
+from logic_engine.answers.cases.premises import Change, change_switch, switches, with_changes, with_columns
 from logic_engine.evidence.case_tables import Input
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ if TYPE_CHECKING:
 else:
     from quicktions import Fraction
 
-# From a case's `values` and `members` to the value of each formula or term that was asked for.
-CompiledRules = Callable[[Sequence[Any], Mapping[Sort, Sequence[str]]], Sequence[Any]]
+# From a case's `values` and `members`, and the numbers of the changes to make, to the value of all that was asked for.
+CompiledRules = Callable[[Sequence[Any], Mapping[Sort, Sequence[str]], Container[int]], Sequence[Any]]
 
 # The turns of loops for one row. It runs outside a worker, where nothing could stop it.
 _MAX_STEPS = 2_000_000
@@ -51,16 +51,20 @@ _SWITCH_SOURCE = {"yes": "({} is True)", "no": "({} is False)", "filled": "({} i
 
 
 def compile_rules(
-    theory: Theory, question: Question, inputs: Sequence[Input], asked: Sequence[Expr]
+    theory: Theory, question: Question, inputs: Sequence[Input], asked: Sequence[Expr], changes: Sequence[Change] = ()
 ) -> CompiledRules | None:
     """A function that computes `asked` under the `given` and `without` lines of `question`, or none if no row could be.
 
     The function raises `NeedsSearchError` for a row that it cannot settle, and gives `BLANK` for what a row leaves
     open. For a `which`, it gives pairs of a candidate and its truth value.
+
+    With `changes`, each call may make some of them, to find out whether an answer depends on a doubtful premise. That
+    only asks which values are still forced, so the function then raises only for a conflict that is certain.
     """
-    program = theory.program(with_columns(question, dict(enumerate(inputs))))
+    program = with_changes(theory, changes).program(with_columns(question, dict(enumerate(inputs))))
     try:
-        return _Compiler(program, inputs, question.members).function(asked)
+        expressions = _Expressions(program, inputs, question.members, len(changes))
+        return _Compiler(program, expressions, is_lenient=bool(changes)).function(asked)
     # The last three are how Python refuses source that is nested too deeply.
     except (NeedsSearchError, SyntaxError, RecursionError, MemoryError):
         return None
@@ -69,8 +73,9 @@ def compile_rules(
 class _Expressions:
     """Writes formulas and terms as Python expressions. It raises `NeedsSearchError` for one that cannot be computed."""
 
-    def __init__(self, program: Program, inputs: Sequence[Input], own_members: Sequence[Symbol]) -> None:
+    def __init__(self, program: Program, inputs: Sequence[Input], own_members: Sequence[Symbol], changes: int) -> None:
         self._program = program
+        self._changes = {change_switch(number).symbol: number for number in range(changes)}
         self._own_members = own_members
         self._cells = {
             term.symbol: (number, kind)
@@ -169,13 +174,19 @@ class _Expressions:
             number, kind = self._cells[symbol]
             cell = f"values[{number}].get({self.key(term.args)})" if term.args else f"values[{number}]"
             return _SWITCH_SOURCE[kind].format(cell)
+        if symbol in self._changes:
+            self.reads_row = True
+            return f"({self._changes[symbol]} in changes)"
         if is_name(term):
             return self.constant(symbol.name)
         if symbol in self.settled:
             return self.name("v", symbol)
+        table, otherwise = self.name("t", symbol), "False" if symbol in self._program.closed else "BLANK"
         if symbol in self.on_demand:
-            return f"{self.name('t', symbol)}({', '.join(map(self.source, term.args))})"
-        return f"{self.name('t', symbol)}.get({self.key(term.args)}, {symbol not in self._program.closed and 'BLANK'})"
+            return f"{table}({', '.join(map(self.source, term.args))})"
+        if all(isinstance(arg, Var) or is_name(arg) for arg in term.args):
+            return f"{table}.get({self.key(term.args)}, {otherwise})"
+        return f"look_up({table}, {self.key(term.args)}, {otherwise})"
 
     def _operation(self, expr: Op) -> str:
         op, args = expr.op, expr.args
@@ -210,7 +221,8 @@ class _Expressions:
             case "ord":
                 sort = sort_of(args[0]).root
                 places = {member: place for place, member in enumerate(sort.members or (), 1)}
-                return f"{f'o{self.domain(sort)}' if sort.is_extensible else self.constant(places)}[{parts[0]}]"
+                table = f"o{self.domain(sort)}" if sort.is_extensible else self.constant(places)
+                return f"look_up({table}, {parts[0]}, BLANK)"
             case _:
                 raise ValueError(f"`{op}` speaks of all situations, and has no value in one")
 
@@ -274,9 +286,10 @@ class _Expressions:
 class _Compiler:
     """Writes the statements. What no row can change, such as a table of prices, is computed only once."""
 
-    def __init__(self, program: Program, inputs: Sequence[Input], own_members: Sequence[Symbol]) -> None:
+    def __init__(self, program: Program, expressions: _Expressions, *, is_lenient: bool) -> None:
         self._program = program
-        self._expressions = _Expressions(program, inputs, own_members)
+        self._expressions = expressions
+        self._is_lenient = is_lenient
         self._defining: dict[Symbol, list[Stated]] = defaultdict(list)
         self._constraints: list[Rule] = []
         for premise, rule in program.rules:
@@ -310,7 +323,7 @@ class _Compiler:
             f"steps = {once}",
             f"if steps > {_MAX_STEPS}: raise NeedsSearchError",
             *self._once,
-            "def answer(values, members):",
+            "def answer(values, members, changes):",
             *_indented(expressions.list_lines),
             f"    steps = {for_each_row}",
             f"    if {' or '.join([f'steps > {_MAX_STEPS}', *refusals])}: raise NeedsSearchError",
@@ -354,7 +367,8 @@ class _Compiler:
             lines = [f"c{table} = {{}}" for table in tables]
             lines += [line for symbol in group for _, rule in self._defining[symbol] for line in self._concluding(rule)]
             yield from _until_unchanged(tables, lines) if is_recursive else lines
-            yield from (f"if c{table}: settle({table}, c{table}, is_recursive={is_recursive})" for table in tables)
+            for table in () if self._is_lenient else tables:
+                yield f"if c{table}: settle({table}, c{table}, is_recursive={is_recursive})"
         for symbol in (each for each in group if not each.params):
             yield f"{self._expressions.name('v', symbol)} = {self._expressions.source(Apply(symbol))}"
             self._expressions.settled.add(symbol)
@@ -385,8 +399,8 @@ class _Compiler:
 
     def _checking(self, rule: Rule) -> Iterator[str]:
         holds = formulas.implication(rule.condition, rule.head)
-        source = self._expressions.source
-        yield from self._for_those_named(rule, lambda: f"if {source(holds)} is not True: raise NeedsSearchError")
+        source, fails = self._expressions.source, "is False" if self._is_lenient else "is not True"
+        yield from self._for_those_named(rule, lambda: f"if {source(holds)} {fails}: raise NeedsSearchError")
 
     def _for_those_named(self, rule: Rule, statement: Callable[[], str]) -> Iterator[str]:
         """A rule need only hold of those with names, since one situation with nobody else shows that it can."""
@@ -405,7 +419,7 @@ class _Compiler:
         return (
             value
             if _always_fits(rule)
-            else f"{self._expressions.constant(kept_within(_sort_of_subject(rule)))}({value})"
+            else f"{self._expressions.constant(kept_within(_sort_of_subject(rule), self._is_lenient))}({value})"
         )
 
     def _is_better_on_demand(self, symbol: Symbol) -> bool:
@@ -425,7 +439,7 @@ class _Compiler:
         body = []
         for param, sort in zip(params, symbol.params, strict=True):
             if sort.is_closed and sort.is_integer:
-                body.append(f"{expressions.constant(kept_within(sort))}({param})")
+                body.append(f"{expressions.constant(kept_within(sort, False))}({param})")
             elif sort.is_open:
                 body.append(f"if {param} is STRANGER: return BLANK")
         body.append(f"found = {(is_closed and 'False') or 'BLANK'}")
@@ -437,7 +451,7 @@ class _Compiler:
         expressions.on_demand.add(symbol)
         # Each row gets the function anew, so that what it remembers does not grow with the table.
         expressions.reads_row = True
-        yield from ["@cache", f"def {expressions.name('t', symbol)}({', '.join(params)}):"]
+        yield from ["@lifted", "@cache", f"def {expressions.name('t', symbol)}({', '.join(params)}):"]
         yield from _indented([*body, "return found"])
 
 

@@ -7,7 +7,7 @@ condition. It becomes rules about switches, which each row then sets: `filled ->
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from logic_checker.formulas import Apply, Expr, Op, Symbol, Var, conjunction, for_all, negation, sort_of
 from logic_checker.premises import Premise
@@ -43,6 +43,30 @@ def with_columns(question: Question, inputs: Mapping[int, Input]) -> Question:
             yield Premise(f"`{kind} {number}", for_all(variables, Op("->", (switch[kind], head))), "", question.place)
 
     return replace(question, givens=(*question.givens, *(rule for each in inputs.items() for rule in rules(*each))))
+
+
+class Change(NamedTuple):
+    """One way to doubt a premise: read it as `reading`, or if that is `None`, leave it out."""
+
+    premise: Premise
+    reading: Expr | None
+
+
+def change_switch(number: int) -> Apply:
+    """The hidden atom that holds where the change with this number is made."""
+    return Apply(Symbol("pred", f"`change {number}", (), BOOL, is_hidden=True))
+
+
+def with_changes(theory: Theory, changes: Sequence[Change]) -> Theory:
+    """The theory in which each change is made just where its switch is on."""
+
+    def switched(premise: Premise) -> Premise:
+        own = [(change_switch(number), each.reading) for number, each in enumerate(changes) if each.premise is premise]
+        as_written = Op("->", (conjunction(negation(switch) for switch, _ in own), premise.formula))
+        otherwise = (Op("->", (switch, reading)) for switch, reading in own if reading)
+        return replace(premise, formula=conjunction([as_written, *otherwise])) if own else premise
+
+    return replace(theory, premises=tuple(map(switched, theory.premises))) if changes else theory
 
 
 class CasePremises:
