@@ -1,14 +1,20 @@
 """Long texts, and statements that do not pair off with sentences."""
 
+import json
+import re
+import shutil
 import signal
 import subprocess
+import tomllib
+from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 from logic_engine.runtime.errors import LogicError
-from scripted_endpoint import HANG, ScriptedEndpoint, Status
-from support import BIN, answers, checked, codes, needs_posix, run, solved
+from scripted_endpoint import HANG, ScriptedEndpoint, Status, cut_off
+from support import BIN, ROOT, answers, checked, codes, needs_posix, run, solved
 
 COUNTS = "## Counts\n# The answer is 7.\n" + "".join(f"::: Count {n}, roughly.\n" for n in range(130))
 
@@ -35,6 +41,13 @@ def test_a_failure_keeps_the_sections_before_it_and_the_next_run_sees_them(trans
     assert "401" in result.failure
     server = translated(text, Status(401))[2]
     assert "fact p1: Near(0)  ::: Count 0" in server.prompts[0] and "S1 (premise): Count 60" in server.prompts[0]
+
+
+def test_a_section_whose_reply_is_cut_off_is_asked_for_in_halves(translated):
+    replies = "pred Near(Int)", cut_off("S1: Near("), counts(0, 30), counts(30, 60), counts(60, 120), counts(120, 130)
+    _, result, server = translated(COUNTS, *replies, heeds_warnings=False, offers_missing=False)
+    assert "S1 to S30," in server.prompts[2] and "S31 to S60," in server.prompts[3]
+    assert (result.translated, result.failure, len(server.requests[2]["messages"])) == (130, "", 4)
 
 
 @needs_posix
@@ -165,3 +178,36 @@ def test_a_conflict_in_the_source_stays_in_the_file_with_both_passages(translate
     (note,) = result.findings
     for said in (note.message, text.partition("# Finding: ")[2]):
         assert "“| Abroad | 9 |”" in said and "“A letter that goes abroad costs 8.”" in said and "zone = abroad" in said
+
+
+@pytest.mark.parametrize(
+    ("revision", "count"), [("S2: overrides S1", 1), ("S2: background", 1), ("S2: zone = abroad -> price = 9", 0)]
+)
+def test_a_conflict_that_the_model_overrules_is_still_reported(translated, revision, count):
+    text, result, _ = translated(POSTAGE, TABLED, revision, "No change.")
+    assert text.count("The model has chosen") == sum("has chosen" in each.message for each in result.findings) == count
+
+
+def test_a_review_takes_in_the_rows_of_a_table(translated):
+    text = translated(POSTAGE, TABLED, "No change.")[0]
+    server = translated(text, "S1: same\nS2: same\nS3: same", "Q1: unknown", review=True)[2]
+    assert "sentence: | Abroad | 9 | (a line under: | Zone | Price |)" in server.prompts[0]
+
+
+def test_a_recorded_document_and_its_cases(tmp_path):
+    recorded = tomllib.loads(Path(__file__).with_name("courier.toml").read_text(encoding="utf-8"))
+    shutil.copy(ROOT / "examples" / "courier.md", tmp_path)
+    (tmp_path / "stories.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in recorded["cases"]))
+    with ScriptedEndpoint(*(each["reply"] for each in recorded["requests"])) as server:
+        made = run("logic", "translate", "courier.md", *server.flags, cwd=tmp_path)
+        arguments = "courier.logic", "--cases", "stories.jsonl", "--format", "json", *server.flags
+        ran = run("logic", "run", *arguments, cwd=tmp_path)
+    asked = zip(recorded["requests"], server.prompts, strict=True)
+    assert [each["asks"] for each, prompt in asked if each["asks"] not in prompt] == []
+    (note,) = [line for line in made.stderr.splitlines() if ": note: " in line]
+    assert made.returncode == 0 and "costs 2% of its declared value.”" in note and "costs a flat €12.”" in note
+    source, text = ((tmp_path / f"courier.{ending}").read_text(encoding="utf-8") for ending in ("md", "logic"))
+    assert not Counter(re.findall(r"\w+", source)) - Counter(re.findall(r"\w+", text))
+    assert [[each["passed"] for each in case["results"]] for case in json.loads(ran.stdout)["cases"]] == [
+        [True] * 2
+    ] * 5

@@ -46,7 +46,7 @@ def _requested_tasks(checked: Checked, request: Request) -> list[Task]:
     if request.settings.audit and request.settings.solve and not checked.has_static_error:
         from logic_engine.audit.tasks import audit_tasks
 
-        tasks += audit_tasks(checked, request.settings)
+        tasks += audit_tasks(checked, request.settings, with_idleness=request.audits_idleness)
     return tasks
 
 

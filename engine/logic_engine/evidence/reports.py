@@ -27,6 +27,8 @@ class Request:
     only: str | None = None
     # By `time.monotonic`, when all the tasks must have ended. Those that are left then are given up.
     deadline: float = float("inf")
+    # Whether an audit also looks for dead and redundant premises, which takes most of its time.
+    audits_idleness: bool = True
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from logic_engine.translation.feedback import Feedback, findings_of, with_warnin
 from logic_engine.translation.guesses import with_harmless_guesses
 from logic_engine.translation.options import Options
 from logic_engine.translation.proposals import Proposal, by_name, read_proposal, within_its_rights
-from logic_engine.translation.requests import Brief
+from logic_engine.translation.requests import Brief, Instalment, is_cut_off
 from logic_engine.translation.slots import Declaration, Reading, Slot, open_slots
 from logic_engine.translation.versions import Version, salvaged
 from logic_grammar import syntax
@@ -44,6 +44,8 @@ class ModelTranslator:
         self._draft, self._chat, self._workers, self._options = draft, DiscardableChat(chat), workers, options
         self._progress, self._keep = progress, keep
         self._slots = _slots_of(draft)
+        # That of the first sample.
+        self._feedback = Feedback()
         self.brief = Brief(draft.checked, self._slots, options.prompts)
 
     def translate(self) -> None:
@@ -76,23 +78,36 @@ class ModelTranslator:
         notes: dict[Slot, str] = {}
         if options.rounds and not error:
             version, notes = with_harmless_guesses(version, self._analyzed)
-        _apply(draft, version, [*vote.doubts.items(), *notes.items()])
+        _apply(draft, version, [*vote.doubts.items(), *notes.items()], list(self._feedback.overruled(version)))
 
     def _refined(self, sample: int, agreed: Sequence[Declaration] = ()) -> tuple[Version | None, ModelError | None]:
         """The best version, and how the model failed, if it did."""
-        draft, options, prompts, sections = self._draft, self._options, self._options.prompts, self.brief.sections
+        draft, options, prompts = self._draft, self._options, self._options.prompts
         messages = self.brief.opening(agreed, options.assumptions)
-        # The sections that are still to be asked for.
-        waiting = list(sections) if self.brief.is_long else []
-        proposal, feedback, best, revisions = Proposal(), Feedback(), None, 0
+        # The sections that have been asked for, and those that are still to be.
+        asked: list[Instalment] = []
+        waiting = list(self.brief.sections) if self.brief.is_long else []
+        proposal, feedback, best, revisions = Proposal(), Feedback() if sample else self._feedback, None, 0
         of_sample = f", sample {sample + 1} of {options.samples}" if options.samples > 1 else ""
         subject = f"{'the vocabulary of ' * self.brief.is_long}{counted(len(self._slots), 'sentence')}"
         self._progress(f"Asking the model for {subject}{of_sample}")
+        errors = ""
+
+        def next_section() -> Message:
+            asked.append(section := waiting.pop(0))
+            doing = f"Section {len(asked)} of {len(asked) + len(waiting)}{of_sample}"
+            self._progress(f"{doing}: {section.title or counted(len(section.slots), 'sentence')}")
+            return prompts.message("section", sentences=section.names, errors=errors)
+
         while True:
             try:
                 reply = self._chat.complete(messages, sample)
             except ModelError as error:
-                return best, error
+                if not (is_cut_off(error) and asked and not revisions and (halves := asked.pop().halves())):
+                    return best, error
+                waiting[:0] = halves
+                messages[-1] = next_section()
+                continue
             revised = self._allowed(read_proposal(reply, self._slots, proposal), agreed)
             if best and revisions and revised == proposal:
                 break
@@ -109,17 +124,14 @@ class ModelTranslator:
                 _apply(so_far := draft.copy(), best)
                 self._keep(so_far)
             listed = "\n".join(f"- {fault}" for fault in faults[:_MAX_FAULTS])
-            request = prompts.render("refine", faults=listed)
             if waiting:
-                section = waiting.pop(0)
-                doing = f"Section {len(sections) - len(waiting)} of {len(sections)}{of_sample}"
-                self._progress(f"{doing}: {section.title or counted(len(section.slots), 'sentence')}")
                 errors = prompts.render("mend", faults=listed) if faults and options.rounds else ""
-                request = prompts.render("section", sentences=section.names, errors=errors)
+                request = next_section()
             else:
                 revisions += 1
                 self._progress(f"Revision {revisions}{of_sample}: {counted(len(faults), 'doubt')} to look at")
-            messages += [Message("assistant", reply), Message("user", request)]
+                request = prompts.message("refine", faults=listed)
+            messages += [Message("assistant", reply), request]
         return best, _failure(proposal, best, reply)
 
     def _allowed(self, proposal: Proposal, agreed: Sequence[Declaration]) -> Proposal:
@@ -188,24 +200,32 @@ def _without_options(source: Source, blocks: Iterable[Block]) -> Iterator[Remark
             yield Remark(place, "This choice has no options. Write each on an indented line: `A ::: text`.")
 
 
-def _apply(draft: Draft, version: Version, doubts: Iterable[tuple[Slot, str]] = ()) -> None:
+def _apply(
+    draft: Draft,
+    version: Version,
+    doubts: Iterable[tuple[Slot, str]] = (),
+    overruled: Sequence[tuple[Slot, list[str]]] = (),
+) -> None:
     """Writes the version into the draft. What the audit still finds is in the source itself, and is written down."""
 
     def remarks(messages: Iterable[tuple[Slot, str]]) -> tuple[Remark, ...]:
         return tuple(Remark(draft.source.place(slot.english_span), message) for slot, message in messages)
 
-    notes, findings = [item for item in doubts if item[0] in version.readings], findings_of(version)
+    notes, found = [item for item in doubts if item[0] in version.readings], findings_of(version)
     for warning in version.warnings:
         slot = next(part for part in (*version.culprits(warning), *version.readings) if isinstance(part, Slot))
-        notes.append((slot, f"{' '.join(findings.get(warning, [warning.message]))} [{warning.code}]"))
-    notes += [(next(iter(version.readings)), message) for message in version.unchecked]
+        notes.append((slot, f"{' '.join(found.get(warning, [warning.message]))} [{warning.code}]"))
+    notes += [(slot, " ".join(finding)) for slot, finding in overruled]
+    lost = [f"Left out: {each}" for each in version.errors if each.startswith(("The assumption", "The query"))]
+    notes += [(slot, message) for slot in list(version.readings)[:1] for message in (*lost, *version.unchecked)]
     draft.proposal, layer = version.proposal, version.layer
-    if findings:
-        comments = tuple(
-            f"{'Finding:' if not at else '-'} {line}" for each in findings.values() for at, line in enumerate(each)
+    if findings := [*found.values(), *(finding for _, finding in overruled)]:
+        comments = (
+            line for first, *rest in findings for line in (f"Finding: {first}", *(f"- {each}" for each in rest))
         )
-        draft.proposal = replace(draft.proposal, comments=comments)
-        layer = salvaged(draft.proposal, [*version.readings, *version.left], draft.checked, draft.loader).layer
+        draft.proposal = replace(draft.proposal, comments=tuple(comments))
+        slots = sorted({*version.readings, *version.left}, key=lambda slot: slot.span)
+        layer = salvaged(draft.proposal, slots, draft.checked, draft.loader).layer
     translated = sum(slot.kind != "question" for slot in version.readings)
     declined = remarks(item for item in version.left.items() if item[0] not in version.readings)
     draft.apply(Translation(tuple(layer.edits), translated, declined, remarks(notes)))

@@ -1,5 +1,6 @@
 """What the model is told of its translation. It is never told an answer, which would invite translating toward one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile, islice, takewhile
 from textwrap import shorten
@@ -12,7 +13,7 @@ from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.settings import Settings
 from logic_engine.translation.proposals import Proposal
-from logic_engine.translation.slots import Slot
+from logic_engine.translation.slots import BACKGROUND, Reading, Slot
 from logic_engine.translation.versions import Version
 from logic_grammar import syntax
 
@@ -28,10 +29,8 @@ _CHECK_THE_CHOICE = (
 def analyzed(checked: Checked, settings: Settings, workers: WorkerPool, *, audit: bool = False) -> Report:
     """What `logic-check` makes of a text that is in no file yet."""
     buffers = {identity(path): file.source.text for path, file in checked.files.items()}
-    return analyze(
-        Request(checked.source.path, replace(settings, solve=True, proofs=False, audit=audit), Workspace(buffers)),
-        workers,
-    )
+    settings = replace(settings, solve=True, proofs=False, audit=audit)
+    return analyze(Request(checked.source.path, settings, Workspace(buffers), audits_idleness=False), workers)
 
 
 def is_policy(checked: Checked, proposal: Proposal) -> bool:
@@ -101,10 +100,31 @@ class Feedback:
     """For one conversation. What the model has heard once and left as it was, it does not hear again."""
 
     _told: set[object] = field(default_factory=set)
+    # For each conflict that the model was told of: what its sentences said then, and the finding.
+    _conflicts: list[tuple[dict[Slot, Reading], list[str]]] = field(default_factory=list)
+
+    def overruled(self, final: Version) -> Iterator[tuple[Slot, list[str]]]:
+        """The conflicts that the model ended by ranking or dropping a passage, and not by mending a formula.
+
+        The source may well contradict itself there, so the reader is to know.
+        """
+        left = [{part for part in final.culprits(each) if isinstance(part, Slot)} for each in findings_of(final)]
+        for readings, finding in self._conflicts:
+            now = {slot: final.readings.get(slot) for slot in readings}
+            is_unmended = all(
+                new and (new == BACKGROUND or new.formulas == readings[slot].formulas) for slot, new in now.items()
+            )
+            if is_unmended and now != readings and set(readings) not in left:
+                yield next(iter(readings)), [*finding, "The model has chosen between them. Check that the source does."]
 
     def on(self, version: Version) -> list[str]:
         """Errors are repeated only while they keep a sentence out of the file."""
         faults: dict[object, str] = {error: error for error in version.errors}
+        for warning, finding in findings_of(version).items():
+            slots = [part for part in version.culprits(warning) if isinstance(part, Slot)]
+            is_known = any(set(slots) == set(readings) for readings, _ in self._conflicts)
+            if warning.code != "uncovered-case" and len(set(slots)) > 1 and not is_known:
+                self._conflicts.append(({slot: version.readings[slot] for slot in slots}, finding))
         for warning in version.warnings:
             names = sorted({version.told_as(part) for part in version.culprits(warning)})
             # One rule may have several gaps, of which the audit shows the next once the first is mended.

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from logic_checker.checker import Checked
-from logic_engine.llm.chat import Message
+from logic_engine.llm.chat import Message, ModelError
 from logic_engine.llm.prompts import Prompts
 from logic_engine.runtime.errors import LogicError
 from logic_engine.translation.slots import Declaration, Slot
@@ -37,6 +37,17 @@ class Instalment(NamedTuple):
     @property
     def names(self) -> str:
         return " to ".join(dict.fromkeys((self.slots[0].name, self.slots[-1].name)))
+
+    def halves(self) -> list["Instalment"]:
+        """Nothing, for one that is a single passage or choice."""
+        units = list(dict.fromkeys(slot.unit for slot in self.slots))
+        middle = next(index for index, slot in enumerate(self.slots) if slot.unit == units[len(units) // 2])
+        return [self._replace(slots=each) for each in (self.slots[:middle], self.slots[middle:]) if middle]
+
+
+def is_cut_off(error: ModelError) -> bool:
+    """Whether the reply was too long for the model, so that asking for less may do."""
+    return error.kind == "reply" and error.setting == "max_tokens"
 
 
 class Brief:

@@ -1,6 +1,7 @@
 """Asks a model whether each formula, read back as English, says what its sentence says."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -48,12 +49,20 @@ def review_formulas(draft: Draft, chat: Chat, prompts: Prompts) -> None:
 
 
 def _pairs(checked: Checked) -> Iterator[_Pair]:
-    for file, block, result in checked.entries:
+    """Premises that have the same English say it together, and so do the rows of a table that are from one line."""
+    groups: dict[object, list[_Pair]] = defaultdict(list)
+    for file, block, result in (entry for entry in checked.entries if not entry[0].via):
         statement = block.statement
-        for holder in () if file.via else holders(statement):
-            if holder.english and holder.formula and (formula := result.formulas.get(holder.formula.span)):
+        for holder in statement.rows if isinstance(statement, syntax.Table) else holders(statement):
+            code = holder if isinstance(holder, syntax.TableRow) else holder.formula
+            if holder.english and code and (formula := result.formulas.get(code.span)):
                 sentence = holder.english.text
                 if isinstance(holder, syntax.Option) and isinstance(statement, syntax.Question) and statement.english:
                     sentence += f" (as the answer to: {statement.english.text})"
+                elif isinstance(statement, syntax.Table) and statement.english:
+                    sentence += f" (a line under: {statement.english.text})"
                 reading = _BACKGROUND if formula == Truth(True) else read_back(formula)
-                yield _Pair(file.place(block, holder.english.span), " ".join(sentence.split()), reading)
+                pair = _Pair(file.place(block, holder.english.span), " ".join(sentence.split()), reading)
+                groups[sentence if isinstance(holder, syntax.Premise | syntax.TableRow) else pair].append(pair)
+    for group in groups.values():
+        yield group[0]._replace(reading=" ".join(dict.fromkeys(each.reading for each in group)))

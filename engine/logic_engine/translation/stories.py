@@ -17,6 +17,7 @@ from logic_checker.sorts import BOOL, DATE, Sort
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.llm.chat import Chat, DiscardableChat, Message, ModelError
 from logic_engine.llm.prompts import Prompts
+from logic_engine.translation.requests import is_cut_off
 from logic_grammar import syntax
 
 # For one request. A longer story goes alone.
@@ -77,6 +78,8 @@ class StoryReader:
             except ModelError as error:
                 if error.kind == "endpoint":
                     raise
+                if is_cut_off(error) and (half := len(texts) // 2):
+                    return [*self.read(texts[:half]), *self.read(texts[half:])]
                 return [each._replace(failure=str(error)) if each.failure else each for each in stories.values()]
             for found in _objects_in(reply):
                 if (name := str(found.get("case"))) in stories and stories[name].failure:
