@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Literal
 
-from logic_checker.formulas import Expr, Op, conjunction, negation, symbols_in
+from logic_checker.formulas import Apply, Expr, Op, conjunction, negation, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.relevance import Relevance
@@ -57,11 +57,15 @@ class _Search:
         found: list[Offer] = []
         with suppress(GaveUpError):
             facts = self._candidates(goal)
-            sets = _SmallestSets(len(facts), lambda chosen: self._follows(goal, _at(facts, chosen)), self._check_time)
+            # Of single facts, only the likeliest few can be offered.
+            likeliest = sorted(range(len(facts)), key=lambda index: self._relevance.unlikeliness(facts[index]))
+            sets = _SmallestSets(likeliest, lambda chosen: self._follows(goal, _at(facts, chosen)), self._check_time)
             for size in range(1, _MAX_FACTS_AN_OFFER + 1):
                 for given in (_at(facts, chosen) for chosen in sets.of_size(size)):
                     if self._is_worth_offering(goal, given):
                         found.append(Offer(answer, given, read_back_all(given)))
+                    if size == 1 and len(found) == MAX_OFFERS:
+                        break
                 if len(found) >= MAX_OFFERS or any(self.unlikeliness(offer) < _CONCLUDED for offer in found):
                     break
         return found
@@ -92,6 +96,8 @@ class _Search:
         opposites = [negation(each) for each in (goal, *(given if self._theory.semantics.has_local_conflicts else ()))]
         if set(self._statuses(opposites, given)) != {"unprovable"}:
             return False
+        if _has_no_bearing(given, goal):
+            return True
         (alone,) = prover_for(self._theory, self._as_premises(given), minimize=False).prove([goal], self._turn())
         return alone.status != "proved"
 
@@ -118,6 +124,16 @@ class _Search:
             raise GaveUpError(OUT_OF_TIME)
 
 
+def _has_no_bearing(facts: Sequence[Expr], goal: Expr) -> bool:
+    """Whether the facts are literals, each of a predicate of its own that the goal lacks.
+
+    They can then be made true in a situation that refutes the goal, so they do not give it by themselves.
+    """
+    atoms = [fact.args[0] if isinstance(fact, Op) and fact.op == "not" else fact for fact in facts]
+    predicates = {atom.symbol for atom in atoms if isinstance(atom, Apply)}
+    return len(predicates) == len(facts) and predicates.isdisjoint(symbols_in([goal]))
+
+
 def _at(facts: Sequence[Expr], chosen: _Choice) -> tuple[Expr, ...]:
     return tuple(facts[index] for index in sorted(chosen))
 
@@ -129,8 +145,12 @@ class _SmallestSets:
     over, and only sets that meet all such needs are tried.
     """
 
-    def __init__(self, count: int, suffices: Callable[[_Choice], bool], check_time: Callable[[], None]) -> None:
-        self._items = frozenset(range(count))
+    def __init__(
+        self, items: Sequence[int], suffices: Callable[[_Choice], bool], check_time: Callable[[], None]
+    ) -> None:
+        # The order in which they are tried alone.
+        self._order = items
+        self._items = frozenset(items)
         self._suffices = suffices
         self._check_time = check_time
         self._found: list[_Choice] = []
@@ -139,7 +159,7 @@ class _SmallestSets:
     def of_size(self, size: int) -> Iterator[_Choice]:
         """Sizes are asked for in order, from 1."""
         if size == 1:
-            for item in sorted(self._items):
+            for item in self._order:
                 if self._suffices(alone := frozenset([item])):
                     self._items -= alone
                     yield alone

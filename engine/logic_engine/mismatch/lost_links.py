@@ -1,11 +1,14 @@
 """Warns of an answer that may come only of reading the English word for word."""
 
+from collections.abc import Mapping
+
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.answering import Answerer
 from logic_engine.english.builtin import is_word_for_word
 from logic_engine.english.loose_ends import LooseEnds
+from logic_engine.evidence.results import Result
 from logic_engine.evidence.tasks import Outcome
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
 from logic_engine.runtime.budget import Budget
@@ -15,21 +18,20 @@ _HINT = (
 )
 
 
-def lost_links(checked: Checked, budget: Budget) -> Outcome:
+def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget) -> Outcome:
+    """`answered` has the results that are already known, by label. Any other question is answered here."""
     theory = checked.theory
     # An author who writes `expect` has thought about it.
     asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
     suspects = [(question, end) for question in asked if (end := _loose_end(theory, question))]
-    if not suspects or not is_word_for_word(checked):
-        return Outcome()
     answerer, warnings = Answerer(theory, minimize=False), []
     for question, end in suspects:
-        result = answerer.answer(question, budget)
+        result = answered.get(question.label) or answerer.answer(question, budget)
         is_open = result.answer == "unknown" or any(ruling.verdict == "unknown" for ruling in result.rulings)
         if is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises):
             message = f"The answer to `{question.label}` takes no account of what words mean. {end}"
             warnings.append(Diagnostic("lost-link", message, question.place, _HINT))
-    return Outcome(tuple(warnings))
+    return Outcome(tuple(warnings) if warnings and is_word_for_word(checked) else ())
 
 
 def _loose_end(theory: Theory, question: Question) -> str | None:

@@ -34,7 +34,7 @@ from logic_engine.mismatch.sameness import as_fired, equivalent, follows, holds_
 from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.runtime.budget import Budget
 from logic_engine.words.matching import EXISTENTIAL, Wording, content_of
-from logic_engine.words.readback import clause
+from logic_engine.words.readback import clause, read_back
 
 
 class Comparison(NamedTuple):
@@ -51,6 +51,10 @@ class _Aligned(NamedTuple):
 
 def agrees_in_shape(pair: Pair) -> bool:
     """The quick test, which nearly all correct pairs pass. It looks at no names but the formula's own."""
+    # Most facts are worded just as their gloss words them, and to parse a sentence takes far longer than to say one.
+    atom = pair.formula
+    if isinstance(atom, Apply) and atom.symbol.gloss and pair.english == read_back(atom):
+        return True
     sorts = dict.fromkeys(sort for symbol in pair.symbols for sort in (*symbol.params, symbol.result) if sort != BOOL)
     return shape(pair.formula) in _shapes(pair.english, tuple(sorts), *((each, each.gloss) for each in pair.symbols))
 

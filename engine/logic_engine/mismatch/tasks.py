@@ -1,11 +1,12 @@
 """The tasks that give `english-mismatch` and `lost-link`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from logic_checker.checker import Checked
 from logic_checker.premises import Premise
 from logic_checker.theory import Option, Question, Step
+from logic_engine.evidence.results import Result
 from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.runtime.settings import Settings
 
@@ -13,7 +14,8 @@ from logic_engine.runtime.settings import Settings
 _PAIRS_A_TASK = 200
 
 
-def mismatch_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
+def mismatch_tasks(checked: Checked, settings: Settings, answered: Mapping[str, Result]) -> Iterator[Task]:
+    """By the time that they run, `answered` may hold results of the questions, by label."""
     theory = checked.theory
     holders: list[Premise | Question | Option | Step] = [*theory.premises, *theory.questions]
     for question in theory.questions:
@@ -32,4 +34,4 @@ def mismatch_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
     if review.pairs and theory.questions:
         yield Task(settings.timeout, review.look_at_answers, partial(review.give_up, review.pairs[-1]))
     if theory.questions and not (theory.untranslated or theory.semantics.fires_forwards):
-        yield Task(settings.timeout, partial(lost_links, checked), lambda _: Outcome())
+        yield Task(settings.timeout, partial(lost_links, checked, answered), lambda _: Outcome())
