@@ -11,6 +11,7 @@ from logic_engine.analysis.reports import outcome_of_loss
 from logic_engine.answers.tasks import question_tasks, tasks_of
 from logic_engine.english.translation import advice_tasks
 from logic_engine.evidence.reports import Report, Request
+from logic_engine.evidence.results import Result
 from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.mismatch.tasks import mismatch_tasks
 from logic_engine.plans.tasks import plan_tasks
@@ -32,9 +33,18 @@ class _Memory:
 def solver_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
     """All that is done to a file after its static check. The list depends only on the arguments."""
     if settings.solve and not checked.has_static_error:
-        yield from question_tasks(checked, settings)
+        answered: dict[str, Result] = {}
+        for task in question_tasks(checked, settings):
+            yield replace(task, run=partial(_noting_results, task, answered))
         yield from plan_tasks(checked, settings)
-        yield from mismatch_tasks(checked, settings)
+        yield from mismatch_tasks(checked, settings, answered)
+
+
+def _noting_results(task: Task, answered: dict[str, Result], budget: Budget) -> Outcome:
+    outcome = task.run(budget)
+    for result in outcome.results if outcome.is_repeatable else ():
+        answered.setdefault(result.name, result)
+    return outcome
 
 
 def _requested_tasks(checked: Checked, request: Request) -> list[Task]:
