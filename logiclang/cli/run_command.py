@@ -40,7 +40,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--ignore", metavar="COLUMN", action="append", default=[], help="pass this column over; may be repeated"
     )
     parser.add_argument(
-        "--strict", action="store_true", default=None, help="fail on a contradictory, undecided or doubtful answer too"
+        "--strict",
+        action="store_true",
+        default=None,
+        help="also fail on warnings, and on doubtful or contradictory answers",
     )
     parser.add_argument("--save-cases", metavar="FILE", help="write the cases that a model read as a .csv or .jsonl")
     inputs.add_solver_flags(parser)
@@ -79,7 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _print_text(table, cases, results)
             print("", *map(printable, cases.notes), tally, sep="\n")
-    return int(tally.has_failed)
+    return int(tally.has_failed or (settings.strict and cases.has_warnings))
 
 
 def _read_stories(

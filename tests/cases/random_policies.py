@@ -55,7 +55,7 @@ CELLS = {
 }
 # Each layer has what its rules conclude, and the terms and conditions that later layers may then use.
 INPUTS = (
-    ["n", "m", "2", "ord(colour)", "age(ann)", "years_between(date(2000, 2, 29), sent)", "count(b: Bag. Fragile(b))"],
+    ["n", "m", "2", "ord(colour)", "age(ann)", "(sent - date(2027, 1, 1))", "count(b: Bag. Fragile(b))"],
     ["O", "C", "not C", "colour = red", "colour in {red, blue}", "w > 0", "(exists b: Bag. weight(b) > 20)"],
 )
 LAYERS = [
@@ -105,6 +105,7 @@ QUERIES = [
     "which s: Size. Reach(s)",
     "which b: Bag. weight(b) > {int}",
     "value add_months(sent, 1) + {int}",
+    "value years_between(date(2000, 2, 29), sent)",
     "value date(year(sent), month(sent), 30)",
     "value fee\n  given O",
     "value count(b: Bag. weight(b) > 0)\n  given own: Bag\n  given weight(own) = 3",

@@ -130,5 +130,5 @@ def test_an_answer_names_the_assumptions_that_it_needs_and_no_others():
 
 
 def test_no_doubt_is_lost_in_random_policies():
-    tally = sum((compare(seed, 8, is_quick=False, has_doubts=True) for seed in range(201, 206)), Counter())
+    tally = sum((compare(seed, 5, is_quick=False, has_doubts=True) for seed in range(201, 211)), Counter())
     assert tally["doubts"] > tally["needless doubts"]

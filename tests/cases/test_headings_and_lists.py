@@ -89,6 +89,12 @@ def test_a_blank_cell_takes_the_default_and_a_filled_one_does_not():
     assert {case.results[2].needs_columns for case in found} == {("age",)}
 
 
+def test_a_cell_that_takes_a_default_is_not_asked_for():
+    text = "const tips, wage, pay: Int\ndefault tips = 0\nrule wage > 0 -> pay = wage + tips\nquery q: value pay"
+    (case,) = logiclang.run_text(text, [{"wage": 0, "tips": None}])
+    assert (case.answers, case.results[0].needs) == ({"q": "unknown"}, ())
+
+
 TRAVELLERS = [
     {"id": "ann", "fare": 100, "bags": [{"weight": 23}, {"id": "trunk", "weight": 9, "Fragile": True}]},
     {"id": "bo", "fare": 50, "Bags": []},

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from logic_checker.checker import Checked, check
-from logic_checker.diagnostics import listed, nearest
+from logic_checker.diagnostics import Diagnostic, counted, listed, nearest
 from logic_checker.theory import Question
 from logic_engine.answers.cases.computed import ComputedAnswerer
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult
@@ -17,6 +17,7 @@ from logic_engine.formats.cases.sheets import Cases
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.operations.exporting import require_no_errors
 from logic_engine.operations.session import Session
+from logic_engine.runtime.drives import relative_path
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import UnreadableError, cache_folder, identity
 from logic_engine.runtime.pool import map_on_threads
@@ -30,6 +31,7 @@ ENGLISH_COLUMN = "text"
 _ROWS_A_JOB = 50
 # While rows that need a solver are gathered for the workers, at most so many others wait behind them.
 _MAX_WAITING = 2_000
+_MAX_WARNINGS = 5
 
 # A case with the answers that have been found for it, by label.
 _Partial = tuple[Case, dict[str, CaseAnswer]]
@@ -78,8 +80,10 @@ class CaseRun:
             raise LogicError(f"{name}: there is no row below the header.")
         self.labels = [question.label for question in self._questions]
         self.id_width = self._table.id_width
-        # Sentences about what was passed over, or taken for granted, in every case.
-        self.notes = list(self._notes())
+        warnings = [each for each in checked.diagnostics if each.severity == "warning"]
+        # Sentences about what was passed over, is taken for granted or may be wrong, in every case.
+        self.notes = [*self._notes(), *_warning_notes(request.path, checked, warnings)]
+        self.has_warnings = bool(warnings)
         self._session, self._settings = session, settings
         self._computed = ComputedAnswerer(self._theory, self._questions, self._table.inputs, settings.engine)
         # Until a worker is lost in the middle of the quick way.
@@ -94,6 +98,8 @@ class CaseRun:
                 yield f"The table lists no `{sort.name}`, so no case has any but those that the file declares."
         if unchecked := [each.label for each in table.expecting.values() if each.label not in self.labels]:
             yield f"The table expects answers to {listed(unchecked)}, which this run does not check."
+        for premise in (each for each in self._theory.premises if each.is_assumption):
+            yield f"The file assumes `{premise.label}`: {premise.english or premise.text}"
 
     def results(self) -> Iterator[CaseResult]:
         """The result of each case, in the order of the table."""
@@ -154,6 +160,16 @@ class CaseRun:
         for label in waiting:
             if label not in found:
                 found[label] = CaseAnswer.undecided(label, case.expected.get(label), reason)
+
+
+def _warning_notes(path: str, checked: Checked, warnings: Sequence[Diagnostic]) -> Iterator[str]:
+    """A premise that is not what its author meant makes every answer wrong, so a run shows the file's warnings."""
+    for warning in warnings[:_MAX_WARNINGS]:
+        place = warning.place
+        file = path if place.path == checked.source.path else relative_path(place.path)
+        yield f"{file}:{place.start.line}: {warning.message} [{warning.code}]"
+    if more := len(warnings[_MAX_WARNINGS:]):
+        yield f"`logic-check` shows {counted(more, 'more warning')}."
 
 
 def _chosen(path: str, checked: Checked, only: Sequence[str]) -> list[Question]:

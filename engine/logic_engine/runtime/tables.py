@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from logic_checker.diagnostics import counted
@@ -53,6 +53,10 @@ class Table:
         self.header, self.delimiter = max(tops, key=lambda top: _likeness_to_header(top[0], is_known))
         if self.header.fault:
             raise UnreadableError("unreadable", f"Line {self.header.line} cannot be read. {self.header.fault}")
+
+    def rows_above(self) -> list[Row]:
+        """Those above the header that are not empty, such as titles."""
+        return list(takewhile(lambda row: row.line < self.header.line, _records(self._lines(), self.delimiter)))
 
     def rows(self) -> Iterator[Row]:
         """Those below the header that are not empty, each with as many cells as the header, or else with a fault."""

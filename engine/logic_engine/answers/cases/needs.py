@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from logic_checker.formulas import Apply, Expr, Op, is_name, show, symbols_in, walk
+from logic_checker.formulas import TRUE, Apply, Expr, Op, free_variables, is_name, show, symbols_in, walk
 from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.answers.cases.premises import CasePremises
 from logic_engine.answers.inputs import Twins, terms_behind, unconcluded
@@ -29,8 +29,11 @@ class NeedsFinder:
         self._premises = CasePremises(theory, model, inputs)
         self._twins = Twins(theory)
         self._names = {term: name for name, term in inputs}
-        # An empty cell of a closed predicate leaves nothing open.
-        self._columns = [term for _, term in inputs if not (isinstance(term, Apply) and term.symbol in theory.closed)]
+        # An empty cell leaves nothing open if it is of a closed predicate, or always takes a default.
+        defaults = (rule for each in theory.stated_for(model) if each.is_default for rule in each.rules)
+        subjects = [rule.subject for rule in defaults if rule.subject and rule.body == TRUE]
+        settled = {*theory.closed, *(each.symbol if free_variables(each) else each for each in subjects)}
+        self._columns = [term for _, term in inputs if not (isinstance(term, Apply) and {term, term.symbol} & settled)]
         self._plain = set(unconcluded(self._rules, self._columns))
         # Both are slow to make, and most tables need few of them.
         self._behind: dict[Expr, tuple[set[Expr], list[Expr]]] = {}

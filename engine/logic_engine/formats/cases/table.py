@@ -72,6 +72,7 @@ class CaseTable:
         self.count = self.id_width = 0
         self._scattered_ids: set[str] = set()
         self._survey()
+        self.notes += self._passed_over(ignored)
 
     def __iter__(self) -> Iterator[Case]:
         return (self._case(rows, number) for number, rows in enumerate(self._groups(), 1))
@@ -98,6 +99,16 @@ class CaseTable:
         if faults:
             raise HeaderError(faults)
         return columns
+
+    def _passed_over(self, ignored: Sequence[str]) -> Iterator[str]:
+        """A sentence about rows above the header that are more than a title, and about a misspelt `--ignore`."""
+        above = () if isinstance(self._sheet, Objects) else self._sheet.rows_above()
+        if lines := [str(row.line) for row in above if sum(map(bool, row.cells)) > 1]:
+            which = f"Lines {', '.join(lines)} are" if lines[1:] else f"Line {lines[0]} is"
+            yield f"{which} above the header, on line {self._sheet.header.line}, and not taken for a case."
+        keys = [*self._headings, *(heading.partition(".")[2] for heading in self._headings)]
+        if missing := [name for name in ignored if not matches(name, keys)]:
+            yield f"The table has no column {listed(missing, 'or')} to ignore."
 
     def _survey(self) -> None:
         """The first pass: it counts the cases, and shows each column its cells."""
