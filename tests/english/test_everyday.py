@@ -3,6 +3,7 @@
 import pytest
 
 from logic_engine.english.builtin import english_to_logic, translate_builtin
+from logic_engine.evidence.results import plain_answer
 from logic_engine.words.matching import content_of
 from logic_grammar.text import apply_edits
 from support import check_json, checked, codes, solved
@@ -19,7 +20,7 @@ def outcome(prose, header=""):
     text = translated(header + english_to_logic(prose))
     assert translated(text) == text
     report = solved(text)
-    return [result.answer for result in report.results], set(codes(report))
+    return [plain_answer(result.answer) for result in report.results], set(codes(report))
 
 
 @pytest.mark.parametrize(
@@ -124,6 +125,7 @@ def test_what_goes_without_saying_is_an_assumption(prose, answer):
         "A coin is gold or tin. Zed is a coin. Zed is not tin. Is Zed gold?",
         "Ida is either rich or sad. Ida is rich. Is Ida sad?",
         "Ida is taller than Lev. Is Ida as tall as Lev?",
+        "Everyone who has a gun waits. Mo has a plastic gun. Does Mo wait?",
         "Everyone who buys 3 books wins. Mo buys 4 books. Does Mo win?",
     ],
 )
@@ -241,6 +243,11 @@ def test_each_untranslated_line_says_what_to_do(tmp_path):
         ("All items except books are taxed. The lamp is an item. Is the lamp taxed?", "whether `Book` holds of `lamp`"),
         ("If the client is late, the client waits. Mo is late. Does Mo wait?", "one particular thing"),
         ("Adults hum. Children hum. Zoe is a child. Al is an adult. Is Zoe an adult?", "implies or excludes `Adult`"),
+        (
+            "Animals that bark are shy. Kit is not shy. Rex is a shy animal. Does Kit bark?",
+            "whether `Animal` holds of `kit`",
+        ),
+        ("Nobody but adults drinks wine. Lou is an adult. Does Lou drink wine?", "only cases"),
         ("The lamp is red or green. The lamp is red. Is the lamp green?", "but not both"),
         ("No used books are dear. Are all used books dear?", "is ever met"),
         ("If it rains, Mo does not swim. If it rains, does Mo swim?", "is ever met"),

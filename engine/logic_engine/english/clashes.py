@@ -213,7 +213,7 @@ class Clashes:
         return _rank(outer) > _rank(inner)
 
     def _misspelt(self) -> Iterator[tuple[Concept, str]]:
-        """The unknown words that are one slip from a known word of the text, and full names that are one from another."""
+        """The unknown words and the full names that are one slip from another of the text."""
         words = [(concept, root) for concept in self._uses if concept.word_class != "name" for root in concept.roots]
         words += [(concept, concept.key) for concept in self._uses if _is_full_name(concept)]
         known: dict[str, list[tuple[Concept, str]]] = defaultdict(list)

@@ -88,6 +88,7 @@ class LooseEnds:
         unmet = [each for each in self._unmet if each in bearing]
         yield from (f"No premise says when `{each.name}` holds." for each in unmet)
         yield from self._idle()
+        yield from self._unclassed()
         yield from self._lawless()
         # A question such as "are all members guests?" asks about its last part.
         claim = next((result for _, result in _conditionals(self._question)), self._question)
@@ -229,8 +230,15 @@ class LooseEnds:
             if not stated.isdisjoint(each for each in symbols_in(cases) if each.kind == "pred"):
                 yield "A plain `or` allows both its parts. If it should not, write `but not both`."
 
+    def _unclassed(self) -> Iterator[str]:
+        """A rule is about "wet dogs", and no fact says what kind of thing Rex is."""
+        classed = symbols_in(fact for fact in self._facts if is_noun(fact.symbol))
+        names = [symbol for symbol in self._asked if symbol.kind == "const" and symbol not in classed]
+        for noun in (each for each in guards(self._premises) if each not in self._asked):
+            yield from (f"No fact says whether `{noun.name}` holds of `{name.name}`." for name in names)
+
     def _lawless(self) -> Iterator[str]:
-        """Finds a relation of which nothing says whether it goes both ways, passes along a chain, or has one partner."""
+        """Finds a relation that might go both ways, pass along a chain or allow one partner, and has no rule."""
         for atom in (node for node in walk(self._question) if isinstance(node, Apply) and len(node.args) > 1):
             is_stated = any(fact.symbol == atom.symbol and set(fact.args) & set(atom.args) for fact in self._facts)
             if is_stated and atom.symbol not in self._needed and _ATTITUDES.isdisjoint(content_of(atom.symbol.name)):

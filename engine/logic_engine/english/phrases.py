@@ -201,7 +201,7 @@ class NounPhrases:
         if node.but:
             if others or determiner not in ("every", "no"):
                 raise DeclinedError(f"`except` {lexicon.REFUSALS['except']}.")
-            return self._excepting(node.but, variable, restriction, denied(body) if determiner == "no" else body, inner)
+            return self._excepting(node.but, variable, restriction, body, determiner == "no", inner)
         match determiner:
             case "every" | "bare":
                 return for_all([variable, *others], implies(restriction, body))
@@ -221,15 +221,22 @@ class NounPhrases:
                 return Op("value", (count,)) if is_asked else Op(node.bound[0], (count, Number(node.bound[1])))
         return Bind("which" if determiner == "which" else "exists", (variable,), both)
 
-    def _excepting(self, but: tree.Phrase, variable: Var, restriction: Expr, rule: Expr, context: Context) -> Expr:
-        """The formula for "all ... except ...": the rule holds of all the rest, and fails of what is excepted."""
+    def _excepting(
+        self, but: tree.Phrase, variable: Var, restriction: Expr, body: Expr, is_denial: bool, context: Context
+    ) -> Expr:
+        """The formula for "all ... except ...": the rule holds of all the rest, and fails of what is excepted.
+
+        "Nobody but adults" is like "only adults", though, and does not say that every adult does.
+        """
+        rule = denied(body) if is_denial else body
         tests, exceptions = [], []
         for part in but.parts if isinstance(but, tree.Joined) and but.conjunction in ("and", "or") else (but,):
             if not isinstance(part, tree.Named):
                 raise DeclinedError(f"`except` {lexicon.REFUSALS['except']}.")
             if part.nominal and (part.concept.word_class == "kind" or part.is_plural):
                 tests.append(self.noun_of(part.nominal, variable, context, True))
-                exceptions.append(for_all([variable], implies(all_of([restriction, tests[-1]]), denied(rule))))
+                if not is_denial:
+                    exceptions.append(for_all([variable], implies(all_of([restriction, tests[-1]]), denied(rule))))
             else:
                 tests.append(Op("=", (variable, term := self._named(part, False))))
                 exceptions.append(substitute(all_of([restriction, denied(rule)]), {variable: term}))
@@ -259,14 +266,16 @@ class NounPhrases:
         use = use._replace(adjectives=frozenset(narrowing))
         if node.noun.key not in lexicon.GENERAL_NOUNS:
             self.discourse.uses += [Use(adjective, before=node.noun.key) for adjective in adjectives]
-        if adjectives and use.is_claimed and not is_restriction and node.noun.key not in lexicon.GENERAL_NOUNS:
+        if adjectives and use.is_claimed and node.noun.key not in lexicon.GENERAL_NOUNS:
             # A retired teacher may be no teacher, which matters if the text speaks of any others.
             doubtful = {each for each in adjectives if not is_plain_quality(each.words[-1])}
             doubtful -= self.discourse.survey.always_before.get(node.noun, frozenset())
             if doubtful and self.discourse.takes_other("noun after adjective"):
                 return all_of(parts)
             # A heavy smoker may not be heavy.
-            is_relative = is_doer(node.noun.text) or any(is_graded(each.text) for each in adjectives)
+            is_relative = not is_restriction and (
+                is_doer(node.noun.text) or any(is_graded(each.text) for each in adjectives)
+            )
             if (
                 is_relative
                 and self.discourse.survey.lone.intersection(adjectives)
