@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
+from logic_checker import lists
 from logic_checker.assembly import assemble
 from logic_checker.codes import CODES
 from logic_checker.declarations import Declaration, Declared, Namespace, Origin, declare
@@ -61,6 +62,19 @@ class Checked:
     def theory(self) -> Theory:
         """With a static error this lacks the faulty formulas, so no answer may be drawn from it."""
         return assemble(self.semantics, self.declared, self.entries, self.is_silenced, self.definition)
+
+    def posed(self, label: str) -> "Checked":
+        """The file as the question with this label sees it, with the members of each closed sort listed.
+
+        This is for reading further formulas about that question. A file with no closed sort is returned as it is.
+        """
+        if not self.signature.extensible_sorts:
+            return self
+        theory, _ = lists.posed(self.theory, next(each for each in self.theory.questions if each.label == label))
+        sorts, symbols = dict(theory.signature.sorts), dict(theory.signature.symbols)
+        listed = replace(self, declared=replace(self.declared, sorts=sorts, symbols=symbols, members={}))
+        listed.theory = theory
+        return listed
 
     def definition(self, namespace: Namespace, name: str) -> Place | None:
         if namespace == "label":

@@ -72,7 +72,7 @@ class Result:
     proofs: tuple[Proof, ...] = field(default=(), repr=False)
     reasons: tuple[Reason, ...] = field(default=(), repr=False)
     situations: tuple[Situation, ...] = field(default=(), repr=False)
-    # Those of `premises` that are defaults.
+    # The labels of the defaults that the answer rests on.
     defaults: tuple[str, ...] = ()
     # Where the answer is unsettled because terms have no proper value, a clause about each of those.
     undefined: tuple[str, ...] = ()

@@ -48,6 +48,16 @@ def test_an_answer_names_just_the_defaults_that_it_rests_on():
     assert explain(filled)[:2] == ["This rests on a default:", "  default at line 8: `wage = 9`"]
 
 
+def test_a_choice_names_the_default_that_rules_an_option_out():
+    (result,) = solved(f"{NAMES}default d: not Gold\nchoice c\n  A: possible(Gold)\n  B: possible(Elite)").results
+    assert (show_answer(result.answer), result_json(result)["defaults"]) == ("B", ["d"])
+
+
+def test_under_rules_a_default_gives_way_to_what_is_derived():
+    text = "semantics rules\npred P\npred Q\ndefault P\nrule Q -> not P\nquery q: P\nquery r: P\n  given Q"
+    assert answers(text) == {"q": "true", "r": "false"}
+
+
 def test_an_assumed_default_warns_only_where_it_is_used():
     text = f"{NAMES}assume default a: tips = 0\nquery q: value tips\n"
     assert codes(solved(text)) == ["assumption"]

@@ -118,6 +118,14 @@ def test_a_plan_names_the_members_of_its_query_and_is_checked_again_when_they_ch
     assert check(edited, previous=checked(text)).diagnostics == check(edited).diagnostics
 
 
+def test_an_argument_about_a_list_is_graded_and_kept_as_a_plan(tmp_path):
+    (tmp_path / "bags.logic").write_text(f"{BAGS}query q: fee(b) = 2\n{TWO}")
+    (tmp_path / "why.txt").write_text("not Heavy(b). So fee(b) = 2. The answer is true.")
+    done = run("logic", "grade", "bags.logic", "--reasoning", "why.txt", "--write", cwd=tmp_path)
+    report = solved((tmp_path / "bags.logic").read_text())
+    assert (done.returncode, codes(report), report.traces[0].is_sound) == (0, [], True)
+
+
 def test_the_example_prices_its_bookings():
     done = run("logic", "run", "ferry.logic", "--cases", "ferry.jsonl", cwd=ROOT / "examples")
     assert (done.returncode, "2 of 2 expectations met" in done.stdout) == (0, True)

@@ -95,12 +95,14 @@ def doubts(question: Question, result: Result) -> Iterator[Diagnostic]:
 def _assumption(question: Question, result: Result, answer: Answer, otherwise: Answer) -> Diagnostic:
     assumed = result.assumptions
     s, it = ("s", "them") if assumed[1:] else ("", "it")
+    ways = ("write only `default`" if each.is_default else "write `fact` for `assume`" for each in assumed)
+    accepting = ", or ".join(dict.fromkeys(ways))
     return Diagnostic(
         "assumption",
         f"`{question.label}` is `{show_answer(answer)}` with the assumption{s} "
         f"{listed(premise.label for premise in assumed)}, and `{show_answer(otherwise)}` with none.",
         question.place,
-        f"To accept {it}, write `fact` for `assume`. Otherwise remove {it}.",
+        f"To accept {it}, {accepting}. Otherwise remove {it}.",
         as_notes(indented(premise_lines(assumed))),
         tuple(Related(premise.place, f"`{premise.label}` is assumed") for premise in assumed),
     )

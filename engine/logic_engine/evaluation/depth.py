@@ -4,6 +4,7 @@ from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import negation
 from logic_checker.includes import no_includes
+from logic_checker.lists import posed
 from logic_engine.evaluation.problems import Problem
 from logic_engine.formats.importing import import_record
 from logic_engine.provers.forward.prover import forward_derivation
@@ -25,7 +26,8 @@ def proof_depth(problem: Problem, text: str, seconds: float) -> int | None:
     checked = check(Source("problem.logic", text))
     if checked.has_static_error or (theory := checked.theory).untranslated or not theory.questions:
         return None
-    claim, premises = theory.questions[0].claim, theory.premises_for(theory.questions[0])
+    theory, question = posed(theory, theory.questions[0])
+    claim, premises = question.claim, theory.premises_for(question)
     if not claim:
         return None
     goals, budget = [claim, negation(claim)], Budget.of(seconds)

@@ -219,8 +219,9 @@ class Result:
 
     @property
     def defaults(self) -> list[Premise]:
-        """The defaults that the answer rests on."""
-        return [premise for premise in self.premises if premise.is_default]
+        """The defaults that the answer rests on, among them those that rule out an option or a candidate."""
+        used = (*self.premises, *(premise for attempt in self.attempts for premise in attempt.premises))
+        return list({premise.label: premise for premise in used if premise.is_default}.values())
 
     @property
     def attempts(self) -> list[Attempt]:

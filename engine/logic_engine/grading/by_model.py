@@ -36,9 +36,10 @@ def with_model_readings(
     if done.error and done.error.kind == "endpoint":
         raise done.error
     plans = check(Source(source.path, done.text), loader).theory.plans
+    listed = checked.posed(query)
     for step in next(plan for plan in plans if plan.label == name).steps:
         # It is typed again without the symbols that the model may have declared.
-        formula = typed(show(step.formula), checked) if step.formula else None
+        formula = typed(show(step.formula), listed) if step.formula else None
         if formula and formula != TRUE and (index := int(step.label[1:])) in unread:
             moves[index] = replace(moves[index], said=Said((formula,)))
     return argument._replace(moves=tuple(moves))

@@ -85,7 +85,7 @@ def read_reasoning(source: Source, loader: Loader, query: str, text: str) -> Arg
     # The grammar's inflection tables take a while to load.
     from logic_engine.grading.reading import read_argument
 
-    checked = check(source, loader)
+    checked = check(source, loader).posed(query)
     return read_argument(checked, question_for(checked, query), text)
 
 
@@ -95,7 +95,7 @@ def judged_argument(
     """The second stage, for a worker: checks each move, in `timeout` for a search and `seconds` in all."""
     from logic_engine.grading.judging import Judge
 
-    checked = check(source, loader)
+    checked = check(source, loader).posed(query)
     # An argument in words needs no labels, so a premise that has none is cited by its line.
     premises = tuple(each if each.is_implied else replace(each, is_labelled=True) for each in checked.theory.premises)
     reasoner = Reasoner(replace(checked.theory, premises=premises), query, timeout, Budget.of(seconds))

@@ -56,6 +56,8 @@ def _clause_groups(request: Request) -> Iterator[Group | Starting[Group]]:
     if checked.theory.semantics.fires_forwards:
         yield Group("semantics rules", [], ["Rules fire as they are written, and are not turned into clauses."])
     elif not checked.has_static_error:
+        for sort in checked.signature.extensible_sorts:
+            yield Group(f"closed sort {sort.name}", [], ["In the clauses below it has only the file's own constants."])
         yield from clause_groups(with_members(checked.theory))
         for question in (each for each in checked.theory.questions if each.members):
             yield Group(question.label, [], ["It adds members to a closed sort, which these clauses do not have."])

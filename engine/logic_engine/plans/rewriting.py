@@ -76,7 +76,9 @@ def labelling(checked: Checked, premises: Iterable[Premise]) -> dict[str, tuple[
     for premise in premises:
         is_own = not premise.is_labelled and premise.place.path == checked.source.path
         if is_own and (block := checked.document.block_at(premise.place.span.start)):
-            label, end = fresh_name("p", taken), block.start + len("fact")
+            before = tokenize(block.text[: premise.place.span.start - block.start])
+            keywords = [token for token in before if token.type not in ASIDES]
+            label, end = fresh_name("p", taken), block.start + span_of(keywords[-1]).end
             found[premise.label] = label, Edit(Span(end, end), f" {label}:")
     return found
 

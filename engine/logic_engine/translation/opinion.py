@@ -16,6 +16,7 @@ from logic_checker.theory import (
     Extreme,
     OptionLabel,
     Question,
+    Signature,
     Solutions,
     UntranslatedQuery,
     ValueOf,
@@ -145,15 +146,16 @@ def _measure(question: Question) -> Sort | None:
 
 
 def _choices(checked: Checked, question: Question) -> Sequence[str]:
+    signature = checked.declared.within(question.label).signature
     match question.asks:
         case Choice(options):
             return [*(option.label for option in options), "none", "ambiguous"]
         case Which(Var(_, sort)):
-            return _names(checked, sort)
+            return _names(signature, sort)
         case Claim() | UntranslatedQuery():
             return VERDICTS
         case ValueOf(term):
-            return [*([] if _measure(question) else _names(checked, sort_of(term))), "unknown", "contradictory"]
+            return [*([] if _measure(question) else _names(signature, sort_of(term))), "unknown", "contradictory"]
         case Extreme():
             return ["none", "contradictory"]
         case Solutions():
@@ -162,8 +164,8 @@ def _choices(checked: Checked, question: Question) -> Sequence[str]:
             assert_never(question.asks)
 
 
-def _names(checked: Checked, sort: Sort) -> list[str]:
-    return [*map(str, sort.members or (symbol.name for symbol in checked.signature.constants(sort)))]
+def _names(signature: Signature, sort: Sort) -> list[str]:
+    return [*map(str, sort.members or (symbol.name for symbol in signature.constants(sort)))]
 
 
 def _answer_in(line: str, checked: Checked, question: Question) -> Answer | None:
@@ -181,5 +183,5 @@ def _answer_in(line: str, checked: Checked, question: Question) -> Answer | None
     chosen = choices[named[0]]
     if chosen in (option.label for option in question.options):
         return OptionLabel(chosen)
-    is_name = isinstance(question.asks, ValueOf) and chosen in checked.signature.symbols
+    is_name = isinstance(question.asks, ValueOf) and chosen in checked.declared.within(question.label).symbols
     return ValueText(chosen) if is_name else cast(Answer, chosen)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from logic_checker.checker import check
 from logic_checker.formulas import FALSE, Expr, negation, show
+from logic_checker.lists import posed
 from logic_checker.premises import Premise
 from logic_checker.theory import Choice, Claim, Theory, Which
 from logic_engine.answers.answering import answer
@@ -33,9 +34,9 @@ def aristotle(trial: Trial) -> Response:
     checked = check(trial.source)
     if not is_askable(checked):
         return solved
-    theory, answers = checked.theory, []
+    answers = []
     trial.visited = 0
-    questions = theory.questions[: len(trial.problem.questions)]
+    questions = checked.theory.questions[: len(trial.problem.questions)]
     if not all(isinstance(question.asks, Claim | Which | Choice) for question in questions):
         if trial.setup.unchecked:
             return Response(failure="unsupported")
@@ -43,7 +44,7 @@ def aristotle(trial: Trial) -> Response:
         return solved
     # Questions with the same premises share their clauses, and all that was resolved.
     searches: dict[tuple[Premise, ...], _Search] = {}
-    for question in questions:
+    for theory, question in (posed(checked.theory, each) for each in questions):
         premises = tuple(theory.premises_for(question))
         search = searches.setdefault(premises, _Search(trial, theory, premises))
         answers.append(show_answer(answer(theory, question, search, UNLIMITED).answer))
