@@ -17,7 +17,7 @@ from logic_grammar.limits import MAX_FILE_BYTES
 
 
 def add_paths(parser: argparse.ArgumentParser, *, with_prose: bool = False) -> None:
-    prose = "a .txt of English whose questions end in ?, " if with_prose else ""
+    prose = "a .md or .txt of English, " if with_prose else ""
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help=f"a .logic file, a folder of them, {prose}or - for standard input"
     )

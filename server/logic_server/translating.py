@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import counted
-from logic_engine.editing.layout import changed_lines
 from logic_engine.llm.chat import AdvisedError
 from logic_engine.operations.translating import Tally
 from logic_engine.translation.draft import Translated
 from logic_engine.translation.options import Options
-from logic_grammar.text import Edit, apply_edits
+from logic_grammar.text import Edit
 
 _MAX_REMARKS = 12
 
@@ -35,11 +34,8 @@ class Change(NamedTuple):
 
 def change_for(done: Translated, checked: Checked, options: Options, has_model: bool) -> Change:
     """The one edit that takes the text of `checked` to the translation, and what to tell the user."""
-    text = checked.source.text
-    is_from_there = done.edits and done.edits[-1].span.end <= len(text) and apply_edits(text, done.edits) == done.text
-    edits = done.edits if is_from_there else changed_lines(text, done.text)
     # Pasted prose stays as it was if nothing came of it, so that another try starts afresh.
-    edits = () if done.error and not done.translated else edits
+    edits = () if done.error and not done.translated else done.edits_from(checked.source.text)
     suggests_model = not has_model and options.translator == "auto" and bool(done.of_kind("declined"))
     is_doubtful = bool(done.findings or done.error)
     fallback = {"before": done.before_fallback, "after": done.text} if done.before_fallback else None

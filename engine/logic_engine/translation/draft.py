@@ -13,7 +13,7 @@ from logic_engine.english.translation import Remark, Translation
 from logic_engine.llm.chat import ModelError
 from logic_engine.translation.layers import Layer
 from logic_engine.translation.proposals import Proposal
-from logic_grammar.text import LINE_END, Edit, Span
+from logic_grammar.text import LINE_END, Edit, Span, apply_edits
 
 # The last three are of a review: the model disputes a formula, answers a question otherwise, or gives no verdict.
 Kind = Literal["declined", "note", "disputed", "differs", "unreviewed"]
@@ -55,6 +55,11 @@ class Translated:
 
     def of_kind(self, *kinds: Kind) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind in kinds]
+
+    def edits_from(self, text: str) -> tuple[Edit, ...]:
+        """From a `text` that may not be the one that was given, as when another translation is being replaced."""
+        fits = all(edit.span.end <= len(text) for edit in self.edits) and apply_edits(text, self.edits) == self.text
+        return self.edits if fits else changed_lines(text, self.text)
 
     @property
     def fallback_notice(self) -> str:

@@ -38,12 +38,12 @@ class ReadingWriter:
     ) -> None:
         self._checked, self._readings = checked, readings
         self._slots = {slot.name: slot for slot in slots}
+        self._pending = {slot.name for slot in pending}
         # The labels of the statements that each of the model's names stands for.
-        self.labels = {slot.name: [] if slot in pending else [slot.label] for slot in slots}
+        self.labels = {slot.name: [] if slot.name in self._pending else [slot.label] for slot in slots}
         for slot, reading in readings.items():
             own = {slot.name + each.letter: [slot.label + each.letter] for each in reading.statements}
             self.labels |= own | ({slot.name: [label for (label,) in own.values()]} if own else {})
-        self._pending = {slot.name for slot in pending}
         assumed = [name for name, each in additions.items() if isinstance(each, syntax.Premise)]
         self.labels |= {name: [label] for name, label in zip(assumed, free_labels(checked.labels, "a"), strict=False)}
         # By a rule's label: the rules that other sentences rank below it, and those sentences.
