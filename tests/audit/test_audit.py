@@ -7,6 +7,7 @@ import pytest
 import logiclang
 from logic_checker.codes import AUDIT_CODES
 from logic_engine.audit.checks import Auditor
+from logic_engine.evidence.results import plain_answer
 from logic_grammar.text import apply_edits
 from support import ROOT, check_json, checked, codes, run, solved
 
@@ -63,7 +64,7 @@ def test_either_rule_can_be_made_to_win(rules):
     text = f"closed pred A\nclosed pred B\nconst f: Int\n{rules}{query}"
     (conflict,) = (each for each in findings(text) if each.code == "rule-conflict")
     fixed = [solved(apply_edits(text, fix.edits), audit=True) for fix in conflict.fixes]
-    assert [report.results[0].answer for report in fixed] == ["2", "1"]
+    assert [plain_answer(report.results[0].answer) for report in fixed] == ["2", "1"]
     assert all(set(codes(report)) <= {"uncovered-case"} for report in fixed)
 
 

@@ -66,16 +66,17 @@ def evidence_html(result: Result, account: Account, notation: _Notation = str) -
         yield f'<p class="lines">{prose_html(missing)}</p>'
     for section in account.sections:
         if section.subject:
-            yield f"<h3>{escape(section.subject)} {section.outcome} <span>{prose_html(section.caption)}</span></h3>"
+            caption = prose_html(section.caption, notation)
+            yield f"<h3>{escape(section.subject)} {section.outcome} <span>{caption}</span></h3>"
         yield from (part for point in section.points for part in _point(point, notation))
 
 
 def _point(point: Point, notation: _Notation) -> Iterator[str]:
     if point.text:
         kind = "doubt" if point.warns_of else "lead" if point.drawing or point.attempt or point.remarks else ""
-        yield f'<p class="{kind}">{prose_html(point.text)}</p>'
+        yield f'<p class="{kind}">{prose_html(point.text, notation)}</p>'
     if point.remarks:
-        yield f"<ul>{''.join(f'<li>{prose_html(remark.text)}</li>' for remark in point.remarks)}</ul>"
+        yield f"<ul>{''.join(f'<li>{prose_html(remark.text, notation)}</li>' for remark in point.remarks)}</ul>"
     if point.drawing:
         yield _drawing(point.drawing)
     if point.attempt:
@@ -121,5 +122,7 @@ def _step(step: ProofStep, proof: Proof, notation: _Notation) -> str:
     return f"<li>{'<div>' * step.depth}{line}{'</div>' * step.depth}</li>\n"
 
 
-def prose_html(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+def prose_html(text: str, notation: _Notation = str) -> str:
+    """Text in which what stands between backquotes is code."""
+    pieces = enumerate(re.split("`([^`]+)`", text))
+    return "".join(f"<code>{escape(notation(each))}</code>" if index % 2 else escape(each) for index, each in pieces)

@@ -24,9 +24,11 @@ _DENOMINATORS = (1, 2, 10, 100, 1000)
 
 
 class Smallest:
-    """`premises`, which are of the first of `rule_sets`, must allow `goal`. Raises `GaveUpError`.
+    """Searches for the smallest situation in which `premises` and `goal` hold. Raises `GaveUpError`.
 
-    `focus` has the formulas and terms that a reader will look at. A cell is a symbol at some arguments.
+    The premises are those of the first of `rule_sets`, and must allow the goal. `focus` has the formulas and terms that
+    a reader will look at. A *cell* is a symbol at some arguments. The search has a solver of its own, since its many
+    wishes about numbers would slow every later search of a shared one.
     """
 
     def __init__(

@@ -22,7 +22,10 @@ _MAX_OUTCOMES = 8
 def smallest_case(
     rule_sets: Sequence[RuleSet], premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
 ) -> "Told | None":
-    """As for `Smallest`. The facts also fix the value of each term in `focus`. Nothing if a limit ends the search."""
+    """The smallest case that meets `goal`, or `None` if a limit ends the search. The arguments are those of `Smallest`.
+
+    The facts of the case also fix the value of each term in `focus`.
+    """
     with suppress(GaveUpError, UnwritableNumberError, UnboundedError):
         smallest = Smallest(rule_sets, premises, goal, focus, budget.share(0.7))
         return Told(smallest, premises, goal, focus, budget)
@@ -30,6 +33,8 @@ def smallest_case(
 
 
 class Told:
+    """A situation, cut down to the `facts` that a reader needs in order to see that the goal is true in it."""
+
     def __init__(
         self, smallest: Smallest, premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
     ) -> None:
