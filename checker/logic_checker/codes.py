@@ -111,7 +111,8 @@ CODES = {
     ),
     "override-mismatch": _static(
         "Nothing to override",
-        "A rule and its exception both conclude `P(…)`, `not P(…)` or `f(…) = t` about one symbol.",
+        "A rule and its exception both conclude `P(…)`, `not P(…)` or `f(…) = t` about one symbol. A `default` must "
+        "conclude in that way too, and can override only another default.",
         """
         const fee, tax: Int
         rule r1: fee = 1

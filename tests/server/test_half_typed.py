@@ -19,6 +19,15 @@ from logic_server.features import colours, completion, hints, hover, names, outl
 from logic_server.features.context import Context
 
 WHOLE = """\
+closed sort Box
+func load(Box): Int
+default light: forall b. load(b) = 1
+table loads overrides light for b: Box
+  | ord(b) || load(b) |
+  |--------||---------|
+  | 2..3   || 5       |
+query heaviest: value max(b: Box. load(b))
+  without loads
 semantics classical
 sort Day = {mon, tue}  ::: days
 sort Work: Day = {mon}

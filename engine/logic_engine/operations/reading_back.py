@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from logic_checker.checker import check
-from logic_checker.formulas import show
+from logic_checker.formulas import Expr, show
 from logic_checker.premises import Alternative, Premise
 from logic_checker.theory import Option, Question, Step, Theory
 from logic_engine.evidence.reports import Report, Request
@@ -30,12 +30,17 @@ def read_back(request: Request, session: Session) -> tuple[Report, list[Reading]
 def _read_back(request: Request) -> tuple[Report, list[Reading]]:
     checked = check(request.workspace.source(request.path), request.workspace.include)
     readings = [
-        Reading(label, each.place.start.line, show(each.formula), each.english, english_beside(each.formula))
+        Reading(label, each.place.start.line, show(each.formula), each.english, _in_words(each, each.formula))
         for label, each in _formulas(checked.theory)
         if each.formula and each.place.path == checked.source.path
     ]
     sources = {path: file.source for path, file in checked.files.items()}
     return Report(request.path, checked.diagnostics, sources=sources), sorted(readings, key=lambda each: each.line)
+
+
+def _in_words(holder: object, formula: Expr) -> str:
+    english = english_beside(formula)
+    return f"By default: {english}" if english and isinstance(holder, Premise) and holder.is_default else english
 
 
 def _formulas(theory: Theory) -> Iterator[tuple[str, Premise | Question | Alternative | Option | Step]]:
