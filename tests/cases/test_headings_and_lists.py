@@ -113,6 +113,15 @@ def test_a_list_in_each_form(run_table, table):
     assert (cy.answers, cy.results[0].needs) == ({"bill": "unknown", "dear": ("bag1",)}, ("weight(bag2)",))
 
 
+def test_a_row_with_nothing_about_its_member_still_adds_one_unless_it_is_alone(run_table):
+    found = run_table(BAGS, "id,fare,weight\nann,1,5\nann,1,\nbo,1,\nbo,1,5\ncy,1,\n")
+    assert [(case.answers["bill"], case.results[0].needs) for case in found] == [
+        ("unknown", ("weight(bag2)",)),
+        ("unknown", ("weight(bag1)",)),
+        ("1", ()),
+    ]
+
+
 def test_mappings_may_be_nested_or_flat():
     flat = [{"id": "ann", "fare": 100, "bag": "a", "weight": 23}, {"id": "ann", "fare": 100, "weight": 24}]
     assert [logiclang.run_text(BAGS, rows)[0].answers["bill"] for rows in (TRAVELLERS[:1], flat)] == ["210", "210"]

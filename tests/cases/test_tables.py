@@ -81,7 +81,7 @@ def column(heading, *cells, delimiter=";"):
         "id,given fare,Flex,booked,age(ann),seat,refund\nA,1234.50,yes,2027-03-04,40,,-12.25\nB,,no,,,first_class,\n",
         "\ufeffID;(Fare);FLEX;Booked;Age(Ann);Seat;Refund\r\nA;1.234,50;WAHR;2027-03-04;40,0;;−12,25\r\n;;;;;;\r\n"
         "B;;FALSCH;;;First class;\r\n",
-        "Refunds, by fare\r\rid\tgiven fare\tflex\tbooked\tage( ann )\tseat\texpect refund\t# note\r"
+        "[Draft] Refunds, by fare\r\rid\tgiven fare\tflex\tbooked\tage( ann )\tseat\texpect refund\t# note\r"
         'A\t1\u00a0234.5\tTRUE\t2027-03-04 00:00:00\t40\t\t-49/4\t"two\rlines"\rB\t\tFALSE\t\t\tFIRST_CLASS\t\t\r',
         'sep=,\nFlex,,,\n,id, given fare ,Flex,booked,age(ann),seat,refund,,\n,A, "1,234.5",1,2027/3/4,+40,,-12.25,,\n'
         "\n,B,,0,,,first_class,,,",
@@ -152,9 +152,16 @@ def test_json_and_mappings_give_the_same_cases(form):
 
 
 def test_what_is_wrong_in_json_is_reported_with_its_line():
-    lines = ['{"given fare": 1.234}', '{"miles": 1', '{"miles": 1, "miles": 2}', "", "[1]", '{"miles": {"a": 1}}']
+    lines = [
+        '{"id": 1.001, "given fare": 1.234}',
+        '{"miles": 1',
+        '{"miles": 1, "miles": 2}',
+        "",
+        "[1]",
+        '{"miles": {"a": 1}}',
+    ]
     first, *others = table = CaseTable(FILE, "\n".join(lines).encode())
-    assert said(table)[0] == ("1", ["fare = 1.234"], {}) and not first.faults
+    assert said(table)[0] == ("1.001", ["fare = 1.234"], {}) and not first.faults
     causes = ["2: This is not valid JSON", "3: An object has the key `miles` twice", "5: A case is an", "6 (`miles`)"]
     assert all(f"line {cause}" in str(case.faults[0]) for case, cause in zip(others, causes, strict=True))
     with pytest.raises(HeaderError) as raised:

@@ -20,6 +20,9 @@ else:
     # It has the interface of `fractions`, and computes ten times as fast.
     from quicktions import Fraction
 
+# Follows a number such as 1.234 that a program or a workbook holds, whose point is therefore a decimal one. It is
+# invisible in messages, and is read as a further 0.
+EXACT = "\u2063"
 # What most cells look like. It has one reading, whatever the column.
 _USUAL = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,2})?")
 _FRACTION = re.compile(r"[0-9]+/0*[1-9][0-9]*")
@@ -135,7 +138,7 @@ class NumberNotation:
 
 
 def _amount(text: str) -> _Amount | None:
-    text = text.translate(_LOOKALIKES)
+    text = text.translate(_LOOKALIKES).replace(EXACT, "0")
     # Accountants put a negative amount in brackets.
     if bracketed := _IN_BRACKETS.fullmatch(text):
         text = f"-{bracketed[1] or ''}{bracketed[2]}"

@@ -14,6 +14,7 @@ from itertools import chain
 from typing import Any, BinaryIO
 
 from logic_checker.diagnostics import listed
+from logic_engine.formats.cases.notation import EXACT
 from logic_engine.runtime.files import UnreadableError, data_lines, open_data
 from logic_engine.runtime.tables import Row, Table
 
@@ -24,6 +25,8 @@ NAMELESS = "\0"
 
 # How `.xlsx` and `.ods` files start, and how `.xls` files do.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A title such as "[Draft] Claims" starts no JSON.
+_JSON_START = re.compile(r"""\[\s*([{\]]|$)|\{\s*(["'}]|\w+\s*:|$)""")
 _BETWEEN_ITEMS = re.compile(r"\s*(,\s*)?")
 # A number with a longer exponent would fill the memory if it were written out.
 _MAX_EXPONENT = 1_000
@@ -45,7 +48,7 @@ def read_sheet(
         if file.read(4) in _WORKBOOK_STARTS:
             return _worksheet(file, is_known)
     lines = data_lines(opened)
-    if next(filter(None, map(str.strip, lines())), "").startswith(("{", "[")):
+    if _JSON_START.match(next(filter(None, map(str.strip, lines())), "")):
         return Objects(partial(_json_items, lines), list_named), []
     return Table(lines, is_known), []
 
@@ -64,8 +67,7 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float | Decimal) and abs((number := Decimal(text)).adjusted()) < _MAX_EXPONENT:
         text = f"{number:f}".removesuffix(".0")
-        # Three digits after the point could be taken for thousands.
-        return f"{text}0" if text[-4:-3] == "." else text
+        return text + EXACT if text[-4:-3] == "." else text
     return text
 
 
@@ -130,7 +132,7 @@ def _json_items(lines: Callable[[], Iterable[str]]) -> Iterator[tuple[int, objec
     decoder = json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_without_repeats)
     filled = ((number, line) for number, line in enumerate(lines(), 1) if line.strip())
     first = next(filled)
-    if first[1].lstrip().startswith("[") or first[1].strip() == "{" or first[1].rstrip().endswith(","):
+    if first[1].lstrip().startswith("[") or not first[1].rstrip().endswith("}"):
         yield from _items_of_whole_text("".join(lines()), decoder)
         return
     for number, line in chain([first], filled):

@@ -14,6 +14,7 @@ from logic_checker.theory import Answer, Question
 from logic_engine.evidence.case_tables import Case, Fault, Input
 from logic_engine.formats.cases.cells import CellError, Cells, matches, shortened
 from logic_engine.formats.cases.columns import Column, Headings, MemberName
+from logic_engine.formats.cases.notation import EXACT
 from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, read_sheet
 from logic_engine.runtime.tables import Row
 from logic_grammar.limits import MAX_LIST_MEMBERS
@@ -140,7 +141,8 @@ class CaseTable:
             yield from filter(None, [rows])
 
     def _written_id(self, row: Row) -> str:
-        return "" if self._id_column is None or self._id_column >= len(row.cells) else row.cells[self._id_column]
+        has_id = self._id_column is not None and self._id_column < len(row.cells)
+        return row.cells[self._id_column or 0].removesuffix(EXACT) if has_id else ""
 
     def _id(self, row: Row, number: int) -> str:
         return self._written_id(row) or str(number)
@@ -188,6 +190,11 @@ class CaseTable:
         for row in rows:
             if not self._written_id(row) and (row is rows[0] or any(row.cells[each[0]] for each in self._plain)):
                 yield self._fault(row.line, self._id_column, "Fill this in: it tells which case the row belongs to.")
+        placed = {row.line for sort in self.lists for row in self._rows_of(sort, rows)}
+        for row in (row for row in rows[1:] if row.line not in placed):
+            yield Fault(
+                row.line, None, None, "It fills no cell about a member, so it is not clear which list it adds to."
+            )
 
     def _read_lists(self, rows: Sequence[Row], values: list[Any], faults: list[Fault]) -> dict[Sort, list[str]]:
         """The members that the rows add to each list. Their cells go into `values`, and what is wrong into `faults`."""
@@ -219,10 +226,17 @@ class CaseTable:
         return dict(members)
 
     def _rows_of(self, sort: Sort, rows: Sequence[Row]) -> Iterator[Row]:
-        """Those that hold a member of the list: they name one, or fill a cell about one."""
-        indexes = [index for index, _, _ in self.lists[sort]]
-        indexes[:0] = [self._name_columns[sort]] if sort in self._name_columns else []
-        return (row for row in rows if any(map(row.cells.__getitem__, indexes)))
+        """The rows that hold a member of the list.
+
+        Those are the rows that name one or fill a cell about one. In a table of one list, so is a row with all such
+        cells empty, unless it is the case's only row, or its first and the others name their members.
+        """
+        has_names = sort in self._name_columns
+        if len(self.lists) == 1 and len(rows) > 1 and not has_names:
+            return iter(rows)
+        indexes = [*([self._name_columns[sort]] if has_names else []), *(index for index, _, _ in self.lists[sort])]
+        is_each_a_member = len(self.lists) == 1
+        return (row for row in rows if (is_each_a_member and row is not rows[0]) or any(row.cells[i] for i in indexes))
 
     def _member(self, sort: Sort, text: str, position: int, taken: set[str]) -> str:
         """The name of a member, which is added to `taken`. One with no name, or with only a number, is `bag2`."""
