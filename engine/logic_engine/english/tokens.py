@@ -13,6 +13,8 @@ MAX_WORDS = 120
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "−": "-"})
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u2060\ufeff]")
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds"}
+# Each pattern is replaced in turn, so that the grammar meets one spelling of each thing: "it is" for "it's",
+# "nobody" for "no one", and "5 dollars" for "$5".
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -33,7 +35,9 @@ _REWRITES = [
         (r"\b(mr|mrs|ms|dr|prof|st)\.", r"\1"),
     )
 ]
+# A gloss's slot, a quoted name, a number, a word with its hyphens, a possessive ending, or any other mark.
 _TOKEN = re.compile(r"""\{\d+\}|"[^"]+"|-?\d+(?:,\d{3}\b)*(?:\.\d+)?(?![\w-])|\w+(?:-\w+|'(?!s\b)\w+)*|'s\b|\S""")
+# "Second-oldest" and "third-most" are two words.
 _AFTER_ORDINAL = re.compile(r"st$|^(?:most|least|from)\b")
 
 

@@ -28,6 +28,8 @@ class Remark(NamedTuple):
 
 @dataclass(frozen=True)
 class Translation:
+    """The edits that fill in a file's English, and what became of each sentence."""
+
     edits: tuple[Edit, ...] = ()
     # How many sentences got a formula.
     translated: int = 0
@@ -38,7 +40,10 @@ class Translation:
 
 
 def advice_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
-    """If time runs out, the checker's own warnings stand."""
+    """The task that adds the grammar's verdict to each `untranslated` warning, if the file has any.
+
+    If time runs out, the checker's own warnings stand.
+    """
     if waiting := [diagnostic for diagnostic in checked.diagnostics if diagnostic.code == "untranslated"]:
         yield Task(settings.timeout, partial(_advise, checked, waiting), lambda _: Outcome())
 

@@ -48,7 +48,10 @@ def cardinal(text: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def ordinal(word: str) -> int | None:
-    """The place that `word` names, such as 3 for "third" or "3rd", or nothing if it is no ordinal."""
+    """The place that `word` names, such as 3 for "third" or "3rd", or nothing if it is no ordinal.
+
+    "Last" gives nothing, since its place depends on how many there are.
+    """
     if not word.endswith(("st", "nd", "rd", "th")):
         return None
     from text_to_num import alpha2digit
