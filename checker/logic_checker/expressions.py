@@ -323,7 +323,19 @@ class ExpressionChecker:
             self.mentions.append(Mention("variable", name.text, name.span, name.span, variable.sort))
         return bound
 
+    def _as_one_name(self, expr: syntax.Bind) -> syntax.Bind:
+        """The parser cuts `∀xR(x)` after the `x`. Where `x` is a declared predicate, it is `forall xR. x` instead."""
+        match expr:
+            case syntax.Bind(op, (syntax.Binder(name, None),), syntax.Apply(rest, (body,))):
+                symbol = self.declared.symbols.get(name.text) if name.span.end == rest.span.start else None
+                if symbol and symbol.kind == "pred":
+                    span = Span(name.span.start, rest.span.end)
+                    binder = syntax.Binder(syntax.Name(name.text + rest.text, span=span), None, span=span)
+                    return syntax.Bind(op, (binder,), body, span=expr.span)
+        return expr
+
     def _binding(self, expr: syntax.Bind, scope: Scope) -> Expr:
+        expr = self._as_one_name(expr)
         bound = self.bound_by(expr, scope)
         inner = {**scope, **bound}
         self.has_cases |= expr.op not in ("forall", "exists")

@@ -4,6 +4,7 @@ import pytest
 
 from logic_grammar.formatter import format_text
 from logic_grammar.parser import parse_statement
+from support import answers
 
 
 @pytest.mark.parametrize(
@@ -40,3 +41,7 @@ def test_the_formatter_keeps_the_notation():
 def test_brackets_must_match():
     assert parse_statement("fact ∀x[P(x) → Q(x))").message == "Expected an operator or `]`, found `)`."
     assert parse_statement("fact [P").hint == "A `[` is still open: close it with `]`."
+
+
+def test_a_file_that_declares_the_variable_as_a_predicate_keeps_its_meaning():
+    assert answers("pred x\npred R(Thing)\nfact ∀xR(x)\nquery q: x") == {"q": "true"}

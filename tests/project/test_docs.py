@@ -55,6 +55,7 @@ def run_transcript(transcript, folder):
         "docs/problem-sets.md",
         "docs/solutions.md",
         "docs/doubts.md",
+        "docs/teaching.md",
     ],
 )
 def test_a_reader_who_follows_along_sees_what_is_shown(page, tmp_path):

@@ -23,7 +23,7 @@ TYPES = (
 _OF_NAMESPACE = {"sort": "type", "variable": "parameter", "label": "label", "local": "label"}
 _OF_SYMBOL = {"pred": "method", "func": "function", "const": "variable", "member": "enumMember"}
 _OF_TOKEN = {"ENGLISH": "string", "PATH": "string", "COMMENT": "comment", "DIGITS": "number", "DECIMAL": "number"}
-_PLAIN = (*NAMES, "STRAY", "LPAR", "RPAR", "LBRACE", "RBRACE", "COMMA", "COLON", "DOT")
+_PLAIN = (*NAMES, "STRAY", "LPAR", "RPAR", "LSQB", "RSQB", "LBRACE", "RBRACE", "COMMA", "COLON", "DOT")
 
 
 class Colour(NamedTuple):

@@ -263,14 +263,16 @@ class Context:
             self.brackets.append(self._opened_by(before))
             if before.type in ("COUNT", "SUM", "MIN_OR_MAX"):
                 self.role, self._is_binding = "new variable", True
+        elif kind == "LSQB":
+            self.brackets.append(Bracket())
         elif kind == "LBRACE":
             self.brackets.append(Bracket(items=(self._left,) if self._left else ()))
         elif kind == "COMMA":
             self.brackets[-1].argument += 1
-        elif kind in ("RPAR", "RBRACE"):
+        elif kind in ("RPAR", "RSQB", "RBRACE"):
             closed = self.brackets.pop() if self.brackets[1:] else Bracket()
             self.role, self._left = "operator", self._result_of(closed)
-        elif kind in ("DIGITS", "DECIMAL", "TRUE", "FALSE"):
+        elif kind in ("DIGITS", "DECIMAL", "TRUE", "FALSE", "TRUTH_SIGN"):
             self.role, self._left = "operator", REAL if kind == "DECIMAL" else INT
         elif kind in ("EQ", "NE"):
             self.wanted = self._comparable()
