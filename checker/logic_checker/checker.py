@@ -61,7 +61,11 @@ class Checked:
     @cached_property
     def theory(self) -> Theory:
         """With a static error this lacks the faulty formulas, so no answer may be drawn from it."""
-        return assemble(self.semantics, self.declared, self.entries, self.is_silenced, self.definition)
+        return self.theory_of(self.entries)
+
+    def theory_of(self, entries: Sequence[Entry]) -> Theory:
+        """The theory of the declarations and just these statements, which is far quicker to make than a long file's."""
+        return assemble(self.semantics, self.declared, entries, self.is_silenced, self.definition)
 
     def posed(self, label: str) -> "Checked":
         """The file as the question with this label sees it, with the members of each closed sort listed.

@@ -1,6 +1,6 @@
 """Checks one part of a large file, to say something about it long before the whole is checked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from logic_checker.checker import Checked, check_statements
 from logic_checker.diagnostics import Source
@@ -23,8 +23,7 @@ class Excerpt(Checked):
     def labels(self) -> Mapping[str, Entry]:
         raise NeedsWholeFileError
 
-    @property
-    def theory(self) -> Theory:
+    def theory_of(self, entries: Sequence[Entry]) -> Theory:
         raise NeedsWholeFileError
 
 

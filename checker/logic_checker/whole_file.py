@@ -10,7 +10,7 @@ from itertools import compress
 from operator import not_
 from typing import TYPE_CHECKING
 
-from logic_checker.assembly import assemble, counts_too_large, lists_too_long
+from logic_checker.assembly import counts_too_large, lists_too_long
 from logic_checker.diagnostics import Diagnostic
 from logic_checker.formulas import Expr
 from logic_checker.graphs import components
@@ -20,7 +20,6 @@ from logic_checker.program import Dependency, Program, dependencies_in
 from logic_checker.question_forms import counting_faults
 from logic_checker.statements import CheckedStatement
 from logic_checker.tables import table_and_row
-from logic_checker.theory import Theory
 from logic_grammar import syntax
 
 if TYPE_CHECKING:
@@ -71,10 +70,6 @@ class WholeFileFaults:
         self._doubtful = previous._doubtful if previous and is_same else _in_doubtful_loops(self._graph)
 
 
-def _theory_of(checked: "Checked", entries: Sequence[Entry]) -> Theory:
-    return assemble(checked.semantics, checked.declared, entries, checked.is_silenced, checked.definition)
-
-
 def _is_exception(statement: syntax.Statement) -> bool:
     return isinstance(statement, (syntax.Premise, syntax.Table)) and bool(statement.overrides)
 
@@ -92,7 +87,7 @@ def _too_large(checked: "Checked", notable: Sequence[Entry]) -> Iterator[Diagnos
     if checked.declared.members:
         yield from lists_too_long(with_cases, checked.declared)
     if counting := [e for e in notable if isinstance(e[1].statement, syntax.Question) and "solutions" in e[1].text]:
-        yield from counting_faults(_theory_of(checked, counting))
+        yield from counting_faults(checked.theory_of(counting))
 
 
 def _ranking_faults(
@@ -118,7 +113,7 @@ def _ranking_faults(
     if not suspects:
         return ()
     entries = [e for e in checked.entries if id(e[2]) in suspects or (e[2].label and e[2].label.text in wanted)]
-    return override_faults(_theory_of(checked, entries).premises)
+    return override_faults(checked.theory_of(entries).premises)
 
 
 def _cited(result: CheckedStatement) -> list[str]:
@@ -165,7 +160,7 @@ def _loop_faults(checked: "Checked", doubtful: Collection[str]) -> Iterable[Diag
     names = {("symbol", name) for name in doubtful}
     # An exception about another predicate can still pass on what it overrides.
     entries = [e for e in checked.entries if not names.isdisjoint(e[2].uses) or _is_exception(e[1].statement)]
-    theory = _theory_of(checked, [entry for entry in entries if not _is_no_rule(entry[2])])
+    theory = checked.theory_of([entry for entry in entries if not _is_no_rule(entry[2])])
     readings = [premise.read_as(other) for premise in theory.premises for other in premise.alternatives]
     givens = [given for question in theory.questions for given in question.givens]
     return Program(theory, [*theory.premises, *readings, *givens]).faults()

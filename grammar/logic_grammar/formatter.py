@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal
 
@@ -9,9 +10,10 @@ from lark import Token
 
 from logic_grammar import syntax
 from logic_grammar.builder import span_of
-from logic_grammar.document import parse
+from logic_grammar.document import Block, parse
 from logic_grammar.parser import parse_statement, statement_tokens
 from logic_grammar.rows import lined_up
+from logic_grammar.shapes import shape_of
 from logic_grammar.text import LINE_END, Span, line_end_of
 from logic_grammar.words import ASCII_SPELLING, UNICODE_SPELLING
 
@@ -49,7 +51,7 @@ def format_text(text: str, spelling: Spelling = None) -> str:
     done = 0
     for block in parse(text).blocks:
         lines += _between(text[done : block.start], is_first=not done)[:-1]
-        lines += _statement_lines(block.text, spelling)
+        lines += _tidy_already(block, spelling) or _statement_lines(block.text, spelling)
         done = block.span.end
     lines += _between(text[done:], is_first=not done)
     kept = [line for line, previous in zip(lines, [_Line(), *lines], strict=False) if line.text() or previous.text()]
@@ -74,6 +76,31 @@ def _aligned(lines: Sequence[_Line]) -> Iterator[str]:
         run = list(group)
         width = max(len(line.code) for line in run) if is_alignable else 0
         yield from (line.text(width) for line in run)
+
+
+def _tidy_already(block: Block, spelling: Spelling) -> list[_Line]:
+    """The line of a one-line statement whose code needs no change. Its shape tells that, and few shapes differ."""
+    text = block.text
+    is_simple = isinstance(block.statement, syntax.Premise | syntax.SymbolDecl) and not LINE_END.search(text)
+    # After a quantifier's sign, the spelling of a name can decide how it is read.
+    if not is_simple or "∀" in text or "∃" in text:
+        return []
+    pieces, shape = shape_of(text)
+    end = -2 if shape[-2] in (":::", "#") else len(pieces)
+    if not _is_tidy("".join(shape[:end]).rstrip(), spelling):
+        return []
+    return [_Line("".join(pieces[:end]).rstrip(), _aside("".join(pieces[end:])))]
+
+
+@lru_cache(maxsize=1024)
+def _is_tidy(code: str, spelling: Spelling) -> bool:
+    is_whole = bool(code) and not isinstance(parse_statement(code), syntax.Broken)
+    return is_whole and _statement_lines(code, spelling) == [_Line(code)]
+
+
+def _aside(text: str) -> str:
+    """English or a comment, as it is written after the code."""
+    return f"::: {text[3:].strip()}".rstrip() if text.startswith(":::") else text.rstrip()
 
 
 def _statement_lines(text: str, spelling: Spelling) -> list[_Line]:
@@ -136,7 +163,7 @@ class _Layout:
     def _add(self, token: Token, previous: Token | None) -> None:
         line = self.lines[-1]
         if token.type in ("ENGLISH", "COMMENT"):
-            line.aside = f"::: {token[3:].strip()}".rstrip() if token.type == "ENGLISH" else token.rstrip()
+            line.aside = _aside(token)
             return
         if token.type in ("ROW", "BAR", "RULER"):
             line.cells, line.code, self._is_tight = [*(line.cells or ()), line.code.strip()], "", True

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import regex
-from lark import Token, UnexpectedToken
+from lark import Lark, Token, UnexpectedToken
 
 from logic_grammar import syntax
 from logic_grammar.builder import BrokenError, span_of
@@ -114,8 +114,15 @@ def accepted_after(tokens: Sequence[Token]) -> set[str]:
                 parser.feed_token(token)
     except (UnexpectedToken, BrokenError):
         return set()
-    # Only the parser's states matter, and copying a deep tree for each token tried would be slow.
-    parser.parser_state.value_stack[:] = [None] * len(parser.parser_state.value_stack)
+    return set(_accepted_in(lark_parser(), tuple(parser.parser_state.state_stack)))
+
+
+@lru_cache(maxsize=1024)
+def _accepted_in(tables: Lark, states: tuple[int, ...]) -> set[str]:
+    """Lark tries each type of token on a copy of the parser. That is slow, and only the parser's states matter."""
+    parser = tables.parse_interactive("", start="statement")
+    parser.parser_state.state_stack[:] = states
+    parser.parser_state.value_stack[:] = [None] * (len(states) - 1)
     return set(parser.accepts())
 
 

@@ -37,14 +37,19 @@ def parse_by_shape(text: str, parse: Parse) -> Statement:
     # A longer statement seldom has a twin, and only it can hold too long a number. English alone is quick anyway.
     if len(text) > MAX_DIGITS or text.startswith(_ENGLISH):
         return parse(text)
-    pieces = _VARYING.split(text)
-    stand_ins = pieces.copy()
-    stand_ins[1::2] = map(_stand_in, pieces[1::2])
-    shape = tuple(stand_ins)
+    pieces, shape = shape_of(text)
     # A mould costs more than one parse, so it is made only for a shape that comes again.
     if next(_sightings(shape)) and (mould := _mould_of(shape, parse)):
         return cast(Statement, mould(pieces, list(accumulate(map(len, pieces), initial=0))))
     return parse(text)
+
+
+def shape_of(text: str) -> tuple[list[str], tuple[str, ...]]:
+    """The text in pieces, and the same pieces with a stand-in for each name, number, English or comment."""
+    pieces = _VARYING.split(text)
+    stand_ins = pieces.copy()
+    stand_ins[1::2] = map(_stand_in, pieces[1::2])
+    return pieces, tuple(stand_ins)
 
 
 @lru_cache(maxsize=2048)

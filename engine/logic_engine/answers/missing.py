@@ -59,7 +59,11 @@ class _Search:
             facts = self._candidates(goal)
             # Of single facts, only the likeliest few can be offered.
             likeliest = sorted(range(len(facts)), key=lambda index: self._relevance.unlikeliness(facts[index]))
-            sets = _SmallestSets(likeliest, lambda chosen: self._follows(goal, _at(facts, chosen)), self._check_time)
+            # Where rules fire and have exceptions, one fact of a group can undo what another gives.
+            in_groups = not (self._fires_forwards and self._theory.has_exceptions)
+            sets = _SmallestSets(
+                likeliest, lambda chosen: self._follows(goal, _at(facts, chosen)), self._check_time, in_groups
+            )
             for size in range(1, _MAX_FACTS_AN_OFFER + 1):
                 for given in (_at(facts, chosen) for chosen in sets.of_size(size)):
                     if self._is_worth_offering(goal, given):
@@ -146,8 +150,9 @@ class _SmallestSets:
     """
 
     def __init__(
-        self, items: Sequence[int], suffices: Callable[[_Choice], bool], check_time: Callable[[], None]
+        self, items: Sequence[int], suffices: Callable[[_Choice], bool], check_time: Callable[[], None], in_groups: bool
     ) -> None:
+        self._growth = 2 if in_groups else 1
         # The order in which they are tried alone.
         self._order = items
         self._items = frozenset(items)
@@ -159,10 +164,7 @@ class _SmallestSets:
     def of_size(self, size: int) -> Iterator[_Choice]:
         """Sizes are asked for in order, from 1."""
         if size == 1:
-            for item in self._order:
-                if self._suffices(alone := frozenset([item])):
-                    self._items -= alone
-                    yield alone
+            yield from self._single_items()
             return
         while untried := list(islice(self._meeting_needs(frozenset(), size), 1)):
             if len(untried[0]) == size and self._suffices(untried[0]):
@@ -170,6 +172,19 @@ class _SmallestSets:
                 yield untried[0]
             else:
                 self._needs.append(self._items - self._grown(untried[0], sorted(self._items - untried[0])))
+
+    def _single_items(self) -> Iterator[_Choice]:
+        """A trial that fails costs the most, so after each one twice as many items are tried together."""
+        done, step = 0, 1
+        while group := frozenset(self._order[done : done + step]):
+            if not self._suffices(group):
+                done, step = done + step, step * self._growth
+            elif len(group) > 1:
+                step = len(group) // 2
+            else:
+                done, step = done + 1, 1
+                self._items -= group
+                yield group
 
     def _meeting_needs(self, chosen: _Choice, size: int) -> Iterator[_Choice]:
         self._check_time()

@@ -144,9 +144,10 @@ def _some(labels: Sequence[str]) -> str:
 def _closure(checked: Checked, symbol: Symbol) -> list[Part]:
     if symbol.kind != "pred" or not (symbol.is_closed or checked.semantics.closes_everything):
         return []
+    about = [entry for entry in checked.entries if ("symbol", symbol.name) in entry[2].uses]
     labels = [
         premise.label
-        for premise in checked.theory.premises
+        for premise in checked.theory_of(about).premises
         if any(isinstance(rule.head, Apply) and rule.head.symbol == symbol for rule in premise.rules)
     ]
     return [Part(f"Closed: it holds only where a premise concludes it: {_some(labels) if labels else 'none does'}.")]
@@ -166,7 +167,7 @@ def _exceptions(checked: Checked, label: str) -> list[Part]:
     is_cited = any(use.name.text == label for _, _, result in checked.entries for use in result.label_uses)
     if not is_cited:
         return []
-    theory = checked.theory
+    theory = checked.theory_of([e for e in checked.entries if e[2].label_uses or e is checked.labels.get(label)])
     statements = {premise.label: premise.table or premise.label for premise in theory.premises}
     labels = sorted(
         {
