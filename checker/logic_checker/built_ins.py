@@ -88,7 +88,7 @@ class BuiltIn(StrEnum):
         "The least of numbers or of dates.",
         (None, None),
         None,
-        min,
+        lambda *values: min(values),
         "(ite (<= ?.0 ?.1) ?.0 ?.1)",
         "the least of {all}",
     )
@@ -97,7 +97,7 @@ class BuiltIn(StrEnum):
         "The greatest of numbers or of dates.",
         (None, None),
         None,
-        max,
+        lambda *values: max(values),
         "(ite (>= ?.0 ?.1) ?.0 ?.1)",
         "the greatest of {all}",
     )

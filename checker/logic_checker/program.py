@@ -88,7 +88,7 @@ class Program:
     def uses(self, rule: Rule) -> Iterator[tuple[Apply, bool]]:
         """The atoms of closed predicates that a rule depends on, and for each whether its truth can only help."""
         parts = [(rule.condition, True), *((arg, None) for arg in formulas.children(rule.head))]
-        return (use for part, sign in parts for use in _occurrences(part, sign) if use[0].symbol in self.closed)
+        return (use for part, sign in parts for use in occurrences(part, sign) if use[0].symbol in self.closed)
 
     @cached_property
     def dependencies(self) -> dict[Symbol, dict[Symbol, None]]:
@@ -233,7 +233,7 @@ def dependencies_in(
         # The condition of an exception is denied in the guards of other rules.
         can_be_harmless = not (is_exception or _endless_sorts(subject.symbol, semantics))
         for part, sign in [(rule.condition, True), *((arg, None) for arg in subject.args)]:
-            for atom, helps in _occurrences(part, sign):
+            for atom, helps in occurrences(part, sign):
                 if is_closed(atom.symbol):
                     yield Dependency(head, affirmed(atom.symbol).name, helps and can_be_harmless)
         if is_default:
@@ -265,11 +265,12 @@ def _signs(expr: Expr, is_positive: bool | None) -> Iterator[tuple[Expr, bool | 
     return ((child, None) for child in formulas.children(expr))
 
 
-def _occurrences(expr: Expr, is_positive: bool | None) -> Iterator[tuple[Apply, bool]]:
+def occurrences(expr: Expr, is_positive: bool | None) -> Iterator[tuple[Apply, bool]]:
+    """Each atom and term in a formula, and whether its truth can only help the formula to be true."""
     if isinstance(expr, Apply):
         yield expr, bool(is_positive)
     for child, sign in _signs(expr, is_positive):
-        yield from _occurrences(child, sign)
+        yield from occurrences(child, sign)
 
 
 def _can_meet(atom: Apply, head: Expr) -> bool:

@@ -4,7 +4,8 @@ import sys
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from logic_engine.provers.smt import encoding, foresight, prover
+from logic_engine.provers import choice
+from logic_engine.provers.smt import booleans, encoding, foresight, prover
 
 
 @contextmanager
@@ -13,6 +14,8 @@ def shortcuts(*, taken):
     with (
         patch.object(foresight, "MANY_GOALS", least),
         patch.object(prover, "_MANY_IDLE_PREMISES", least),
+        patch.object(booleans, "MANY_BOOLEANS", least),
+        patch.object(choice, "MANY_INSTANCES", least - 1),
         patch.object(encoding, "_MANY_DISTINCT", least),
     ):
         yield

@@ -1,10 +1,11 @@
 """Finds the values that a term has in the situations that the premises allow."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from logic_checker.formulas import FALSE, TRUE, Apply, Expr, Op, Symbol, conjunction, negation, sort_of
-from logic_checker.sorts import INT
+from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, negation, sort_of
+from logic_checker.sorts import INT, IntegerSort, Sort
 from logic_checker.theory import Answer
 from logic_checker.values import read_value, value_term
 from logic_engine.evidence.results import Attempt, Countermodel, Example, Prover, Result, Ruling
@@ -21,7 +22,7 @@ class TermValues:
         sort = sort_of(term)
         self.sort = INT if sort.is_integer else sort.root
         # A situation has a table for each symbol, so the term gets one, from which its value is read.
-        self._symbol = Symbol("const", "the asked value", (), self.sort)
+        self._symbol = Symbol("const", "the asked value", (), _narrowest_sort(term) or self.sort)
         self._prover = prover
 
     def example(self, condition: Expr = TRUE) -> Example | None:
@@ -58,3 +59,10 @@ class TermValues:
         if attempt.status == "undecided":
             raise GaveUpError(attempt.reason)
         return attempt
+
+
+def _narrowest_sort(term: Expr) -> Sort | None:
+    """A closed sort that is sure to hold the term's value, so that asking for it keeps a finite problem finite."""
+    if isinstance(term, Bind) and term.op == "count":
+        return IntegerSort("count", range(math.prod(variable.sort.size for variable in term.variables) + 1))
+    return term.symbol.result if isinstance(term, Apply) and term.symbol.result.is_closed else None

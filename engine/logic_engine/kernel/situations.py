@@ -18,7 +18,40 @@ from logic_grammar.syntax import Binding
 # A truth value, a number, the number of a day, or the name of a member or an individual.
 Exact = bool | int | Fraction | str
 
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+# Each operation on the values of its operands. `None` is no proper value.
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "not": operator.not_,
+    "and": lambda *values: all(values),
+    "or": lambda *values: any(values),
+    "xor": lambda *values: sum(values) % 2 == 1,
+    "->": lambda condition, outcome: not condition or outcome,
+    "<->": operator.eq,
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "in": lambda value, *members: value in members,
+    "distinct": lambda *values: len(set(values)) == len(values),
+    "+": lambda *values: sum(values),
+    "*": lambda *values: math.prod(values),
+    "/": lambda dividend, divisor: Fraction(dividend) / divisor if divisor else None,
+    "neg": operator.neg,
+    "abs": abs,
+    "if": lambda condition, then, otherwise: then if condition else otherwise,
+    **{function: function.definition.compute for function in BuiltIn},
+}
+
+
+def computation(term: Op) -> Callable[..., Any]:
+    """The function from the values of a term's operands to its own value, or to `None` if it has no proper one."""
+    if term.op == "ord":
+        members: Sequence[Exact] = sort_of(term.args[0]).root.members or ()
+        return lambda member: members.index(member) + 1
+    if term.op not in _OPERATIONS:
+        raise ValueError(f"`{term.op}` speaks of all situations, and has no value in one")
+    return _OPERATIONS[term.op]
 
 
 class UnboundedError(Exception):
@@ -64,56 +97,27 @@ class Situation:
                 assert_never(expr)
 
     def _operation(self, expr: Op, bound: Mapping[str, Exact]) -> Exact:
-        values: Iterator[Any] = (self.value(arg, bound) for arg in expr.args)
-        result: Exact
-        match op := expr.op:
-            case BuiltIn():
-                result = self._computed(expr, op.definition.compute, tuple(values))
-            case "not":
-                result = not next(values)
-            case "and":
-                result = all(values)
-            case "or":
-                result = any(values)
+        """An operand that cannot matter is not evaluated, since it may range over too many numbers."""
+        args = expr.args
+        match expr.op:
+            case "and" | "or":
+                decisive = expr.op == "or"
+                for arg in args:
+                    if self.value(arg, bound) == decisive:
+                        return decisive
+                return not decisive
             case "->":
-                result = not next(values) or next(values)
-            case "=" | "<->":
-                result = next(values) == next(values)
-            case "!=" | "distinct":
-                result = _combined("distinct", values)
-            case "xor":
-                result = sum(values) % 2 == 1
-            case "in":
-                result = next(values) in values
-            case "<" | "<=" | ">" | ">=":
-                result = _ORDERINGS[op](*values)
-            case "+":
-                result = sum(values)
-            case "*":
-                result = math.prod(values)
-            case "neg":
-                result = -next(values)
-            case "abs":
-                result = abs(next(values))
-            case "/":
-                result = self._computed(expr, lambda a, b: Fraction(a) / b if b else None, tuple(values))
+                return not self.value(args[0], bound) or self.value(args[1], bound)
             case "if":
-                result = self.value(expr.args[1 if next(values) else 2], bound)
-            case "ord":
-                result = self.domain(sort_of(expr.args[0]).root).index(next(values)) + 1
-            case "possible" | "necessary" | "value" | "minimum" | "maximum" | "solutions":
-                raise ValueError(f"`{op}` speaks of all situations, and has no value in one")
-            case _:
-                assert_never(op)
+                return self.value(args[1 if self.value(args[0], bound) else 2], bound)
+        values = tuple([self.value(arg, bound) for arg in args])
+        result: Exact | None = computation(expr)(*values)
+        if result is None:
+            # Where a term has no proper value, the situation chooses one.
+            unknown = stand_in(expr)
+            assert unknown
+            return self._lookup(unknown, values)
         return result
-
-    def _computed(self, term: Op, compute: Callable[..., Exact | None], args: tuple[Exact, ...]) -> Exact:
-        """Where the term has no proper value, the situation chooses one."""
-        if (result := compute(*args)) is not None:
-            return result
-        unknown = stand_in(term)
-        assert unknown
-        return self._lookup(unknown, args)
 
     def _cases(self, bind: Bind, bound: Mapping[str, Exact]) -> Iterator[Exact]:
         inner = dict(bound)

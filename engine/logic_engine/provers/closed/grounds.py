@@ -43,7 +43,8 @@ class Grounds:
         if not name:
             return [self._naming[ground]] if ground in self._naming else [], ()
         if ground in self._strata.statements:
-            return [self._strata.statements[ground][0]], ()
+            premise, _, grounds = self._strata.statements[ground]
+            return [premise], grounds
         if ground in self._strata.reasons and name in self._strata.reducer.tabled:
             premise, support = self._strata.reasons[ground]
             return [premise], support

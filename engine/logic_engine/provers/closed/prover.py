@@ -1,4 +1,4 @@
-"""Answers from the tables of the closed predicates that the premises determine, and asks Z3 about what is left."""
+"""Answers from what the premises determine, such as the tables of closed predicates, and asks Z3 about the rest."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,8 @@ _MAX_ROWS_SHOWN = 400
 class ClosedProver:
     """`solver` makes a classical prover of any premises.
 
-    A goal that the tables show to be false gets a countermodel only `with_situations`.
+    A goal that the tables show to be false gets a countermodel only `with_situations`. With `reduces`, the
+    values that rules give are computed too, and the solver gets only what is left, however small the program is.
     """
 
     def __init__(
@@ -34,11 +35,13 @@ class ClosedProver:
         solver: Callable[[Sequence[Premise]], Prover],
         *,
         with_situations: bool = False,
+        reduces: bool = False,
     ) -> None:
         self._with_situations = with_situations
         self._program = program
+        self._reduces = reduces
         self._solver = solver
-        self._strata = Strata(program)
+        self._strata = Strata(program, propagates=reduces)
         self._reducer = self._strata.reducer
         self._grounds = Grounds(self._strata)
         self._solvers: dict[bool, Prover] = {}
@@ -64,6 +67,11 @@ class ClosedProver:
         except GaveUpError as error:
             return [Attempt(goal, "undecided", reason=str(error)) for goal in goals]
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the tables settle every closed predicate, so that the solver got no completion."""
+        return all(map(self._reducer.is_exact, self._program.closed))
+
     def _read_premises(self) -> None:
         if self._unread is None:
             undetermined = [symbol for symbol in self._program.closed if not self._reducer.is_exact(symbol)]
@@ -79,7 +87,7 @@ class ClosedProver:
     @cached_property
     def _statements(self) -> dict[tuple[str, Expr], Premise]:
         """Those whose values the reducer puts in. They cannot conflict, since it keeps one for each term."""
-        return {(premise.label, part): premise for premise, part in self._strata.statements.values()}
+        return {(premise.label, part): premise for premise, part, _ in self._strata.statements.values()}
 
     def _is_tabled(self, premise: Premise) -> bool:
         """Whether it only concludes what is in the tables, and so is true."""
@@ -107,7 +115,7 @@ class ClosedProver:
         atoms = (
             prod(sort.size or len(self._strata.domain(sort)) or 1 for sort in each.params) for each in self._tabled
         )
-        return not self._tabled or max(sum(atoms), len(self._strata.reasons)) <= FEW_ATOMS
+        return not self._reduces and (not self._tabled or max(sum(atoms), len(self._strata.reasons)) <= FEW_ATOMS)
 
     @cached_property
     def _whole(self) -> Prover:
@@ -146,6 +154,10 @@ class ClosedProver:
 
     def _premises(self, used: Sequence[Premise], grounds: Sequence[Fact]) -> tuple[Premise, ...]:
         theirs = [ground for premise in used if premise.label in self._left for ground in self._left[premise.label][1]]
+        labels = {premise.label for premise in used}
+        theirs += (
+            fact for fact, each in self._strata.statements.items() if each.grounds and each.premise.label in labels
+        )
         return self._grounds.premises([*grounds, *theirs], (self._as_given[premise.label] for premise in used))
 
     def _restored(self, attempt: Attempt, goal: Expr, grounds: Sequence[Fact]) -> Attempt:

@@ -1,9 +1,8 @@
 """Puts what is known into a formula. What comes out says the same, and is a plain value if nothing else is needed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import product
-from typing import Any, NoReturn
+from typing import Any
 
 from logic_checker import formulas
 from logic_checker.built_ins import FUNCTIONS
@@ -23,7 +22,7 @@ from logic_checker.formulas import (
 )
 from logic_checker.sorts import BOOL, Sort
 from logic_checker.theory import Theory
-from logic_engine.kernel.situations import Exact, Situation, UnboundedError
+from logic_engine.kernel.situations import Exact, computation
 from logic_engine.provers.closed.uses import Uses, uses_in
 from logic_engine.provers.forward.joins import Row, constant_value
 from logic_engine.provers.forward.saturation import Fact, Saturation
@@ -66,7 +65,6 @@ class Reducer:
         self._uses: dict[Bind, Uses] = {}
         self._different = {each.name for sort in theory.named_sorts for each in theory.signature.constants(sort)}
         self._cases = 1
-        self._arithmetic = Situation(_unknown, _unknown)
 
     def formula(self, formula: Expr) -> tuple[Expr, list[Fact]]:
         """With its grounds."""
@@ -170,11 +168,9 @@ class Reducer:
         if all(map(is_value, args)):
             if sorts[0].is_open and len(set(args)) > 1:
                 self.grounds.append((DIFFER, (sorts[0].name,)))
-            operands = [Var(str(place), sort) for place, sort in enumerate(sorts)]
-            with suppress(UnboundedError):
-                return self._arithmetic.value(
-                    Op(expr.op, tuple(operands)), {each.name: arg for each, arg in zip(operands, args, strict=True)}
-                )
+            value: Exact | None = computation(expr)(*args)
+            if value is not None:
+                return value
         return Op(expr.op, tuple(map(self._operand, expr.args, args)))
 
     def _operand(self, written: Expr, value: Any) -> Expr:
@@ -271,7 +267,3 @@ def is_of(sort: Sort, value: Any) -> bool:
     if sort.is_integer:
         return value.denominator == 1 and (sort.members is None or int(value) in sort.members)
     return not sort.parent or value in (sort.members or ())
-
-
-def _unknown(*_: object) -> NoReturn:
-    raise UnboundedError

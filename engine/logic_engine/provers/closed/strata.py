@@ -6,7 +6,7 @@ A rule whose condition is not known to be false fires, and its predicate's table
 from collections import deque
 from collections.abc import Mapping, Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from logic_checker.formulas import FALSE, TRUE, Apply, Expr, Op, Symbol, Var, conjuncts, is_name
 from logic_checker.premises import Premise
@@ -23,15 +23,28 @@ class _UnlistableError(Exception):
     """A rule may conclude of individuals or numbers that cannot be listed."""
 
 
-class Strata(Saturation):
-    """After `evaluate`, `reducer` knows all that was found."""
+class KnownValue(NamedTuple):
+    """`premise` says `part`, which gives a term its value, once `grounds` are put in."""
 
-    def __init__(self, program: Program) -> None:
+    premise: Premise
+    part: Expr
+    grounds: Sequence[Fact]
+
+
+class Strata(Saturation):
+    """After `evaluate`, `reducer` knows all that was found.
+
+    That is the tables, and the values that facts state. If it `propagates`, it is also those that rules then give.
+    """
+
+    def __init__(self, program: Program, *, propagates: bool = False) -> None:
         super().__init__(program.theory.signature)
         self.program = program
         self.reducer = Reducer(program.theory, self)
-        # The premise that states each of the reducer's `stated`, and the part of it that does.
-        self.statements: dict[Fact, tuple[Premise, Expr]] = {}
+        # Where each of the reducer's `stated` comes from.
+        self.statements: dict[Fact, KnownValue] = {}
+        # The premises that may yet give a term its value.
+        self._promising = [each for each in program.premises if propagates and self._gives_values(each)]
         self._finished: set[str] = set()
         self._waiting = deque(program.strata)
         # The layers of the first waiting stratum that are not yet begun.
@@ -45,6 +58,8 @@ class Strata(Saturation):
     def evaluate(self) -> None:
         """Raises `GaveUpError`, and can then be called again to go on."""
         while self._waiting:
+            if self._layers is None:
+                self._propagate()
             names = {symbol.name for symbol in self._waiting[0]}
             try:
                 self._evaluate_stratum(self._waiting[0])
@@ -58,8 +73,26 @@ class Strata(Saturation):
                 self._note_facts(self._waiting[0])
             self._waiting.popleft()
             self._layers, self._is_uncertain = None, False
+        self._propagate()
 
-    def _note(self, premise: Premise, part: Expr) -> None:
+    def _gives_values(self, premise: Premise) -> bool:
+        subjects = (rule.subject for rule in premise.rules if not rule.is_fact)
+        return any(subject and subject.symbol not in self.program.closed for subject in subjects)
+
+    def _propagate(self) -> None:
+        """Puts what is known into the premises, and notes the values that they then give, until there are no more."""
+        known = None
+        while self._promising and known != (known := len(self.statements)):
+            unsettled = []
+            for premise in self._promising:
+                reduced, grounds = self.reducer.formula(premise.formula)
+                for part in conjuncts(reduced):
+                    if not (isinstance(part, Apply) and part.symbol in self.program.closed):
+                        self._note(premise, part, grounds)
+                unsettled += [premise] * (reduced != TRUE)
+            self._promising = unsettled
+
+    def _note(self, premise: Premise, part: Expr, grounds: Sequence[Fact] = ()) -> None:
         """Keeps what `part` says, if it gives an atom or a term with known arguments its value."""
         value: Expr
         match part:
@@ -77,7 +110,7 @@ class Strata(Saturation):
         fact = (term.symbol.name, True), tuple(args)
         is_plain = all(map(is_value, values)) and not reducer.grounds and is_of(term.symbol.result, result)
         if is_plain and fact not in reducer.stated and not isinstance(result, Expr):
-            reducer.stated[fact], self.statements[fact] = result, (premise, part)
+            reducer.stated[fact], self.statements[fact] = result, KnownValue(premise, part, grounds)
 
     def _evaluate_stratum(self, stratum: Sequence[Symbol]) -> None:
         names = [symbol.name for symbol in stratum]

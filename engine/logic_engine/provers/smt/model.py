@@ -1,6 +1,7 @@
 """Reads a model of Z3's in the language's own terms, and checks it."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -14,6 +15,7 @@ from logic_checker.formulas import Expr, Symbol, symbols_in
 from logic_checker.sorts import REAL, DateSort, FormulaSort, IntegerSort, ListedSort, OpenSort, RealSort, Sort
 from logic_engine.evidence.results import Countermodel, Value, shown_value
 from logic_engine.kernel.situations import Exact, Situation, UnboundedError
+from logic_engine.provers.smt.booleans import BooleanEncoder
 from logic_engine.provers.smt.encoding import Encoder, member_code, sort_name
 from logic_engine.runtime.budget import Budget
 from logic_grammar.limits import MAX_COMPUTED_DIGITS
@@ -119,11 +121,14 @@ class Model:
     def _lookup(self, symbol: Symbol, args: tuple[Exact, ...]) -> Exact:
         table = self._tables.setdefault(symbol, {})
         if args not in table:
-            operands = [self._to_z3(sort, arg) for sort, arg in zip(symbol.params, args, strict=True)]
-            table[args] = self._from_z3(symbol.result, self._evaluated(symbol, operands))
+            table[args] = self._fetched(symbol, args)
             if self._shown.pop(symbol, None) is not None:
                 self._countermodels.clear()
         return table[args]
+
+    def _fetched(self, symbol: Symbol, args: tuple[Exact, ...]) -> Exact:
+        operands = [self._to_z3(sort, arg) for sort, arg in zip(symbol.params, args, strict=True)]
+        return self._from_z3(symbol.result, self._evaluated(symbol, operands))
 
     def _to_z3(self, sort: Sort, value: Exact) -> Any:
         if sort.is_open:
@@ -152,6 +157,19 @@ class Model:
                 return Fraction(_digits(value))
             case _:
                 assert_never(sort)
+
+
+class BooleanModel(Model):
+    """A model of a problem that was written with Booleans."""
+
+    def __init__(self, model: z3.ModelRef, cells: BooleanEncoder, symbols: Sequence[Symbol]) -> None:
+        super().__init__(model, Encoder(), symbols, ())
+        self._cells = cells
+        # Reading the whole model as text is many times quicker than asking for each Boolean.
+        self.true = set(re.findall(r"\(define-fun (b\S+) \(\) Bool\s+true\)", model.sexpr()))
+
+    def _fetched(self, symbol: Symbol, args: tuple[Exact, ...]) -> Exact:
+        return self._cells.value_of(symbol, args, self.true)
 
 
 @lru_cache(maxsize=256)

@@ -183,7 +183,9 @@ class Z3Prover:
             return goal.attempt
         # Of premises that say the same, the first is the one to name.
         core = list(dict.fromkeys(goal.core))
-        smaller, is_minimal = self._minimized(goal.formula, core, budget) if self._minimize else (core, False)
+        # In a large puzzle each premise that is tried costs a whole search, which only a conflict is worth.
+        is_worth_it = self._minimize and (goal.formula == FALSE or not goal.search.in_booleans)
+        smaller, is_minimal = self._minimized(goal, core, budget) if is_worth_it else (core, False)
         proof = goal.attempt.proof if len(smaller) == len(core) else None
         premises = tuple(self._premise_of[id(formula)] for formula in smaller)
         return replace(goal.attempt, premises=premises, is_minimal=is_minimal, proof=proof)
@@ -192,16 +194,16 @@ class Z3Prover:
     def _premise_of(self) -> dict[int, Premise]:
         return {id(premise.formula): premise for premise in reversed(self._premises)}
 
-    def _minimized(self, goal: Expr, core: Sequence[Expr], budget: Budget) -> tuple[list[Expr], bool]:
+    def _minimized(self, goal: _Goal, core: Sequence[Expr], budget: Budget) -> tuple[list[Expr], bool]:
         """A conflict is promised to be minimal and gets most of the time left; an answer's premises get little."""
-        session = self._solver.session()
-        if len(self._formulas) - len(core) >= _MANY_IDLE_PREMISES:
+        session = (goal.search.in_booleans and self._solver.boolean_session) or self._solver.session()
+        if not goal.search.in_booleans and len(self._formulas) - len(core) >= _MANY_IDLE_PREMISES:
             # Making a solver takes longer than these checks do, so one serves for several proofs.
             if not self._aside or self._aside.formula_count > _MOST_PREMISES_ASIDE:
                 self._aside = Session()
             session = self._aside
 
         def among(formulas: list[Expr], part: Budget) -> list[Expr] | None:
-            return found if isinstance(found := session.search(formulas, part, goal), list) else None
+            return found if isinstance(found := session.search(formulas, part, goal.formula), list) else None
 
-        return shrunk(core, among, budget.share(0.8 if goal == FALSE else 0.05))
+        return shrunk(core, among, budget.share(0.8 if goal.formula == FALSE else 0.05))

@@ -9,8 +9,9 @@ import z3
 
 from logic_checker.formulas import Bind, Expr, Op, Symbol, children, sort_of, walk
 from logic_checker.sorts import BOOL
+from logic_engine.provers.smt.booleans import BooleanEncoder
 from logic_engine.provers.smt.encoding import Encoder
-from logic_engine.provers.smt.model import Model
+from logic_engine.provers.smt.model import BooleanModel, Model
 from logic_engine.runtime.budget import Budget, GaveUpError
 
 # Z3 counts its time limit in 32 bits of milliseconds.
@@ -47,13 +48,14 @@ def _switch(index: int) -> z3.BoolRef:
 class Session:
     """Each formula is taken in once, behind a switch, so that a search can leave it out and a core can name it.
 
-    A situation has tables for `symbols`. With a `size`, no open sort has more individuals.
+    A situation has tables for `symbols`. With a `size`, no open sort has more individuals. `in_booleans` is for a
+    finite problem, and a search then raises `NotFiniteError` for a formula that is not finite.
     """
 
-    def __init__(self, symbols: Sequence[Symbol] = (), size: int | None = None) -> None:
+    def __init__(self, symbols: Sequence[Symbol] = (), size: int | None = None, *, in_booleans: bool = False) -> None:
         self._symbols = symbols
-        self._encoder = Encoder(size)
-        self._solver = z3.SimpleSolver()
+        self._encoder = BooleanEncoder() if in_booleans else Encoder(size)
+        self._solver = z3.SolverFor("QF_FD") if in_booleans else z3.SimpleSolver()
         if size:
             # With no quantifier left to instantiate, tracking which atoms matter only costs time.
             self._solver.set(relevancy=0)
@@ -62,7 +64,7 @@ class Session:
         self._by_identity: dict[int, tuple[Expr, int]] = {}
         # A goal is seldom asked twice, so it gets no switch, and is dropped when the next search comes.
         self._goal: Expr | None = None
-        self._has_finite_terms = not size
+        self._has_finite_terms = not (size or in_booleans)
 
     @property
     def formula_count(self) -> int:
@@ -78,8 +80,11 @@ class Session:
         self._deny(goal)
         switches = [self._by_identity[id(formula)][1] for formula in formulas]
         is_finite = self._has_finite_terms and not (goal and _makes_new_terms(goal))
-        self._solver.set("qi.lazy_threshold", _ANY_DEPTH if is_finite else _USUAL_DEPTH)
+        if isinstance(self._encoder, Encoder):
+            self._solver.set("qi.lazy_threshold", _ANY_DEPTH if is_finite else _USUAL_DEPTH)
         if is_satisfiable(self._solver, budget, [_switch(index).ast for index in switches]):
+            if isinstance(self._encoder, BooleanEncoder):
+                return BooleanModel(self._solver.model(), self._encoder, self._symbols)
             return Model(self._solver.model(), self._encoder, self._symbols, [goal] if goal else [])
         core = {_INDEX_OF[switch.get_id()] for switch in self._solver.unsat_core()}
         return [formula for formula, index in zip(formulas, switches, strict=True) if index in core]
@@ -92,9 +97,9 @@ class Session:
         try:
             for formula in formulas:
                 budget.check()
-                count = len(self._switches)
-                if (index := self._switches.setdefault(formula, count)) == count:
+                if (index := self._switches.get(formula)) is None:
                     commands += self._encoder.declarations([formula])
+                    index = self._switches[formula] = len(self._switches)
                     commands += [f"(declare-const on{index} Bool)", self._encoder.assertion(f"on{index}", formula)]
                     self._has_finite_terms = self._has_finite_terms and not _makes_new_terms(formula)
                 self._by_identity[id(formula)] = formula, index
@@ -106,6 +111,7 @@ class Session:
             return
         if self._goal:
             self._solver.pop()
+            self._goal = None
         if goal:
             if declarations := self._encoder.declarations([goal]):
                 self._solver.from_string("".join(declarations))

@@ -5,9 +5,11 @@ own search takes turns with searches among a few individuals, where the quantifi
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from logic_checker.formulas import Bind, Expr, Op, Symbol, sort_of, walk
 from logic_engine.provers.cores import shrunk
+from logic_engine.provers.smt.booleans import NotFiniteError, is_large_and_finite
 from logic_engine.provers.smt.model import Model
 from logic_engine.provers.smt.session import Session
 from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
@@ -15,6 +17,7 @@ from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
 MAX_MODEL_SIZE = 32
 # With more individuals than this, writing out the quantifiers is not worth trying first.
 FEW_INDIVIDUALS = 8
+_SECONDS_FOR_BOOLEANS_ALONE = 1
 
 
 def turns() -> Iterator[float]:
@@ -50,6 +53,11 @@ class Solver:
         if size not in self._sessions:
             self._sessions[size] = Session(self._symbols, size or self._size)
         return self._sessions[size]
+
+    @cached_property
+    def boolean_session(self) -> Session | None:
+        """For a large problem whose symbols all have few values."""
+        return Session(self._symbols, in_booleans=True) if is_large_and_finite(self._symbols) else None
 
     def search(self, formulas: Sequence[Expr], budget: Budget, goal: Expr | None = None) -> Model | list[Expr]:
         """A situation in which `formulas` are true and any `goal` is false, or else a core of them that allows none.
@@ -116,13 +124,26 @@ class Search:
         self.size, self.found_at = size, 0
         # Why Z3's own search ended, if more time would not help it.
         self.gave_up = ""
+        self.in_booleans = bool(solver.boolean_session)
 
     @property
     def has_more_sizes(self) -> bool:
         return self.size <= MAX_MODEL_SIZE
 
     def unbounded(self, budget: Budget) -> Model | list[Expr] | None:
-        """Z3's own search, which alone can show that there is no situation."""
+        """Z3's own search, which alone can show that there is no situation.
+
+        A finite problem is tried with Booleans. Only if they do not settle it soon does arithmetic get turns as well.
+        """
+        if (booleans := self._solver.boolean_session) and self.in_booleans:
+            is_long_turn = budget.seconds_left > _SECONDS_FOR_BOOLEANS_ALONE
+            try:
+                return booleans.search(self._formulas, budget.share(0.7) if is_long_turn else budget, self._goal)
+            except NotFiniteError:
+                self.in_booleans = False
+            except GaveUpError:
+                if not is_long_turn:
+                    return None
         try:
             return None if self.gave_up else self._solver.session().search(self._formulas, budget, self._goal)
         except GaveUpError as error:

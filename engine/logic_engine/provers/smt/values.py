@@ -1,7 +1,7 @@
 """What only Z3 itself can do for questions of value: guess an extreme, and count situations quickly."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,9 @@ import z3
 
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, members_of, sort_of, symbols_in, walk
 from logic_checker.sorts import BOOL
+from logic_engine.provers.smt.booleans import BooleanEncoder, NotFiniteError, is_large_and_finite
 from logic_engine.provers.smt.encoding import Encoder, sort_name
+from logic_engine.provers.smt.model import BooleanModel
 from logic_engine.provers.smt.session import is_satisfiable, is_satisfied
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar.limits import MAX_COMPUTED_DIGITS
@@ -78,22 +80,51 @@ def count_situations(formulas: Sequence[Expr], symbols: Sequence[Symbol], budget
     is_too_long = sum(rows * math.log10(values) for values, rows in unused) > MAX_COMPUTED_DIGITS
     free = 1 if is_too_long else math.prod(values**rows for values, rows in unused)
     cells = [cell for symbol in symbols if symbol in used for cell in _cells(symbol)]
-    encoder, solver = Encoder(), z3.SimpleSolver()
-    commands = [*encoder.declarations(formulas), *(f"(assert {encoder.expression(each)})" for each in formulas)]
-    commands += [_naming(f"cell{index}", cell, encoder) for index, cell in enumerate(cells)]
-    solver.from_string("".join(commands))
-    variables = [(z3.Bool if sort_of(cell) == BOOL else z3.Int)(f"cell{index}") for index, cell in enumerate(cells)]
+    solver, exclude = _in_booleans(formulas, cells) or _in_integers(formulas, cells)
     found = 0
     try:
         while is_satisfiable(solver, budget):
             found += 1
             if is_too_long:
                 return Count(0, f"the count has more than {MAX_COMPUTED_DIGITS:,} digits")
-            solver.add(_differing(variables, solver.model()))
+            exclude(solver.model())
             budget.check()
     except GaveUpError as error:
         return Count(found * free, str(error))
     return Count(found * free)
+
+
+# A solver that holds some formulas, and a function that rules out the values which the cells have in a model.
+_Counter = tuple[z3.Solver, Callable[[z3.ModelRef], object]]
+
+
+def _in_integers(formulas: Sequence[Expr], cells: Sequence[Expr]) -> _Counter:
+    encoder, solver = Encoder(), z3.SimpleSolver()
+    commands = [*encoder.declarations(formulas), *(f"(assert {encoder.expression(each)})" for each in formulas)]
+    commands += [_naming(f"cell{index}", cell, encoder) for index, cell in enumerate(cells)]
+    solver.from_string("".join(commands))
+    variables = [(z3.Bool if sort_of(cell) == BOOL else z3.Int)(f"cell{index}") for index, cell in enumerate(cells)]
+    return solver, lambda model: solver.add(_differing(variables, model))
+
+
+def _in_booleans(formulas: Sequence[Expr], cells: Sequence[Apply]) -> _Counter | None:
+    if not is_large_and_finite(symbols_in(formulas)):
+        return None
+    encoder, solver = BooleanEncoder(), z3.SolverFor("QF_FD")
+    try:
+        booleans = [name for cell in cells for name in encoder.booleans_of(cell)]
+        commands = [*encoder.declarations(formulas), *(f"(assert {encoder.expression(each)})" for each in formulas)]
+    except NotFiniteError:
+        return None
+    solver.from_string("".join(commands))
+
+    def exclude(model: z3.ModelRef) -> None:
+        true = BooleanModel(model, encoder, ()).true
+        # That a function keeps its value says all; the names of its Booleans have a dot.
+        same = (name if name in true else f"(not {name})" for name in booleans if name in true or "." not in name)
+        solver.from_string(f"(assert (not (and true {' '.join(same)})))")
+
+    return solver, exclude
 
 
 def _naming(name: str, term: Expr, encoder: Encoder) -> str:
@@ -104,7 +135,7 @@ def _differing(variables: Sequence[Any], model: z3.ModelRef) -> Any:
     return z3.Or([variable != model.eval(variable, model_completion=True) for variable in variables])
 
 
-def _cells(symbol: Symbol) -> Iterator[Expr]:
+def _cells(symbol: Symbol) -> Iterator[Apply]:
     return (Apply(symbol, args) for args in product(*map(members_of, symbol.params)))
 
 

@@ -1,0 +1,346 @@
+"""Writes a finite problem with Booleans alone, which Z3's SAT solver settles far sooner than it does integers.
+
+Each quantifier is written out, and whatever is then known is computed. Each value that a cell can have gets a Boolean,
+of which exactly one is true. So with `q(1)` and `q(2)` in `1..3`, the formula `q(1) + 1 = q(2)` becomes
+
+    (or (and q1=1 q2=2) (and q1=2 q2=3))
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product, starmap
+from typing import Any, NamedTuple, assert_never
+
+from logic_checker.built_ins import FUNCTIONS
+from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Truth, Var, children, sort_of
+from logic_checker.sorts import BOOL
+from logic_engine.kernel.situations import Exact, computation
+
+# With fewer Booleans than this, Z3's integers do as well.
+MANY_BOOLEANS = 300
+# Past these sizes, arithmetic does better than a list of cases.
+_MAX_VALUES, _MAX_CASES, _MAX_INSTANCES = 128, 4096, 100_000
+_MAX_REPEATED_TEXT = 1_000
+_PSEUDO_BOOLEAN = {"=": ("pbeq", 0), "<=": ("pble", 0), "<": ("pble", -1), ">=": ("pbge", 0), ">": ("pbge", 1)}
+
+
+class NotFiniteError(Exception):
+    """A formula has a part that cannot be written with a fair number of Booleans."""
+
+
+class Proposition(str):
+    """The SMT-LIB text of a formula whose truth is not known."""
+
+
+class Cases(NamedTuple):
+    """A term whose value is not known. Exactly one proposition of each factor is true.
+
+    `values` has the term's value for each way to pick those, in the order of `itertools.product`.
+    """
+
+    factors: tuple[tuple[str, ...], ...]
+    values: tuple[Any, ...]
+
+
+class Tally(NamedTuple):
+    """A sum with too many cases to list: `constant`, plus the weight of each proposition that is true."""
+
+    constant: int
+    weights: list[tuple[int, str]]
+
+
+_UNKNOWN = (Proposition, Cases, Tally)
+# From the values of the variables to an exact value, or else to one of the three above.
+_Grounder = Callable[[dict[str, Exact]], Any]
+
+
+def is_large_and_finite(symbols: Iterable[Symbol]) -> bool:
+    """Whether a problem over these symbols is worth writing with Booleans."""
+    booleans = 0
+    for symbol in symbols:
+        if not (symbol.kind == "member" or _has_few_values(symbol)):
+            return False
+        booleans += (symbol.kind != "member") * math.prod(sort.size or 1 for sort in (*symbol.params, symbol.result))
+    return booleans >= MANY_BOOLEANS
+
+
+def _has_few_values(symbol: Symbol) -> bool:
+    return symbol.result == BOOL or 0 < symbol.result.size <= _MAX_VALUES
+
+
+class BooleanEncoder:
+    """Serves a `Session` as an `Encoder` does. Its methods raise `NotFiniteError`."""
+
+    def __init__(self) -> None:
+        # For each cell, the Boolean of a predicate, or those of a function's values.
+        self._cells: dict[tuple[Symbol, tuple[Exact, ...]], Proposition | Cases] = {}
+        self._undeclared: list[str] = []
+        self._texts: dict[int, tuple[Expr, str | None]] = {}
+
+    def declarations(self, formulas: Iterable[Expr]) -> list[str]:
+        """The commands that declare the cells which these formulas use and earlier ones did not."""
+        for formula in formulas:
+            self.expression(formula)
+        commands, self._undeclared = self._undeclared, []
+        return commands
+
+    def assertion(self, switch: str, formula: Expr) -> str:
+        return f"(assert (=> {switch} {self.expression(formula)}))"
+
+    def expression(self, formula: Expr) -> str:
+        if id(formula) not in self._texts:
+            # If this fails, the formula is not tried again.
+            self._texts[id(formula)] = formula, None
+            self._texts[id(formula)] = formula, _text(self._grounder(formula, 1)({}))
+        if (text := self._texts[id(formula)][1]) is None:
+            raise NotFiniteError
+        return text
+
+    def booleans_of(self, cell: Apply) -> Sequence[str]:
+        """The Boolean of an atom, or those for the values of a term. Its arguments are members."""
+        found = self._grounder(cell, 1)({})
+        return found.factors[0] if isinstance(found, Cases) else [found]
+
+    def value_of(self, symbol: Symbol, args: tuple[Exact, ...], true: set[str]) -> Exact:
+        """The value of a cell where just the Booleans in `true` hold. One that no formula uses may have any."""
+        cell = self._cells.get((symbol, args))
+        if not isinstance(cell, Cases):
+            return cell in true if symbol.result == BOOL else (symbol.result.members or [0])[0]
+        value: Exact = next(
+            (v for name, v in zip(*cell.factors, cell.values, strict=True) if name in true), cell.values[0]
+        )
+        return value
+
+    def _cell(self, symbol: Symbol, args: tuple[Exact, ...]) -> Proposition | Cases:
+        if (cell := self._cells.get((symbol, args))) is None:
+            name, members = f"b{len(self._cells)}", tuple(symbol.result.members or ())
+            names = tuple([f"{name}.{place}" for place in range(len(members))])
+            self._undeclared += [f"(declare-const {each} Bool)" for each in names or [name]]
+            if listed := " ".join(names):
+                self._undeclared.append(f"(assert (or {listed}))(assert ((_ at-most 1) {listed}))")
+            cell = self._cells[symbol, args] = Cases((names,), members) if names else Proposition(name)
+        return cell
+
+    def _grounder(self, expr: Expr, instances: int) -> _Grounder:
+        """The tree is walked once, however many `instances` of it the quantifiers around it make."""
+        match expr:
+            case Var(name):
+                return lambda bound: bound[name]
+            case Number(value) | Decimal(value) | Truth(value):
+                return lambda _: value
+            case Apply(symbol) if symbol.kind == "member":
+                return lambda _: symbol.name
+            case Apply(symbol, args):
+                if not _has_few_values(symbol):
+                    raise NotFiniteError
+                parts = [self._grounder(arg, instances) for arg in args]
+                return lambda bound: self._applied(symbol, tuple([part(bound) for part in parts]))
+            case Op():
+                return _operation(expr, [self._grounder(arg, instances) for arg in children(expr)])
+            case Bind(_, variables, body):
+                instances *= math.prod(variable.sort.size for variable in variables)
+                if not 0 < instances <= _MAX_INSTANCES:
+                    raise NotFiniteError
+                return _binding(expr, self._grounder(body, instances))
+            case _:
+                assert_never(expr)
+
+    def _applied(self, symbol: Symbol, args: tuple[Any, ...]) -> Any:
+        if not any(type(arg) in _UNKNOWN for arg in args):
+            return self._cell(symbol, args)
+        choices = [_by_value(arg).items() for arg in args]
+        if math.prod(map(len, choices)) > _MAX_CASES:
+            raise NotFiniteError
+        ways: dict[Exact, list[Any]] = defaultdict(list)
+        for choice in product(*choices):
+            row, conditions = zip(*choice, strict=True)
+            for value, holds in _by_value(self._cell(symbol, row)).items():
+                ways[value].append(_all([*conditions, holds]))
+        if symbol.result == BOOL:
+            return _any(ways[True])
+        return Cases((tuple([_text(_any(each)) for each in ways.values()]),), tuple(ways))
+
+
+def _operation(expr: Op, parts: Sequence[_Grounder]) -> _Grounder:
+    match expr.op, parts:
+        case "and" | "or", _:
+            joined = _all if expr.op == "and" else _any
+            return lambda bound: joined(part(bound) for part in parts)
+        case "not", [inner]:
+            return lambda bound: _not(inner(bound))
+        case "->", [first, second]:
+            return lambda bound: (holds := first(bound)) is False or _any([_not(holds), second(bound)])
+    compute, is_formula = computation(expr), sort_of(expr) == BOOL
+    return lambda bound: _computed(expr.op, compute, [part(bound) for part in parts], is_formula)
+
+
+def _binding(bind: Bind, body: _Grounder) -> _Grounder:
+    names = [variable.name for variable in bind.variables]
+    domains: list[Sequence[Exact]] = [variable.sort.members or () for variable in bind.variables]
+
+    def cases(bound: Mapping[str, Exact]) -> Iterator[Any]:
+        inner = dict(bound)
+        for values in product(*domains):
+            inner.update(zip(names, values, strict=True))
+            yield body(inner)
+
+    match op := bind.op:
+        case "forall":
+            return lambda bound: _all(cases(bound))
+        case "exists" | "which":
+            return lambda bound: _any(cases(bound))
+        case "count" | "sum" | "distinct" | "min" | "max":
+            whole = Op("distinct" if op == "distinct" else FUNCTIONS.get(op, "+"), (bind.body,))
+            compute = computation(whole)
+            return lambda bound: _computed(whole.op, compute, list(cases(bound)), op == "distinct")
+        case _:
+            assert_never(op)
+
+
+def _computed(op: str, compute: Callable[..., Any], operands: Sequence[Any], is_formula: bool) -> Any:
+    """Any operation, on operands of which any may be unknown."""
+    unknown = [operand for operand in operands if type(operand) in _UNKNOWN]
+    if not unknown:
+        if (result := compute(*operands)) is None:
+            raise NotFiniteError
+        return result
+    if op == "distinct":
+        return _all_different(operands)
+    if op in ("xor", "<->"):
+        return Proposition(f"({'=' if op == '<->' else op} {' '.join(map(_text, operands))})")
+    if Tally in map(type, unknown) or (op == "+" and len(unknown) > 2):
+        return _linear(op, operands)
+    tables = list(map(_as_cases, operands))
+    # Each case repeats the text of its factors, so a deep nest of operations must stop somewhere.
+    if any(max(map(len, factor)) > _MAX_REPEATED_TEXT for table in tables for factor in table.factors):
+        raise NotFiniteError
+    if math.prod(len(table.values) for table in tables) > _MAX_CASES:
+        tables = [Cases((tuple(map(_text, each.values())),), tuple(each)) for each in map(_by_value, tables)]
+    if math.prod(len(table.values) for table in tables) > _MAX_CASES:
+        return _linear(op, operands)
+    factors = tuple([factor for table in tables for factor in table.factors])
+    result = Cases(factors, _tabulated(compute, *[table.values for table in tables]))
+    return _where_true(result) if is_formula else result
+
+
+@lru_cache(maxsize=1024)
+def _tabulated(compute: Callable[..., Any], *columns: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The instances of a rule differ in their cells but seldom in their values, so most tables are made only once."""
+    if None in (values := tuple(starmap(compute, product(*columns)))):
+        raise NotFiniteError
+    return values
+
+
+def _where_true(formula: Cases) -> Any:
+    """Lists the cases in which it is true, or those in which it is false if they are fewer."""
+    wanted, picks = _fewer_cases(formula.values, *map(len, formula.factors))
+    ways = [" ".join([factor[index] for factor, index in zip(formula.factors, pick, strict=True)]) for pick in picks]
+    listed = Proposition(f"(or {' '.join([f'(and {way})' for way in ways])})") if ways else False
+    return listed if wanted else _not(listed)
+
+
+@lru_cache(maxsize=1024)
+def _fewer_cases(truths: tuple[bool, ...], *sizes: int) -> tuple[bool, list[tuple[int, ...]]]:
+    wanted = 2 * sum(truths) <= len(truths)
+    return wanted, [pick for pick, truth in zip(product(*map(range, sizes)), truths, strict=True) if truth == wanted]
+
+
+def _all_different(terms: Sequence[Any]) -> Any:
+    """No value is taken twice. If there are no more values than terms, it helps the solver to know that each is."""
+    takers: dict[Exact, list[str]] = defaultdict(list)
+    for term in terms:
+        for value, holds in _by_value(term).items():
+            takers[value].append(_text(holds))
+    parts = [f"((_ at-most 1) {' '.join(each)})" for each in takers.values() if each[1:]]
+    parts += [f"(or {' '.join(each)})" for each in takers.values() if len(takers) == len(terms)]
+    return len(takers) >= len(terms) and _all(map(Proposition, parts))
+
+
+def _linear(op: str, operands: Sequence[Any]) -> Any:
+    """Adds, scales or compares sums. A comparison is a pseudo-Boolean constraint."""
+    tallies = list(map(_as_tally, operands))
+    match op, tallies:
+        case "+", _:
+            return Tally(sum(each.constant for each in tallies), [pair for each in tallies for pair in each.weights])
+        case "neg", [only]:
+            return _scaled(only, -1)
+        case ("*", [Tally(factor, []), other]) | ("*", [other, Tally(factor, [])]):
+            return _scaled(other, factor)
+        case "!=", _:
+            return _not(_linear("=", operands))
+        case "in", [first, *others]:
+            return _any(_linear("=", [first, other]) for other in others)
+        case _, [left, right] if op in _PSEUDO_BOOLEAN:
+            constant, weights = _linear("+", [left, _scaled(right, -1)])
+            relation, bound = _PSEUDO_BOOLEAN[op]
+            # Z3 wants every weight positive, and `-w * p` is `w * (not p) - w`.
+            bound -= constant + sum(weight for weight, _ in weights if weight < 0)
+            if bound < 0 or not weights:
+                return {"pbeq": bound == 0, "pble": bound >= 0, "pbge": bound <= 0}[relation]
+            if max(bound, *(abs(weight) for weight, _ in weights)) * len(weights) >= 2**31:
+                raise NotFiniteError
+            literals = " ".join(each if weight > 0 else f"(not {each})" for weight, each in weights)
+            return Proposition(f"((_ {relation} {bound} {' '.join(str(abs(each)) for each, _ in weights)}) {literals})")
+    raise NotFiniteError
+
+
+def _scaled(tally: Tally, factor: int) -> Tally:
+    return Tally(factor * tally.constant, [(factor * weight, each) for weight, each in tally.weights if factor])
+
+
+def _as_tally(term: Any) -> Tally:
+    if type(term) is Tally:
+        return term
+    by_value = _by_value(term)
+    if not all(isinstance(value, int) for value in by_value):
+        raise NotFiniteError
+    if type(term) not in _UNKNOWN:
+        return Tally(int(term), [])
+    return Tally(0, [(int(value), _text(holds)) for value, holds in by_value.items() if value])
+
+
+def _as_cases(term: Any) -> Cases:
+    if type(term) is Proposition:
+        return Cases(((term, f"(not {term})"),), (True, False))
+    return term if type(term) is Cases else Cases((), (term,))
+
+
+def _by_value(term: Any) -> dict[Any, Any]:
+    """For each value that a term or a formula can have, the proposition that it has that value."""
+    if type(term) is Tally:
+        raise NotFiniteError
+    factors, values = _as_cases(term)
+    ways: dict[Exact, list[Any]] = defaultdict(list)
+    for pick, value in zip(product(*factors), values, strict=True):
+        ways[value].append(Proposition(pick[0]) if len(pick) == 1 else _all(map(Proposition, pick)))
+    return {value: each[0] if len(each) == 1 else _any(each) for value, each in ways.items()}
+
+
+def _not(formula: Any) -> Any:
+    return Proposition(f"(not {formula})") if type(formula) is Proposition else not formula
+
+
+def _all(parts: Iterable[Any]) -> Any:
+    return _chain("and", False, parts)
+
+
+def _any(parts: Iterable[Any]) -> Any:
+    return _chain("or", True, parts)
+
+
+def _chain(connective: str, decisive: bool, parts: Iterable[Any]) -> Any:
+    unknown = []
+    for part in parts:
+        if type(part) is Proposition:
+            unknown.append(part)
+        elif part == decisive:
+            return decisive
+    return (
+        Proposition(f"({connective} {' '.join(unknown)})") if unknown[1:] else unknown[0] if unknown else not decisive
+    )
+
+
+def _text(formula: Any) -> str:
+    return formula if type(formula) is Proposition else "true" if formula else "false"
