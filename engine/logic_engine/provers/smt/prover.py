@@ -126,6 +126,8 @@ class Z3Prover:
         """One turn each for Z3, the evaluation of its situation, the search among few individuals, and resolution."""
         search = goal.search
         found = goal.unchecked or search.unbounded(budget.at_most(turn))
+        if found is None and not search.gave_up:
+            found = search.with_dates_guessed(budget.at_most(2 * turn))
         if isinstance(found, list):
             goal.attempt, goal.core = Attempt(goal.formula, "proved"), found
             return

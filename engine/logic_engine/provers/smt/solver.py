@@ -5,9 +5,13 @@ own search takes turns with searches among a few individuals, where the quantifi
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from random import Random
 
-from logic_checker.formulas import Bind, Expr, Op, Symbol, sort_of, walk
+from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, sort_of, walk
+from logic_checker.sorts import DATE
+from logic_checker.values import value_term
 from logic_engine.provers.cores import shrunk
 from logic_engine.provers.smt.booleans import NotFiniteError, is_large_and_finite
 from logic_engine.provers.smt.model import Model
@@ -18,6 +22,9 @@ MAX_MODEL_SIZE = 32
 # With more individuals than this, writing out the quantifiers is not worth trying first.
 FEW_INDIVIDUALS = 8
 _SECONDS_FOR_BOOLEANS_ALONE = 1
+# Guessed dates lie within a month, a year, a decade or a lifetime of each other.
+_DAYS_APART = (30, 400, 4_000, 30_000)
+_SECONDS_A_GUESS = 0.3
 
 
 def turns() -> Iterator[float]:
@@ -43,6 +50,7 @@ class Solver:
     def __init__(self, symbols: Sequence[Symbol] = (), size: int | None = None) -> None:
         self._symbols = symbols
         self._size = size
+        self.dates = [Apply(symbol) for symbol in symbols if symbol.kind == "const" and symbol.result == DATE]
         self._sessions: dict[int | None, Session] = {}
         # By identity, since hashing a formula takes longer than most checks do.
         self._is_quantified: dict[int, tuple[Expr, bool]] = {}
@@ -126,6 +134,10 @@ class Search:
         self.gave_up = ""
         self.in_booleans = bool(solver.boolean_session)
 
+    @cached_property
+    def _chance(self) -> Random:
+        return Random(0)
+
     @property
     def has_more_sizes(self) -> bool:
         return self.size <= MAX_MODEL_SIZE
@@ -149,6 +161,23 @@ class Search:
         except GaveUpError as error:
             self.gave_up = "" if str(error) == OUT_OF_TIME else str(error)
             return None
+
+    def with_dates_guessed(self, budget: Budget) -> Model | None:
+        """Z3 is slow to search the calendar, but quick to check it. So this tries days, and frees those that fail."""
+        session = self._solver.session()
+        while self._solver.dates and not budget.is_spent:
+            spread = self._chance.choice(_DAYS_APART)
+            days = (value_term(DATE, self._chance.randint(0, spread)) for _ in self._solver.dates)
+            guesses: list[Expr] = [Op("=", pair) for pair in zip(self._solver.dates, days, strict=True)]
+            with suppress(GaveUpError):
+                while guesses:
+                    found = session.search([*self._formulas, *guesses], budget.at_most(_SECONDS_A_GUESS), self._goal)
+                    if isinstance(found, Model):
+                        return found
+                    if not (wrong := [guess for guess in guesses if guess in found]):
+                        return None
+                    guesses.remove(self._chance.choice(wrong))
+        return None
 
     def among_few(self, budget: Budget) -> Model | None:
         """Tries ever more individuals."""
