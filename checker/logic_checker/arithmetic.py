@@ -65,4 +65,4 @@ def is_quantity(term: Expr) -> bool:
 def negative(term: Expr) -> Expr:
     if isinstance(term, Number):
         return Number(-term.value)
-    return Decimal(-term.value) if isinstance(term, Decimal) else Op("neg", (term,))
+    return Decimal(-term.value, term.places) if isinstance(term, Decimal) else Op("neg", (term,))

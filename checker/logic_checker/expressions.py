@@ -82,8 +82,8 @@ class ExpressionChecker:
             case syntax.Number(value):
                 self.has_integers = True
                 return typed.Number(value)
-            case syntax.Decimal(value):
-                return typed.Decimal(value)
+            case syntax.Decimal(value, places):
+                return typed.Decimal(value, places)
             case syntax.Truth(value):
                 return typed.Truth(value)
             case syntax.Apply():

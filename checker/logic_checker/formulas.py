@@ -47,6 +47,8 @@ class Number:
 @immutable
 class Decimal:
     value: Fraction
+    # How many digits its author wrote after the point, which an invoice keeps.
+    places: int = field(default=0, compare=False, repr=False)
 
 
 @immutable

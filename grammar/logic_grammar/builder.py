@@ -251,7 +251,7 @@ class Builder(Transformer[Token, syntax.Statement]):
     number = integer
 
     def decimal(self, parts: Parts) -> syntax.Decimal:
-        return syntax.Decimal(Fraction(_limited(parts[0])), span=_extent(parts))
+        return syntax.Decimal(Fraction(_limited(parts[0])), len(parts[0].partition(".")[2]), span=_extent(parts))
 
     def names(self, parts: Parts) -> tuple[Any, ...]:
         return tuple(parts[::2])

@@ -103,7 +103,9 @@ class _Moulder:
         if isinstance(node, syntax.Number):
             sign = node.value
             return lambda pieces, starts: syntax.Number(sign * int(pieces[at]), span=span(pieces, starts))
-        return lambda pieces, starts: syntax.Decimal(Fraction(pieces[at]), span=span(pieces, starts))
+        return lambda pieces, starts: syntax.Decimal(
+            Fraction(pieces[at]), len(pieces[at].partition(".")[2]), span=span(pieces, starts)
+        )
 
     def _branch(self, node: syntax.Node) -> _Mould:
         fixed, varying = {}, {"span": self._span(node.span)}

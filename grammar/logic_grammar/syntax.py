@@ -51,6 +51,8 @@ class Number(Node):
 @immutable
 class Decimal(Node):
     value: Fraction
+    # How many digits its author wrote after the point.
+    places: int = field(default=0, compare=False, repr=False)
 
 
 @immutable
