@@ -2,9 +2,11 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 
 from logic_engine.runtime.version import __version__
+from logic_engine.runtime.worker import spare_process
 from logiclang.cli.entry import run_command
 
 _SUBCOMMANDS_BY_JOB = {
@@ -33,6 +35,8 @@ _SUBCOMMANDS_BY_JOB = {
         "mcp": "speak the Model Context Protocol on standard input and output",
     },
 }
+# These nearly always need a worker, which loads while the command itself does.
+_SOLVING = ("check", "solve", "translate", "grade", "plan", "replan", "diff", "vary")
 _TO_START = """\
 `logic COMMAND --help` lists a command's flags. To start, try:
   echo "Every whale swims. Wanda is a whale. Does Wanda swim?" | logic solve -"""
@@ -75,4 +79,6 @@ def _run() -> int:
 
 
 def main() -> None:
-    run_command("logic", _run)
+    is_solving = any(name in _SOLVING for name in sys.argv[1:2])
+    with spare_process(preload="logic_engine.analysis.job") if is_solving else nullcontext():
+        run_command("logic", _run)
