@@ -1,6 +1,7 @@
-/** What the editor does once one of the server's commands has ended. */
+/** What the editor does once one of the server's commands, or an edit that it asked for, has ended. */
 
 import * as vscode from "vscode";
+import { moved } from "./following";
 import { chooseModel, useEditorModel } from "./models";
 import { notify } from "./notify";
 import type { Outcome, Range } from "./protocol";
@@ -19,6 +20,8 @@ const SHOW_LOG = "Show the Log";
 const CHOOSE = "Choose a Model";
 const MENDS: Record<string, string> = { apiKey: "Set the Key", modelSource: CHOOSE };
 
+let awaitedRenaming: vscode.Disposable | undefined;
+
 /** Translating a long line leaves short ones, and the view far to the right of them. */
 export function scrollBack(uri: string): void {
   for (const editor of vscode.window.visibleTextEditors) {
@@ -27,6 +30,25 @@ export function scrollBack(uri: string): void {
     const line = Math.floor((visible.start.line + visible.end.line) / 2);
     editor.revealRange(new vscode.Range(line, 0, line, 0));
   }
+}
+
+/**
+ * Saves the files whose `include` lines `edit` rewrites, once the renaming that it belongs to is done. On the disk they
+ * would otherwise include a file that is gone. A file that has unsaved changes of the user's is left for them to save.
+ */
+export function saveAfterRenaming<Edit extends vscode.WorkspaceEdit | null | undefined>(edit: Edit): Edit {
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
+  const edited = (edit?.entries() ?? []).map(([uri]) => uri.toString()).filter((uri) => !unsaved.includes(uri));
+  // The user may have cancelled the last renaming.
+  awaitedRenaming?.dispose();
+  awaitedRenaming = vscode.workspace.onDidRenameFiles(({ files }) => {
+    awaitedRenaming?.dispose();
+    for (const old of edited) {
+      const uri = files.reduce((now, { oldUri, newUri }) => moved(now, oldUri.toString(), newUri.toString()), old);
+      void vscode.workspace.openTextDocument(vscode.Uri.parse(uri)).then((file) => file.isDirty && file.save());
+    }
+  });
+  return edit;
 }
 
 /** In a text that has changed, a selection's range would mean something else. */

@@ -9,6 +9,7 @@ import { page } from "./page";
 import type { Location, Status, Target } from "./protocol";
 import { toEditorRange } from "./ranges";
 import { openDocument, type Server } from "./server";
+import { tick } from "./walkthrough";
 
 const VIEW_TYPE = "logic.panel";
 const SOLVING: Content = { kind: "notice", text: "Solving…" };
@@ -22,6 +23,8 @@ export class Panel implements vscode.Disposable {
   private request = new vscode.CancellationTokenSource();
   private readonly clue = new Highlight();
   private lastEdit = Promise.resolve();
+  /** The text that an offer was last assumed in. */
+  private assumedIn: { uri: string; version: number | null } | undefined;
   private readonly listeners: vscode.Disposable;
 
   constructor(
@@ -45,6 +48,7 @@ export class Panel implements vscode.Disposable {
 
   show(subject: Subject): void {
     this.subject = { ...subject, uri: vscode.Uri.parse(subject.uri).toString() };
+    tick(subject.kind);
     this.names = [];
     this.clue.show(null);
     this.content = SOLVING;
@@ -99,9 +103,14 @@ export class Panel implements vscode.Disposable {
   }
 
   private async edit({ uri, name }: Target, edit: Edit): Promise<void> {
-    await load(uri);
+    const { version } = await load(uri);
     if (edit.kind === "toggle") return this.server.execute("toggleEdge", { uri, name, ...edit });
-    if (edit.kind === "assume") return this.server.execute("assume", { uri, name, ...edit });
+    if (edit.kind === "assume") {
+      // The second click of a double click is about the text that the first one has changed.
+      if (this.assumedIn?.uri === uri && this.assumedIn.version === edit.version && version !== edit.version) return;
+      this.assumedIn = { uri, version: edit.version };
+      return this.server.execute("assume", { uri, name, ...edit });
+    }
     // These commands act on the editor that has the focus.
     await reveal({ uri });
     await vscode.commands.executeCommand(edit.kind);

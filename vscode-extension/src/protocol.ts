@@ -91,6 +91,8 @@ export interface Evidence extends Target, Statement {
   version: number | null;
   result: Result | null;
   message: string | null;
+  givens: Statement[];
+  without: string[];
   premises: Record<string, Statement & { assumed: boolean }>;
   symbols: Record<string, Location & { gloss: string }>;
   options: Record<string, Statement>;
@@ -163,7 +165,7 @@ export interface Point {
   attempt: number | null;
   board: Board | null;
   warns_of: string | null;
-  remarks: { premise: string | null; text: string }[];
+  remarks: { premise: string | null; text: string; applies: boolean }[];
 }
 
 export interface Drawing {

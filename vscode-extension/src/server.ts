@@ -11,13 +11,14 @@ import {
   ShowMessageNotification,
   type ExecuteCommandSignature,
 } from "vscode-languageclient/node";
-import { offerModel, offerRemedies, scrollBack, type Argument } from "./aftermath";
+import { offerModel, offerRemedies, saveAfterRenaming, scrollBack, type Argument } from "./aftermath";
 import type { Launch } from "./discovery";
 import type { Installer } from "./installer";
 import { complete, refusal } from "./models";
 import { notify } from "./notify";
 import type { ChatMessage, Evidence, Outcome, Status, Target } from "./protocol";
 import { serverSettings } from "./settings";
+import { tick } from "./walkthrough";
 
 export const KEY_SECRET = "apiKey";
 const PREFIX = "logic.server.";
@@ -177,6 +178,7 @@ export class Server {
         initializationOptions: () => ({ ...settings(), panel: true }),
         middleware: {
           executeCommand: (name, [argument], next) => this.run(name, argument, next).catch(unlessCancelled),
+          workspace: { willRenameFiles: async (event, next) => saveAfterRenaming(await next(event)) },
         },
         initializationFailedHandler: () => false,
         errorHandler: {
@@ -207,7 +209,11 @@ export class Server {
     const sent = Promise.resolve(send(name, [{ ...argument, showsFailure: true }]));
     const outcome: Outcome | undefined = await sent.finally(() => this.commandsRunning--);
     const runAgain = (renewed: Argument) => this.execute(name.slice(PREFIX.length), renewed);
-    if (outcome?.applied && name === `${PREFIX}translate`) scrollBack(argument.uri);
+    if (outcome?.applied && name === `${PREFIX}translate`) {
+      scrollBack(argument.uri);
+      tick("translate");
+    }
+    if (name === `${PREFIX}audit`) tick("audit");
     if (outcome?.failure) void offerRemedies(argument, outcome, this.log, runAgain);
     else if (outcome?.suggestsModel) void offerModel(argument, outcome, runAgain);
     return outcome;
@@ -217,6 +223,7 @@ export class Server {
     const uri = vscode.Uri.parse(status.uri).toString();
     if (openDocument(uri)?.version !== status.version) return;
     this.statuses.set(uri, status);
+    if (status.questions.some(({ answer }) => answer !== null)) tick("ask");
     this.changed.fire(uri);
   }
 

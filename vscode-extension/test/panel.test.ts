@@ -78,6 +78,8 @@ function evidence(attempts: Attempt[], text = "q", changes: Partial<Evidence> = 
       }),
       version: 3,
       message: null,
+      givens: [],
+      without: [],
       premises: { [text]: { ...statement, range: line(7), assumed: false } },
       symbols: { [text]: { uri, range: line(2), gloss: text } },
       options: {},

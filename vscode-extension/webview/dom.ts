@@ -31,9 +31,23 @@ export function span(name: string, text: string | null | undefined): Child {
   return text && element("span", { class: name }, text);
 }
 
-/** A message, with what it has in backquotes set as a formula. */
-export function quoted(message: string): Child[] {
-  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? span("formula", part) : part));
+/** A formula, or nothing if there is none. A browser would break a line at the hyphen of `<->` or of a date. */
+export function formula(text: string | null | undefined, name = "formula"): Child {
+  const parts = text?.split(/(<->|->|\d{4}-\d\d-\d\d)/).map((part, index) => (index % 2 ? span("whole", part) : part));
+  return text && element("span", { class: name }, ...parts!);
+}
+
+/** A message, with what it has in backquotes set by `set`: as a formula, unless another way is given. */
+export function quoted(message: string, set: (text: string) => Child = formula): Child[] {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? set(part) : part));
+}
+
+/** Like `quoted`, but the label of a rule in backquotes becomes a link to that rule. */
+export function withLinks(message: string, { premises, symbols }: Evidence, send: Send): Child[] {
+  return quoted(message, (text) => {
+    const rule = !lookUp(symbols, text) && lookUp(premises, text);
+    return rule ? link(send, rule, { class: "link" }, text) : formula(text);
+  });
 }
 
 /** A button that goes to the source, or plain content if there is no source to go to. */
@@ -56,12 +70,18 @@ export function rows(lines: HTMLElement[]): HTMLElement {
 /** The row of a premise that the evidence names. */
 export function premiseRow(send: Send, { premises }: Evidence, label: string): HTMLElement {
   const premise = lookUp(premises, label);
-  return row(send, premise, span("label", label), span("formula", premise?.formula), span("english", premise?.english));
+  return row(send, premise, span("label", label), formula(premise?.formula), span("english", premise?.english));
 }
 
 /** A box that scrolls sideways if what it holds is wider than the panel. */
 export function scroller(content: Element): HTMLElement {
   return element("div", { class: "scroller" }, content);
+}
+
+/** Returns a function that scrolls the boxes which `find` gives then as far as those that it gives now. */
+export function rememberScrolling(find: () => Element[]): () => void {
+  const offsets = find().map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
+  return () => find().forEach((box, index) => Object.assign(box, offsets[index]));
 }
 
 /** A file may name something `constructor`, which every object seems to have. */

@@ -1,7 +1,7 @@
 /** What stands between the reader and relying on an answer, and what would settle an `unknown`. */
 
 import { showAnswer, type Answer, type Evidence, type Offer, type Result } from "../src/protocol";
-import { add, element, premiseRow, row, rows, span, type Child, type Send } from "./dom";
+import { add, element, formula, premiseRow, row, rows, span, type Child, type Send } from "./dom";
 
 export function drawDoubts(parent: Element, result: Result, evidence: Evidence, send: Send): void {
   const box = (heading: Child[], ...content: Child[]) =>
@@ -31,10 +31,10 @@ export function drawDoubts(parent: Element, result: Result, evidence: Evidence, 
 }
 
 /** English that is only the formula, in backquotes, is not shown beside it. */
-function said(lead: string, english: string, formula: string | null) {
+function said(lead: string, english: string, written: string | null) {
   return /^`.*`$/.test(english)
-    ? [span("words", lead), span("formula", formula)]
-    : [span("words", lead + english), span("formula below", formula)];
+    ? [span("words", lead), formula(written)]
+    : [span("words", lead + english), formula(written, "formula below")];
 }
 
 export function drawMissing(parent: Element, result: Result, evidence: Evidence, send: Send): void {
@@ -52,7 +52,7 @@ export function drawMissing(parent: Element, result: Result, evidence: Evidence,
     return element("li", { class: "offer" }, badge(offer.answer), text, button);
   });
   const inputs = result.missing_inputs.map((input) =>
-    element("li", { class: "row" }, element("span", {}, "knowing ", span("formula", input))),
+    element("li", { class: "row" }, element("span", {}, "knowing ", formula(input))),
   );
   const none = "No few facts about the named individuals would, short of stating the answer.";
   const remark = result.missing_cut_short

@@ -1,7 +1,7 @@
 /** A question's answer, and why it is so. */
 
 import { isSettled, showAnswer, type Evidence, type Point, type Result, type Section } from "../src/protocol";
-import { add, element, link, lookUp, quoted, row, rows, span, type Send } from "./dom";
+import { add, element, formula, link, lookUp, quoted, row, rows, span, withLinks, type Send } from "./dom";
 import { drawDoubts, drawMissing } from "./doubts";
 import { drawing } from "./grids";
 import { drawProof } from "./proof";
@@ -19,7 +19,13 @@ export function drawEvidence(parent: Element, evidence: Evidence, send: Send): v
       link(send, evidence, { class: "label" }, evidence.name),
       ...(result ? badges(result, evidence) : []),
     ),
-    element("p", { class: "subject" }, span("formula", evidence.formula), span("english", evidence.english)),
+    element(
+      "div",
+      { class: "subject" },
+      formula(evidence.formula),
+      span("english", evidence.english),
+      suppositions(evidence, send),
+    ),
   );
   if (!result)
     return add(parent, element("p", { class: "note warning" }, ...quoted(evidence.message ?? "There is no answer.")));
@@ -32,6 +38,13 @@ export function drawEvidence(parent: Element, evidence: Evidence, send: Send): v
     if (section.subject !== null) drawFolded(parent, section, section.subject, evidence, send);
     else for (const point of section.points) drawPoint(parent, point, evidence, send);
   }
+}
+
+/** The `given` and `without` lines, which the answer holds under. */
+function suppositions({ givens, without }: Evidence, send: Send): HTMLElement {
+  const lines = givens.map((each) => row(send, each, span("aside", "given"), formula(each.formula)));
+  if (without.length) lines.push(row(send, undefined, span("aside", "without"), formula(without.join(", "))));
+  return element("div", { class: "givens" }, rows(lines));
 }
 
 function isSure({ result, readings }: Evidence): boolean {
@@ -67,7 +80,7 @@ function drawFolded(parent: Element, section: Section, subject: string, evidence
     () => {
       add(
         details,
-        option && row(send, option, option.english && span("formula", option.formula), span("link", "Go to its line")),
+        option && row(send, option, option.english && formula(option.formula), span("link", "Go to its line")),
       );
       for (const point of section.points) drawPoint(details, point, evidence, send);
     },
@@ -84,10 +97,19 @@ function drawPoint(parent: Element, point: Point, evidence: Evidence, send: Send
   if (point.warns_of) {
     add(parent, link(send, lookUp(evidence.premises, point.warns_of), { class: "row note warning" }, ...text));
   } else if (point.text) add(parent, element("p", { class: "point" }, ...text));
-  const remarks = point.remarks.map(({ premise, text }) =>
-    row(send, lookUp(evidence.premises, premise), element("span", {}, ...quoted(text))),
-  );
+  const remarks = point.remarks.map((each) => remark(each, evidence, send));
   if (remarks.length) add(parent, rows(remarks));
   if (point.drawing) add(parent, drawing(point.drawing, evidence, send));
   if (point.attempt !== null) drawProof(parent, attempts[point.attempt]!, point.board, evidence, send);
+}
+
+/** What became of one rule. Its sentence starts with the rule's label. */
+function remark({ premise, text, applies }: Point["remarks"][number], evidence: Evidence, send: Send): HTMLElement {
+  const label = premise && text.startsWith(premise) ? premise : "";
+  return element(
+    "div",
+    { class: applies ? "remark applies" : "remark" },
+    label && link(send, lookUp(evidence.premises, label), { class: "link" }, label),
+    ...withLinks(text.slice(label.length), evidence, send),
+  );
 }

@@ -1,7 +1,7 @@
 /** A plan as a graph in waves beside its matrix, coloured by what its run found. */
 
 import type { Plan, PlanStep, Status } from "../src/protocol";
-import { add, element, link, quoted, span, type Send } from "./dom";
+import { add, element, formula, link, quoted, span, type Send } from "./dom";
 import { drawGraph } from "./graph";
 import { edgeMark, matrix } from "./matrix";
 
@@ -76,7 +76,7 @@ export function drawPlan(parent: Element, uri: string, plan: Plan, fileState: St
         span("label", label),
         span("state", supposition && state === "holds" ? "supposed" : state),
       ),
-      span("formula", step.formula),
+      formula(step.formula),
       span("english", step.english),
       span("reason", listed("by", step.cites)),
       span("reason", listed("under", under)),

@@ -1,7 +1,7 @@
 /** A proof as a list of steps or as a graph, and the premises that it rests on. */
 
 import type { Attempt, Board, Evidence, Proof, ProofStep } from "../src/protocol";
-import { add, element, link, lookUp, premiseRow, quoted, rows, span, type Send } from "./dom";
+import { add, element, formula, link, lookUp, premiseRow, quoted, rows, span, type Send } from "./dom";
 import { drawGraph, type Arrow } from "./graph";
 import { drawSteps, type Cursor } from "./steps";
 
@@ -64,7 +64,7 @@ function drawCards(parent: Element, steps: ProofStep[], evidence: Evidence, send
   function addCard(role: string, label: string | null, caption: string, text: Pick<Evidence, "formula" | "english">) {
     const parts = [
       span("reason", caption),
-      span("formula", text.formula),
+      formula(text.formula),
       element("span", { class: "english" }, ...quoted(text.english)),
     ];
     return (

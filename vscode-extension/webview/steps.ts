@@ -1,7 +1,7 @@
 /** A proof as a numbered list. Stepping through it fills in the grid, and marks each step's clue in the source. */
 
 import type { Board, Evidence, Grid, ProofStep } from "../src/protocol";
-import { add, element, link, lookUp, quoted, span, type Send } from "./dom";
+import { add, element, formula, link, lookUp, quoted, rememberScrolling, span, type Child, type Send } from "./dom";
 import { tables } from "./grids";
 
 const UNCITED: Record<string, string> = { "negated goal": "by supposition", sort: "by its sort", cases: "by cases" };
@@ -44,7 +44,17 @@ export function drawSteps(
     position.textContent = at < 0 ? `${steps.length} steps` : `Step ${at + 1} of ${steps.length}${supposed}`;
     back!.setAttribute("aria-disabled", String(at <= 0));
     next!.setAttribute("aria-disabled", String(at === steps.length - 1));
-    if (board && at >= 0) grids.replaceChildren(tables(gridsAt(board, at), evidence, send));
+    if (board && at >= 0) showGrids(gridsAt(board, at));
+  }
+
+  /** They stay scrolled as they were, unless that hides a box which the step changed. */
+  function showGrids(filled: Grid[]): void {
+    const restore = rememberScrolling(() => [...grids.querySelectorAll(".tables, .scroller")]);
+    grids.replaceChildren(tables(filled, evidence, send));
+    add(grids, legend(filled));
+    restore();
+    // In reverse, so that the first of the boxes is in view even if they do not all fit.
+    for (const mark of [...grids.querySelectorAll("mark")].reverse()) scrollTo(mark.parentElement!);
   }
 
   function goTo(index: number): void {
@@ -73,8 +83,30 @@ export function drawSteps(
       send({ kind: "reveal", location: { uri, range } });
     }
   });
-  show();
   add(parent, list, steps.length > 1 && stepper);
+  show();
+}
+
+/** Scrolls the grids just far enough to show a box. `scrollIntoView` would move the page too. */
+function scrollTo(box: HTMLElement): void {
+  const [sideways, upright] = [box.closest(".scroller")!, box.closest(".tables")!];
+  const [own, frame, area] = [box, sideways, upright].map((each) => each.getBoundingClientRect());
+  sideways.scrollLeft += Math.max(0, own!.right - frame!.right) + Math.min(0, own!.left - frame!.left);
+  upright.scrollTop += Math.max(0, own!.bottom - area!.bottom) + Math.min(0, own!.top - area!.top);
+}
+
+/** What the boxes that are not yet settled mean, with one of each kind as its example. */
+function legend(grids: Grid[]): Child {
+  const open = grids.flatMap(({ rows }) => rows.flat()).filter(({ kind }) => kind === "open");
+  const [several, last] = [/ \/ /, /\?$/].map((form) => open.find(({ text }) => form.test(text))?.text);
+  const entry = (example: string | undefined, meaning: string) =>
+    example && element("span", {}, element("i", {}, example), meaning);
+  return element(
+    "p",
+    { class: "aside legend" },
+    entry(several, " is one of these. "),
+    entry(last, " is all that is left for its box, but is not yet placed."),
+  );
 }
 
 /** As they stand after a step, with the boxes that it changed marked. */
@@ -106,7 +138,7 @@ function item(step: ProofStep, index: number, evidence: Evidence, send: Send): H
       "div",
       { class: "claim" },
       rule === "supposition" && element("b", {}, "suppose"),
-      claim === "false" ? element("b", {}, "contradiction") : span("formula", claim),
+      claim === "false" ? element("b", {}, "contradiction") : formula(claim),
       grounds,
     ),
     !isQuoted && element("div", { class: "english" }, `“${source.english}”`),

@@ -1,7 +1,7 @@
 /** Keeps the page in step with the extension's messages, without losing the reader's place. */
 
 import type { Content, ToPage } from "../src/messages";
-import { element, type Send } from "./dom";
+import { element, rememberScrolling, type Send } from "./dom";
 import { drawEvidence } from "./evidence";
 import { drawPlan } from "./plan";
 import { forgetPlacesInProofs } from "./proof";
@@ -60,15 +60,14 @@ function draw(main: HTMLElement, content: Content, send: Send): void {
 function rememberPlace(main: HTMLElement): () => void {
   const controls = () => [...main.querySelectorAll<HTMLElement>("button, summary, .steps > li")];
   const folds = () => [...main.querySelectorAll("details")];
-  const scrollers = () => [document.documentElement, ...main.querySelectorAll(".scroller")];
 
   // Taking the focus back while the user types in the editor would swallow their keys.
   const focused = document.hasFocus() ? controls().findIndex((control) => control === document.activeElement) : -1;
   const unfolded = folds().map(({ open }) => open);
-  const offsets = scrollers().map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
+  const scrollBack = rememberScrolling(() => [document.documentElement, ...main.querySelectorAll(".scroller")]);
   return () => {
     folds().forEach((fold, index) => (fold.open = unfolded[index] ?? fold.open));
-    scrollers().forEach((scroller, index) => Object.assign(scroller, offsets[index]));
+    scrollBack();
     controls()[focused]?.focus({ preventScroll: true });
   };
 }

@@ -9,7 +9,7 @@ from logic_engine.evidence.reasons import Reason, RuleOutcome
 
 
 def reason_point(reason: Reason) -> Point:
-    remarks = [Remark(rule.premise.label, in_a_sentence(rule)) for rule in reason.rules]
+    remarks = [Remark(rule.premise.label, in_a_sentence(rule), rule.state == "applies") for rule in reason.rules]
     if reason.omitted:
         remarks.append(Remark("", f"({counted(reason.omitted, 'more rule')})"))
     return Point(heading(reason), remarks=tuple(remarks))

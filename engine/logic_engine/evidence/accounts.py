@@ -51,10 +51,11 @@ class Board(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """What became of the rule with that label."""
+    """What became of the rule with the label `premise`. One that `applies` gave the answer, and is emphasised."""
 
     premise: str
     text: str
+    applies: bool = False
 
 
 @dataclass(frozen=True)

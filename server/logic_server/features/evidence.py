@@ -17,6 +17,8 @@ from logic_server.features.status import Locate
 
 NO_EVIDENCE: Json = {
     "result": None,
+    "givens": [],
+    "without": [],
     "premises": {},
     "symbols": {},
     "options": {},
@@ -55,6 +57,8 @@ def evidence_json(checked: Checked, question: Question, result: Result, locate: 
     return {
         **stated(question.place, question.formula, question.english),
         "result": data,
+        "givens": [stated(each.place, each.formula, each.english) for each in question.givens],
+        "without": sorted(question.without),
         "premises": {each.label: cited(each) for each in premises},
         "options": {each.label: stated(each.place, each.formula, each.english) for each in question.options},
         "symbols": {
