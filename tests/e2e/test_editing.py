@@ -71,6 +71,25 @@ def test_stepping_by_keyboard_fills_in_the_grid_and_highlights_the_clue(shared_v
     code.wait_until(is_on_the_clue)
 
 
+def test_in_a_narrow_window_each_step_s_box_comes_into_view_and_the_grid_stays_there(shared_vscode):
+    colours = ("aquamarine_door", "terracotta_door", "periwinkle_door")
+    columns = [colours, *([f"{kind}_number_{n}" for n in "abc"] for kind in ("lodger", "parakeet"))]
+    lines = [f"const {', '.join(each)}: House\nfact distinct({', '.join(each)})" for each in columns]
+    clues = "fact parakeet_number_a = 2\nfact parakeet_number_b < parakeet_number_a\n"
+    question = "query q: parakeet_number_c = 3\n  given aquamarine_door = 1 <-> lodger_number_b = 2\n"
+    code = shared_vscode({"wide.logic": "\n".join(["sort House = 1..3", *lines, clues + question])})
+    code.lens("true · Show proof").click()
+    with code.narrowed(800):
+        expect(code.panel.locator("main:not(.stale) .givens")).to_contain_text("aquamarine_door = 1 <-> lodger")
+        expect(code.panel.locator(".givens .whole")).to_have_css("white-space", "nowrap")
+        expect(code.panel.locator(".stepper")).to_be_visible()
+        for _ in range(2):
+            code.panel.get_by_role("button", name="Next step").click()
+            expect(code.panel.locator(".stepper mark").first).to_be_in_viewport(ratio=0.99)
+        expect(code.panel.locator(".stepper th").first).not_to_be_in_viewport(ratio=0.99)
+        expect(code.panel.locator(".legend")).to_contain_text("parakeet_number_c? is all that is left")
+
+
 def test_the_panel_shows_countermodels_and_follows_the_text(shared_vscode):
     hostile = "<img src=x onerror=alert(1)></script>"
     code = shared_vscode(
@@ -99,13 +118,14 @@ def test_the_panel_shows_countermodels_and_follows_the_text(shared_vscode):
 def test_what_is_missing_is_assumed_by_a_click_and_taken_back_by_undo(shared_vscode):
     code = shared_vscode({"missing.logic": EXAMPLE})
     code.lens("Show countermodel").click()
-    code.panel.get_by_role("button", name="Assume: Ben sings.").click()
+    code.panel.get_by_role("button", name="Assume: Ben sings.").dblclick()
     expect(code.line("assume a1")).to_contain_text("Sings(ben)")
     expect(code.line("query q2")).to_contain_text("⇒ true ⚠")
     expect(code.panel.locator("section")).to_contain_text("With no assumptions, the answer is unknown")
     code.keys.press("Control+Z")
     expect(code.panel.locator(".answer")).to_have_text("unknown")
     code.wait_for_text(EXAMPLE)
+    expect(code.notifications().filter(has_text="nothing was applied")).to_have_count(0)
 
 
 def test_the_panel_keeps_its_question_through_saving_renaming_and_reloading(shared_vscode):

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from e2e.workbench import write
+
 pytestmark = pytest.mark.e2e
 
 TYPED = """\
@@ -87,12 +89,19 @@ def test_the_first_action_is_the_one_that_helps(vscode):
     code.wait_until(lambda: "fact a1: Sings(cal)  ::: Cal sings.\n" in code.text, lambda: code.text)
 
 
-def test_an_include_follows_a_file_that_is_renamed(vscode):
-    code = vscode({"main.logic": 'include "base.logic"\nquery q: Rain\n', "base.logic": "pred Rain\nfact Rain\n"})
+def test_the_includers_of_a_renamed_file_are_saved_unless_they_have_changes_of_the_user_s(vscode):
+    includer = 'include "base.logic"\nquery q: Rain\n'
+    files = {"edited.logic": includer, "base.logic": "pred Rain\nfact Rain\n"}
+    code = vscode(files, {"files.autoSave": "off", "files.refactoring.autoSave": False})
     expect(code.line("query q")).to_contain_text("⇒ true")
-    code.page.locator(".explorer-folders-view").get_by_role("treeitem", name="base.logic").click()
+    code.go_to_end_of("query q")
+    code.type("  # unsaved")
+    write(code.folder, {"closed.logic": includer})
+    code.explorer_item("base.logic").click()
     code.keys.press("F2")
     code.type_keys("weather\n")
     code.page.get_by_role("dialog").get_by_role("button", name="OK").click()
-    code.wait_until(lambda: (code.folder / "weather.logic").exists())
-    code.wait_for_text('include "weather.logic"\nquery q: Rain\n')
+    code.wait_until(lambda: (code.folder / "closed.logic").read_text() == includer.replace("base", "weather"))
+    code.open("edited.logic")
+    expect(code.line("include")).to_contain_text("weather.logic")
+    assert code.text == includer

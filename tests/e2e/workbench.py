@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import contextmanager
 from textwrap import dedent
 
 from playwright.sync_api import TimeoutError as TimedOut
@@ -50,19 +51,26 @@ class Workbench:
     def lens(self, text):
         return self.editor.locator(".codelens-decoration a", has_text=text)
 
-    def notification(self, text):
-        """In the list of notifications, because a toast may have gone by the time that it is sought."""
+    def notifications(self):
+        """Opens their list, because a toast may have gone by the time that it is sought."""
         listing = self.page.locator(".notifications-center.visible")
-        item = listing.locator(".notification-list-item", has_text=text)
+        if not listing.count():
+            self.page.locator('[id="status.notifications"]').click()
+        return listing.locator(".notification-list-item")
 
-        def is_listed():
-            # The list closes by itself when its last item goes, as a progress message does.
-            if not listing.count():
-                self.page.locator('[id="status.notifications"]').click()
-            return item.count()
+    def notification(self, text):
+        # The list closes by itself when its last item goes, as a progress message does.
+        self.wait_until(lambda: self.notifications().filter(has_text=text).count(), lambda: f"nothing says {text!r}")
+        return self.notifications().filter(has_text=text)
 
-        self.wait_until(is_listed, lambda: f"no notification says {text!r}")
-        return item
+    @contextmanager
+    def narrowed(self, width):
+        size = self.page.viewport_size
+        self.page.set_viewport_size({**size, "width": width})
+        try:
+            yield
+        finally:
+            self.page.set_viewport_size(size)
 
     def go_to_end_of(self, text):
         self.line(text).click(position={"x": 2, "y": 8})

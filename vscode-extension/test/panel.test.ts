@@ -303,7 +303,7 @@ test("a button assumes what is missing", () => {
 });
 
 test("what became of a rule leads to its line, and a value names the inputs that it lacks", () => {
-  const remarks = [{ premise: "q", text: "q needs `<A>`, which is false." }];
+  const remarks = [{ premise: "q", text: "q needs `<A>`, which is false.", applies: false }];
   const sections = [{ subject: null, verdict: null, caption: "", points: [point("The rules:", { remarks })] }];
   const changes = { account: { solution: null, sections }, missing: [], missing_inputs: ["days"] };
   const sent = show(evidence([], "q", { result: result("unknown", changes) }));
@@ -311,6 +311,28 @@ test("what became of a rule leads to its line, and a value names the inputs that
   assert.deepEqual(texts(".aside"), []);
   all(".rows button")[0]!.click();
   assert.deepEqual(sent, [{ kind: "reveal", location: { uri, range: line(7) } }]);
+});
+
+test("the rule that wins stands out, each rule that is named is a link, and the givens are shown", () => {
+  const remarks = [
+    { premise: "usual", text: "usual would give `fee = 5`, but is overridden by `fee` and `free`.", applies: false },
+    { premise: "free", text: "free applies, since `A <-> B`.", applies: true },
+  ];
+  const sections = [{ subject: null, verdict: null, caption: "", points: [point("The rules:", { remarks })] }];
+  const at = (number: number) => ({ uri, range: line(number), formula: "Member", english: "", assumed: false });
+  const sent = show(
+    evidence([], "q", {
+      result: result("0", { account: { solution: null, sections } }),
+      premises: { usual: at(4), free: at(5) },
+      givens: [at(9)],
+      without: ["old"],
+    }),
+  );
+  assert.deepEqual(texts(".applies"), ["free applies, since A <-> B."]);
+  assert.deepEqual([texts("button.link"), texts(".whole")], [["usual", "free", "free"], ["<->"]]);
+  assert.deepEqual(texts(".givens li"), ["givenMember", "withoutold"]);
+  all(".givens button, button.link").forEach((button) => button.click());
+  assert.deepEqual(linesReached(sent), [9, 4, 5, 5]);
 });
 
 test("unknown is told from false, and an option with no English leads to its line", () => {
