@@ -141,8 +141,14 @@ def vscode(browser, extensions, tmp_path, request):
 
 
 @pytest.fixture(scope="module")
-def shared_window(browser, extensions, tmp_path_factory):
-    with window(browser, extensions, tmp_path_factory.mktemp("shared"), {}) as workbench:
+def shared_settings():
+    """The user's settings in the shared editor. A module may override this fixture."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def shared_window(browser, extensions, tmp_path_factory, shared_settings):
+    with window(browser, extensions, tmp_path_factory.mktemp("shared"), {}, shared_settings) as workbench:
         yield workbench
 
 
@@ -159,3 +165,4 @@ def shared_vscode(shared_window, request):
     with pictured_on_failure(shared_window.page, request):
         yield start
     shared_window.command("View: Close All Editor Groups")
+    shared_window.command("Notifications: Clear All Notifications")

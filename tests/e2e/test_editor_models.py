@@ -26,10 +26,6 @@ def script(code, **step):
     (code.folder / "script.json").write_text(json.dumps(step))
 
 
-def press(code, notification, button):
-    code.notification(notification).get_by_role("button", name=button).click()
-
-
 def pick(code, label):
     # A pointer that rests on one row brings up its tooltip, which covers the next.
     code.page.mouse.move(0, 0)
@@ -49,17 +45,23 @@ def test_one_click_chooses_the_editor_s_model_and_each_failure_is_explained(vsco
     expect(code.notification("as English")).to_contain_text("Use Big Model")
     assert not requests(code)
 
-    press(code, "as English", "Use Big Model")
+    code.press_button("as English", "Use Big Model")
     expect(code.notification("not allowed to use Big Model")).to_be_visible()
     script(code, error="Blocked")
-    press(code, "not allowed", "Try Again")
-    press(code, "quota is used up", "Choose a Model")
+    code.press_button("not allowed", "Try Again")
+    expect(code.notification("quota is used up")).to_be_visible()
+    script(code, reply=" ")
+    code.press_button("quota is used up", "Try Again")
+    code.press_button("gave an empty reply", "Choose a Model")
+    expect(code.page.locator(".quick-input-list .monaco-list-row")).to_have_text(
+        [re.compile(f"^{name}") for name in ("Big Model", "Tiny Model", "An endpoint", "None")]
+    )
     pick(code, "Tiny Model")
     script(code)
-    press(code, "too long for Tiny Model", "Choose a Model")
+    code.press_button("too long for Tiny Model", "Choose a Model")
     pick(code, "Big Model")
-    code.wait_until(lambda: len(requests(code)) == 3, lambda: requests(code))
-    press(code, "Translating from English", "Cancel")
+    code.wait_until(lambda: len(requests(code)) == 4, lambda: requests(code))
+    code.press_button("Translating from English", "Cancel")
     # VS Code does not tell a model that has begun, so its reply still comes.
     expect(code.page.locator(".statusbar-item", has_text="Translating from English")).to_have_count(0)
     script(code, reply=REPLY)
@@ -68,7 +70,7 @@ def test_one_click_chooses_the_editor_s_model_and_each_failure_is_explained(vsco
 
     code.command("Logic: Translate from English")
     expect(code.line("query q")).to_contain_text("⇒ true")
-    assert len(requests(code)) > 4 and "Traceback" not in code.log
+    assert len(requests(code)) > 5 and "Traceback" not in code.log
     assert {each.get("id", "big") for each in requests(code)} == {"big"} and "by and large" in requests(code)[0]["text"]
 
     script(code, reply="S1: same\nS2: same\nQ1: false")
@@ -110,7 +112,7 @@ def test_with_no_models_the_list_has_an_endpoint_and_none(vscode):
     code.go_to_end_of("hums.")
     code.command("Logic: Review with the Model")
     with ScriptedEndpoint(REPLY, "S1: same\nS2: same", "Q1: true") as endpoint:
-        press(code, "This needs a model", "Choose a Model")
+        code.press_button("This needs a model", "Choose a Model")
         pick(code, "An endpoint")
         code.answer_prompt(endpoint.url)
         expect(code.page.locator(".quick-input-message")).to_contain_text("name")

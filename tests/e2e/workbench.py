@@ -48,6 +48,9 @@ class Workbench:
     def line(self, text):
         return self.editor.locator(".view-line", has_text=text)
 
+    def colour_of(self, line, word):
+        return self.line(line).get_by_text(word).first.evaluate("word => getComputedStyle(word).color")
+
     def lens(self, text):
         return self.editor.locator(".codelens-decoration a", has_text=text)
 
@@ -62,6 +65,9 @@ class Workbench:
         # The list closes by itself when its last item goes, as a progress message does.
         self.wait_until(lambda: self.notifications().filter(has_text=text).count(), lambda: f"nothing says {text!r}")
         return self.notifications().filter(has_text=text)
+
+    def press_button(self, notification, button):
+        self.notification(notification).get_by_role("button", name=button).click()
 
     @contextmanager
     def narrowed(self, width):

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { moved } from "./following";
-import { chooseModel, useEditorModel } from "./models";
+import { chooseModel, editorModels, useEditorModel } from "./models";
 import { notify } from "./notify";
 import type { Outcome, Range } from "./protocol";
 
@@ -80,7 +80,7 @@ export async function offerRemedies(
 
 /** Says what the grammar left, and offers a model for it: the editor's first with one click, or any from a list. */
 export async function offerModel(argument: Argument, { message }: Outcome, runAgain: Run): Promise<void> {
-  const [first] = await vscode.lm.selectChatModels();
+  const [first] = await editorModels();
   const choice = await notify("Warning", message, ...(first ? [`Use ${first.name}`] : []), CHOOSE);
   if (!choice || (choice === CHOOSE && !(await chooseModel()))) return;
   if (first && choice !== CHOOSE) await useEditorModel(first);

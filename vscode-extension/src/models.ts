@@ -7,6 +7,15 @@ import { serverSettings } from "./settings";
 
 const JUSTIFICATION = "To translate and review the English of your .logic files, and to write plans, when you ask.";
 
+// These list their models for a chat view of their own, and give an empty reply to anyone else.
+const SILENT_VENDORS = ["copilotcli", "claude-code"];
+
+/** The chat models that can be asked. Copilot's come first, since they are known to reply. */
+export async function editorModels(): Promise<vscode.LanguageModelChat[]> {
+  const models = (await vscode.lm.selectChatModels()).filter(({ vendor }) => !SILENT_VENDORS.includes(vendor));
+  return models.sort((a, b) => Number(b.vendor === "copilot") - Number(a.vendor === "copilot"));
+}
+
 function settings(): Record<string, unknown> {
   return serverSettings(vscode.workspace.getConfiguration("logic"));
 }
@@ -49,6 +58,8 @@ export async function complete(messages: ChatMessage[], token: vscode.Cancellati
       if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled.");
       text += part;
     }
+    if (!text.trim())
+      throw refusal(`${model.name} gave an empty reply. Some models answer only in VS Code's own chat.`);
     return text;
   } catch (error) {
     throw error instanceof ResponseError ? error : refusal(causeOf(error, model.name));
@@ -78,7 +89,7 @@ function use(modelSource: "editor" | "endpoint" | "none", values: Record<string,
 export async function chooseModel(): Promise<boolean> {
   const { modelSource = "endpoint", editorModel, model, baseUrl } = settings();
   const inUse = (isInUse: unknown) => (isInUse ? "in use" : "");
-  const models = await vscode.lm.selectChatModels();
+  const models = await editorModels();
   const items = [
     ...models.map((each) => ({
       label: each.name,

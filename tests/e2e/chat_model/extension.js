@@ -22,6 +22,12 @@ async function solve() {
 
 exports.activate = () => {
   vscode.commands.registerCommand("scripted.solve", solve);
+  // Like the real one, it is listed and says nothing.
+  vscode.lm.registerLanguageModelChatProvider("copilotcli", {
+    provideLanguageModelChatInformation: () => (fs.existsSync(file("script.json")) ? [model("mute", "Mute", 1e6)] : []),
+    provideTokenCount: async () => 1,
+    provideLanguageModelChatResponse: async () => {},
+  });
   vscode.lm.registerLanguageModelChatProvider("scripted", {
     provideLanguageModelChatInformation: () =>
       fs.existsSync(file("script.json")) ? [model("big", "Big Model", 1e6), model("tiny", "Tiny Model", 10)] : [],
