@@ -84,7 +84,7 @@ def account_json(result: Result) -> Json:
             "attempt": numbers.get(id(point.attempt)),
             "board": _board_json(board) if board else None,
             "warns_of": point.warns_of or None,
-            "remarks": [{"premise": remark.premise or None, "text": remark.text} for remark in point.remarks],
+            "remarks": [remark._asdict() | {"premise": remark.premise or None} for remark in point.remarks],
         }
 
     sections = [
