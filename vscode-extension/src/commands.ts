@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
+import { pickRun } from "./caseTables";
 import { chooseModel } from "./models";
 import type { Panel } from "./panel";
 import { showAnswer, type Target } from "./protocol";
@@ -34,6 +35,14 @@ export function registerCommands({ context, log, server, panel }: Parts): vscode
     translateAfresh: translate({ afresh: true }),
     review: translate({ review: true }),
     audit: () => server.execute("audit", { uri: activeEditor().document.uri.toString() }),
+    // The explorer's menu passes the file that was clicked.
+    async runCases(clicked?: vscode.Uri) {
+      const run = await pickRun(clicked ?? vscode.window.activeTextEditor?.document ?? activeEditor().document);
+      if (!run) return;
+      // Only an open file is followed by the server.
+      await vscode.workspace.openTextDocument(vscode.Uri.parse(run.uri));
+      panel.show({ kind: "cases", ...run });
+    },
     chooseModel,
     async openExample() {
       const content = await readFile(context.asAbsolutePath("walkthrough/example.logic"), "utf8");

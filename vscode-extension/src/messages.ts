@@ -1,11 +1,22 @@
 /** What the extension and the panel's page say to each other. */
 
-import type { Evidence, Location, Plan, Status, Target } from "./protocol";
+import type { Cases, Evidence, Location, Plan, Status, Target } from "./protocol";
 
-export type Subject = Target & { kind: "evidence" | "plan" };
+/** One case of a table: the one with the `id` in `case` that is nearest to `line`. `queries` are all that it answers. */
+export interface OfCase {
+  table: string;
+  case: string;
+  line: number;
+  queries: string[];
+}
+
+/** What the panel follows: a question, perhaps for one case, a plan, or the results of a table. */
+export type Subject =
+  (Target & { kind: "evidence" | "plan"; of?: OfCase }) | { kind: "cases"; uri: string; table: string };
 
 export type Content =
-  | { kind: "evidence"; evidence: Evidence }
+  | { kind: "evidence"; evidence: Evidence; of?: OfCase }
+  | { kind: "cases"; cases: Cases }
   | { kind: "plan"; uri: string; plan: Plan; state: Status["state"] }
   | { kind: "notice"; text: string };
 
@@ -23,6 +34,11 @@ export type Edit =
   | { kind: "assume"; given: string[]; version: number | null }
   | { kind: "undo" | "redo" };
 
-/** `highlight` marks a place in the source, or none, and leaves the focus in the page. */
 export type FromPage =
-  { kind: "ready" } | { kind: "reveal"; location: Location } | { kind: "highlight"; location: Location | null } | Edit;
+  | { kind: "ready" }
+  | { kind: "reveal"; location: Location }
+  // Marks a place in the source, or none, and leaves the focus in the page.
+  | { kind: "highlight"; location: Location | null }
+  | { kind: "show"; subject: Subject }
+  | { kind: "readCases" }
+  | Edit;

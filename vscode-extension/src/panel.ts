@@ -1,6 +1,8 @@
-/** The panel beside the editor. It follows one question or plan as the file changes. */
+/** The panel beside the editor. It follows one question, plan or table of cases as the files change. */
 
+import { posix } from "node:path";
 import * as vscode from "vscode";
+import { isWorkbook, watchTable, withTable } from "./caseTables";
 import { currentName, isSameText, moved } from "./following";
 import { Highlight } from "./highlight";
 import type { Content, Edit, FromPage, Subject, ToPage } from "./messages";
@@ -25,6 +27,7 @@ export class Panel implements vscode.Disposable {
   private lastEdit = Promise.resolve();
   /** The text that an offer was last assumed in. */
   private assumedIn: { uri: string; version: number | null } | undefined;
+  private tableWatcher: vscode.Disposable | undefined;
   private readonly listeners: vscode.Disposable;
 
   constructor(
@@ -44,10 +47,11 @@ export class Panel implements vscode.Disposable {
 
   dispose(): void {
     this.listeners.dispose();
+    this.tableWatcher?.dispose();
   }
 
   show(subject: Subject): void {
-    this.subject = { ...subject, uri: vscode.Uri.parse(subject.uri).toString() };
+    this.follow({ ...subject, uri: vscode.Uri.parse(subject.uri).toString() });
     tick(subject.kind);
     this.names = [];
     this.clue.show(null);
@@ -58,9 +62,15 @@ export class Panel implements vscode.Disposable {
     void this.refresh();
   }
 
+  private follow(subject: Subject | undefined): void {
+    const table = tableOf((this.subject = subject));
+    this.tableWatcher?.dispose();
+    this.tableWatcher = table ? watchTable(table, () => void this.refresh()) : undefined;
+  }
+
   private async restore(view: vscode.WebviewPanel, subject: Subject | undefined): Promise<void> {
     if (this.view || !subject) return view.dispose();
-    this.subject = subject;
+    this.follow(subject);
     this.view = this.setUp(view);
     await load(subject.uri).catch(() => {});
   }
@@ -76,7 +86,7 @@ export class Panel implements vscode.Disposable {
     view.onDidDispose(() => {
       this.request.cancel();
       this.clue.show(null);
-      this.view = this.subject = undefined;
+      this.follow((this.view = undefined));
     });
     return view;
   }
@@ -88,8 +98,13 @@ export class Panel implements vscode.Disposable {
   }
 
   private move(from: vscode.Uri, to: vscode.Uri): void {
-    if (!this.subject) return;
-    this.subject.uri = moved(this.subject.uri, from.toString(), to.toString());
+    const { subject } = this;
+    if (!subject) return;
+    const now = (uri: string) => moved(uri, from.toString(), to.toString());
+    const run = subject.kind === "cases" ? subject : subject.of;
+    subject.uri = now(subject.uri);
+    if (run) run.table = now(run.table);
+    this.follow(subject);
     void this.refresh();
   }
 
@@ -98,11 +113,19 @@ export class Panel implements vscode.Disposable {
     if (message.kind === "ready") void this.refresh();
     else if (message.kind === "reveal") reveal(message.location).catch(showError);
     else if (message.kind === "highlight") this.clue.show(message.location);
+    else if (message.kind === "show") this.show(message.subject);
+    else if (message.kind === "readCases") this.readCases().catch(showError);
     // One at a time, so that a quick second click edits the text that the first one left.
     else if (subject) this.lastEdit = this.lastEdit.then(() => this.edit(subject, message)).catch(showError);
   }
 
-  private async edit({ uri, name }: Target, edit: Edit): Promise<void> {
+  private async readCases(): Promise<void> {
+    const { subject } = this;
+    if (subject?.kind === "cases") await this.server.execute("readCases", withTable(subject.uri, subject.table));
+  }
+
+  private async edit(subject: Subject, edit: Edit): Promise<void> {
+    const [uri, name] = [subject.uri, subject.kind === "cases" ? undefined : subject.name];
     const { version } = await load(uri);
     if (edit.kind === "toggle") return this.server.execute("toggleEdge", { uri, name, ...edit });
     if (edit.kind === "assume") {
@@ -122,24 +145,36 @@ export class Panel implements vscode.Disposable {
     const { subject, view } = this;
     if (!subject || !view) return;
     const status = this.server.status(subject.uri);
-    if (status) this.followRenaming(subject, status);
-    view.title = `${subject.kind === "plan" ? "Plan" : "Answer"}: ${subject.name}`;
+    if (status && subject.kind !== "cases") this.followRenaming(subject, status);
+    view.title = titleOf(subject);
     if (!view.visible) return;
 
-    if (!status) return this.postUnknown(subject);
+    if (!status) return this.postUnknown(subject.uri);
     if (subject.kind === "plan") return this.postPlan(subject, status);
 
     this.post(this.content, "Out of date: solving…");
-    if (status.state === "solving" && !status.questions.find(({ name }) => name === subject.name)?.answer) return;
+    // A table waits for the end, since each answer that comes in would start it anew.
+    const own = subject.kind === "cases" || subject.of ? undefined : subject.name;
+    if (status.state === "solving" && !status.questions.find(({ name }) => name === own)?.answer) return;
     const { token } = (this.request = new vscode.CancellationTokenSource());
-    const content = await this.server.evidence(subject, token).then(
-      (evidence): Content => ({ kind: "evidence", evidence }),
-      (error: Error): Content => ({ kind: "notice", text: error.message }),
-    );
+    const content = await this.solve(subject, token).catch((error: Error): Content => ({
+      kind: "notice",
+      text: error.message,
+    }));
     if (!token.isCancellationRequested) this.post(content);
   }
 
-  private followRenaming(subject: Subject, status: Status): void {
+  private async solve(subject: Subject, token: vscode.CancellationToken): Promise<Content> {
+    const { uri } = subject;
+    if (subject.kind === "cases") {
+      return { kind: "cases", cases: await this.server.cases(withTable(uri, subject.table), token) };
+    }
+    const { name, of } = subject;
+    const ofCase = of && { ...withTable(uri, of.table), case: of.case, line: of.line };
+    return { kind: "evidence", evidence: await this.server.evidence({ uri, name, ...ofCase }, token), of };
+  }
+
+  private followRenaming(subject: Subject & Target, status: Status): void {
     const names = (subject.kind === "plan" ? status.plans : status.questions).map(({ name }) => name);
     const name = currentName(subject.name, this.names, names);
     if (name !== undefined) [subject.name, this.names] = [name, names];
@@ -154,7 +189,7 @@ export class Panel implements vscode.Disposable {
     this.post({ kind: "notice", text: `The file has no plan named ${name}.` });
   }
 
-  private postUnknown({ uri }: Target): void {
+  private postUnknown(uri: string): void {
     const ofFile = openDocument(uri) ? "checking…" : "the file is closed.";
     const why = this.server.state === "running" ? ofFile : "the language server is not running.";
     if (this.content.kind === "notice") this.post({ kind: "notice", text: `Nothing to show: ${why}` });
@@ -167,6 +202,15 @@ export class Panel implements vscode.Disposable {
   }
 }
 
+function tableOf(subject: Subject | undefined): string | undefined {
+  return subject?.kind === "cases" ? subject.table : subject?.of?.table;
+}
+
+function titleOf(subject: Subject): string {
+  if (subject.kind === "cases") return `Cases: ${posix.basename(vscode.Uri.parse(subject.table).path)}`;
+  return subject.of ? `Case: ${subject.of.case}` : `${subject.kind === "plan" ? "Plan" : "Answer"}: ${subject.name}`;
+}
+
 /** Asked for an untitled buffer that is gone, VS Code would make a blank one. */
 async function load(uri: string): Promise<vscode.TextDocument> {
   const file = vscode.Uri.parse(uri);
@@ -175,6 +219,8 @@ async function load(uri: string): Promise<vscode.TextDocument> {
 }
 
 async function reveal({ uri, range }: Pick<Location, "uri"> & Partial<Location>): Promise<void> {
+  if (isWorkbook(uri))
+    throw new Error(`That is in row ${(range?.start.line ?? 0) + 1} of a workbook, which VS Code cannot show.`);
   const document = await load(uri);
   const editors = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn);
   const editor = editors.find((each) => each.document === document) ?? editors[0];

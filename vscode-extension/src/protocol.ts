@@ -100,6 +100,30 @@ export interface Evidence extends Target, Statement {
   untranslated: Statement[];
 }
 
+/** A table of cases that is run against the file at `uri`. `text` is the table's content while that is not saved. */
+export interface TableTarget {
+  uri: string;
+  table: string;
+  text?: string;
+}
+
+export interface Cases extends TableTarget {
+  message: string | null;
+  queries: string[];
+  cases: CaseResult[];
+  omitted: number;
+  notes: string[];
+  summary: string;
+  needs_model: boolean;
+}
+
+export interface CaseResult {
+  id: string;
+  line: number;
+  results: { name: string; answer: Answer; passed: boolean | null; doubt: string | null }[];
+  remarks: string[];
+}
+
 export interface Result {
   answer: Answer;
   expected: Answer | null;

@@ -16,7 +16,7 @@ import type { Launch } from "./discovery";
 import type { Installer } from "./installer";
 import { complete, refusal } from "./models";
 import { notify } from "./notify";
-import type { ChatMessage, Evidence, Outcome, Status, Target } from "./protocol";
+import type { Cases, ChatMessage, Evidence, Outcome, Status, TableTarget, Target } from "./protocol";
 import { serverSettings } from "./settings";
 import { tick } from "./walkthrough";
 
@@ -81,8 +81,12 @@ export class Server {
     return uris.map((uri) => vscode.Uri.parse(uri).toString());
   }
 
-  async evidence({ uri, name }: Target, token: vscode.CancellationToken): Promise<Evidence> {
-    return (await this.running()).sendRequest("logic/evidence", { uri, name }, token);
+  async evidence(target: Target, token: vscode.CancellationToken): Promise<Evidence> {
+    return (await this.running()).sendRequest("logic/evidence", target, token);
+  }
+
+  async cases(target: TableTarget, token: vscode.CancellationToken): Promise<Cases> {
+    return (await this.running()).sendRequest("logic/cases", target, token);
   }
 
   async execute(command: string, argument: object): Promise<void> {
@@ -214,6 +218,8 @@ export class Server {
       tick("translate");
     }
     if (name === `${PREFIX}audit`) tick("audit");
+    // The answers for a table have changed, though no text has.
+    if (name === `${PREFIX}readCases`) this.changed.fire(argument.uri);
     if (outcome?.failure) void offerRemedies(argument, outcome, this.log, runAgain);
     else if (outcome?.suggestsModel) void offerModel(argument, outcome, runAgain);
     return outcome;

@@ -37,9 +37,10 @@ function said(lead: string, english: string, written: string | null) {
     : [span("words", lead + english), formula(written, "formula below")];
 }
 
-export function drawMissing(parent: Element, result: Result, evidence: Evidence, send: Send): void {
+/** Without `send`, the offers have no buttons. */
+export function drawMissing(parent: Element, result: Result, evidence: Evidence, send?: Send): void {
   if (!result.missing) return;
-  const assume = ({ given }: Offer) => send({ kind: "assume", given, version: evidence.version });
+  const assume = ({ given }: Offer) => send?.({ kind: "assume", given, version: evidence.version });
   const offers = result.missing.map((offer) => {
     const attributes = {
       class: "action",
@@ -49,7 +50,7 @@ export function drawMissing(parent: Element, result: Result, evidence: Evidence,
     const button = element("button", attributes, "Assume");
     button.addEventListener("click", () => assume(offer));
     const text = element("span", {}, ...said("if: ", offer.english, offer.given.join(" and ")));
-    return element("li", { class: "offer" }, badge(offer.answer), text, button);
+    return element("li", { class: "offer" }, badge(offer.answer), text, send && button);
   });
   const inputs = result.missing_inputs.map((input) =>
     element("li", { class: "row" }, element("span", {}, "knowing ", formula(input))),

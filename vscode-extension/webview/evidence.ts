@@ -9,7 +9,8 @@ import { drawProof } from "./proof";
 const RULINGS: Record<string, string> = { true: "holds", false: "does not hold" };
 const TONES: Record<string, string> = { false: "unsure", unknown: "plain" };
 
-export function drawEvidence(parent: Element, evidence: Evidence, send: Send): void {
+/** For one case of a table, nothing is offered as an assumption: in the file, it would hold for every case. */
+export function drawEvidence(parent: Element, evidence: Evidence, send: Send, isOfCase: boolean): void {
   const { result } = evidence;
   add(
     parent,
@@ -33,7 +34,7 @@ export function drawEvidence(parent: Element, evidence: Evidence, send: Send): v
   drawDoubts(parent, result, evidence, send);
   const { solution, sections } = result.account;
   if (solution) drawPoint(parent, solution, evidence, send);
-  drawMissing(parent, result, evidence, send);
+  drawMissing(parent, result, evidence, isOfCase ? undefined : send);
   for (const section of sections) {
     if (section.subject !== null) drawFolded(parent, section, section.subject, evidence, send);
     else for (const point of section.points) drawPoint(parent, point, evidence, send);

@@ -1,6 +1,7 @@
 /** Keeps the page in step with the extension's messages, without losing the reader's place. */
 
 import type { Content, ToPage } from "../src/messages";
+import { drawCaseBar, drawCases } from "./cases";
 import { element, rememberScrolling, type Send } from "./dom";
 import { drawEvidence } from "./evidence";
 import { drawPlan } from "./plan";
@@ -12,6 +13,8 @@ export function mount(body: HTMLElement, send: Send): (message: ToPage) => void 
   body.append(banner, main);
   let drawn = "";
   let topic = "";
+  // The reader's place in a table of cases outlives a look at one of them.
+  let backToTable: { topic: string; restore: () => void } | undefined;
   forwardUndo(body, send);
 
   return ({ content, caveat }) => {
@@ -22,10 +25,12 @@ export function mount(body: HTMLElement, send: Send): (message: ToPage) => void 
     if (drawing === drawn) return;
     drawn = drawing;
     const restore = rememberPlace(main);
+    if (main.querySelector(".cases")) backToTable = { topic, restore };
     main.replaceChildren();
     if (topic !== topicOf(content)) forgetPlacesInProofs();
     draw(main, content, send);
     if (topic === topicOf(content)) restore();
+    else if (backToTable?.topic === topicOf(content)) backToTable.restore();
     else document.documentElement.scrollTop = 0;
     topic = topicOf(content);
   };
@@ -33,9 +38,15 @@ export function mount(body: HTMLElement, send: Send): (message: ToPage) => void 
 
 /** The reader's place means nothing on the page of another question, or of another answer. */
 function topicOf(content: Content): string {
+  if (content.kind === "cases") return content.cases.table;
   if (content.kind !== "evidence") return content.kind === "plan" ? content.plan.name : "";
   const { name, result } = content.evidence;
-  return JSON.stringify([name, result?.answer, result?.evidence.map(({ subject, verdict }) => [subject, verdict])]);
+  return JSON.stringify([
+    name,
+    content.of?.case,
+    result?.answer,
+    result?.evidence.map(({ subject, verdict }) => [subject, verdict]),
+  ]);
 }
 
 /** The page has no text of its own to undo, but its buttons edit the file. */
@@ -51,7 +62,10 @@ function forwardUndo(body: HTMLElement, send: Send): void {
 }
 
 function draw(main: HTMLElement, content: Content, send: Send): void {
-  if (content.kind === "evidence") drawEvidence(main, content.evidence, send);
+  if (content.kind === "evidence") {
+    if (content.of) drawCaseBar(main, content.of, content.evidence, send);
+    drawEvidence(main, content.evidence, send, Boolean(content.of));
+  } else if (content.kind === "cases") drawCases(main, content.cases, send);
   else if (content.kind === "plan") drawPlan(main, content.uri, content.plan, content.state, send);
   else main.append(element("p", { class: "aside" }, content.text));
 }

@@ -8,7 +8,7 @@ from logic_checker.checker import Checked
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Expr, negation, show
 from logic_checker.premises import Alternative, Premise
-from logic_checker.theory import Answer, Question
+from logic_checker.theory import Answer, Question, Theory
 from logic_engine.answers.as_json import Json, account_json, answer_json, result_json
 from logic_engine.answers.explain import explain, in_words, indented
 from logic_engine.evidence.results import Rereading, Result, show_answer
@@ -28,7 +28,9 @@ NO_EVIDENCE: Json = {
 }
 
 
-def evidence_json(checked: Checked, question: Question, result: Result, locate: Locate) -> Json:
+def evidence_json(checked: Checked, theory: Theory, question: Question, result: Result, locate: Locate) -> Json:
+    """The result, with the text and the place of all that it names. `theory` is the one that `question` is from."""
+
     def stated(place: Place, formula: Expr | None, english: str) -> Json:
         return {**locate(place), "formula": show(formula) if formula else None, "english": english}
 
@@ -52,7 +54,7 @@ def evidence_json(checked: Checked, question: Question, result: Result, locate: 
     data["account"] = data["account"] or account_json(result)
     # Labels and names stand at many depths of a result, so any text in it that is one counts.
     named = set(_texts(data))
-    premises = (premise for premise in checked.theory.premises_for(question) if premise.label in named)
+    premises = (premise for premise in theory.premises_for(question) if premise.label in named)
     symbols = (symbol for symbol in checked.signature.symbols.values() if symbol.name in named)
     return {
         **stated(question.place, question.formula, question.english),

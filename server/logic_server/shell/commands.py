@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cattrs import BaseValidationError
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from logic_checker.checker import Checked
-from logic_checker.diagnostics import counted
+from logic_checker.diagnostics import Place, counted
 from logic_engine.answers.as_json import Json
 from logic_engine.llm.chat import AdvisedError
 from logic_engine.operations.actions import toggling_edge
@@ -36,9 +36,12 @@ from logic_server.pages import write_page
 from logic_server.project import Buffer
 from logic_server.shell.models import run_with
 from logic_server.shell.offers import assume
-from logic_server.shell.positions import key_of
+from logic_server.shell.positions import key_of, path_of
 from logic_server.shell.server import Server
 from logic_server.translating import Change, Report, change_for
+
+if TYPE_CHECKING:
+    from logic_server.features.cases import CaseFile
 
 _PREFIX = "logic.server."
 _OF_THE_PANEL = ("showEvidence", "showPlan")
@@ -75,6 +78,15 @@ def _span(ls: Server, buffer: Buffer, data: Any) -> Span:
         return ls.positions(buffer).span(types.Range(*ends))
     except (KeyError, TypeError, ValueError):
         raise JsonRpcInvalidParams("Expected `range` to have a start and an end.") from None
+
+
+def _case_file(ls: Server, buffer: Buffer, arguments: Any) -> "CaseFile":
+    # Most sessions run no table, and should not wait for its readers to load.
+    from logic_server.features.cases import CaseFile
+
+    path = path_of(_text(arguments, "table"), ls.folders)
+    text = None if arguments.get("text") is None else _text(arguments, "text")
+    return CaseFile(buffer.checked, buffer.settings, path, text, ls.stories)
 
 
 async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
@@ -166,6 +178,12 @@ async def _audit(ls: Server, buffer: Buffer, arguments: Json, report: Report) ->
     return Change((), message, is_doubtful)
 
 
+async def _read_cases(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+    """Has the model read the English of a table. It is a command, since `logic/cases` follows edits and must be free."""
+    await run_with(ls.options.required_model(), ls, report, _case_file(ls, buffer, arguments).run)
+    return Change(())
+
+
 async def _apply_edit(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> types.WorkspaceEdit:
     """Carries the edit of a code action, for a client that takes only commands."""
     try:
@@ -201,6 +219,7 @@ COMMANDS: Mapping[
     f"{_PREFIX}respell": ("", _respell),
     f"{_PREFIX}showEvidence": ("Solving", _show_evidence),
     f"{_PREFIX}audit": ("Auditing the rules", _audit),
+    f"{_PREFIX}readCases": ("Reading the cases", _read_cases),
     f"{_PREFIX}applyEdit": ("", _apply_edit),
 }
 
@@ -276,11 +295,35 @@ async def check_file(ls: Server, params: Any) -> Json:
 
 
 async def evidence(ls: Server, params: Any) -> Json:
+    """Why a question has its answer: in the file as it stands or, with `table` and `case`, for one case."""
     buffer, name = ls.buffer(_text(params, "uri")), _text(params, "name")
     checked = buffer.checked
     data: Json = {"uri": buffer.uri, "version": buffer.version, "name": name, "message": None}
     try:
-        question, result = await ls.foreground.run(partial(evidence_of, checked, buffer.settings, name))
+        if "table" not in params:
+            question, result = await ls.foreground.run(partial(evidence_of, checked, buffer.settings, name))
+            return data | evidence_json(checked, checked.theory, question, result, ls.view(checked).locate)
+        table, case, line = _case_file(ls, buffer, params), _text(params, "case"), params.get("line")
+        near = line if isinstance(line, int) else 0
+        found = await ls.foreground.run(lambda session: table.run(session).explained(case, name, near))
     except LogicError as error:
         return data | NO_EVIDENCE | {"message": str(error)}
-    return data | evidence_json(checked, question, result, ls.view(checked).locate)
+    view, start = ls.view(checked), types.Position(found.line - 1, 0)
+
+    def locate(place: Place) -> Json:
+        is_cell = place.path == table.path
+        return {"uri": params["table"], "range": types.Range(start, start)} if is_cell else view.locate(place)
+
+    return data | evidence_json(checked, found.theory, found.question, found.result, locate)
+
+
+async def cases(ls: Server, params: Any) -> Json:
+    """The results of a table of cases. It never asks a model."""
+    from logic_server.features.cases import NO_CASES
+
+    buffer = ls.buffer(_text(params, "uri"))
+    data: Json = {"uri": buffer.uri, "version": buffer.version, "table": _text(params, "table"), "message": None}
+    try:
+        return data | await ls.foreground.run(_case_file(ls, buffer, params).results)
+    except LogicError as error:
+        return data | NO_CASES | {"message": str(error)}

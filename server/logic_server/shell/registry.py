@@ -44,6 +44,7 @@ _HANDLERS: dict[str, Callable[..., Any]] = {
     "logic/files": commands.list_files,
     "logic/check": commands.check_file,
     "logic/evidence": commands.evidence,
+    "logic/cases": commands.cases,
 }
 _FILES_AND_FOLDERS = types.FileOperationRegistrationOptions(
     [

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from cattrs import Converter
 from lsprotocol import converters, types
@@ -31,6 +31,9 @@ from logic_server.shell.positions import Positions, key_of, path_of, uri_of
 from logic_server.shell.protocol import Protocol
 from logic_server.shell.views import View
 from logic_server.solving import Background
+
+if TYPE_CHECKING:
+    from logic_engine.translation.stories import KnownStories
 
 
 def refusal(message: str) -> JsonRpcException:
@@ -62,6 +65,8 @@ class Server(LanguageServer):
         self.background = Background(self._announce)
         # For what the user is waiting for, which must not queue behind the background.
         self.foreground = Runner()
+        # What a model has read in cases that are told in English, so that an edit of the rules asks it nothing.
+        self.stories: KnownStories = {}
         self._published: dict[Buffer, object] = {}
         self._complaints: set[str] = set()
 
