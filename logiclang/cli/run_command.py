@@ -1,15 +1,13 @@
 """`logic run`."""
 
 import argparse
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
-from logic_checker.diagnostics import counted
 from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
-from logic_engine.operations.case_reports import case_json, case_remarks
+from logic_engine.operations.case_reports import CaseTally, case_json, case_remarks
 from logic_engine.operations.cases import CaseRun, EnglishCasesError
 from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
@@ -20,7 +18,6 @@ from logiclang.cli import inputs, model_flags
 from logiclang.cli.reports.text import showing_file_errors
 from logiclang.cli.terminal import printable, printable_json, say, say_usage, terminal_session
 
-_UNSETTLED = ("unknown", "contradictory", "undecided")
 _MAX_ID_WIDTH = 24
 # Rows are shown as they come, so the longest answer is not known.
 _ANSWER_WIDTH = len("contradictory")
@@ -58,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     settings = inputs.settings_for([file], arguments)
     request = Request(file, settings, inputs.workspace_for([file]))
     piped = inputs.standard_bytes(MAX_DATA_BYTES) if table == STDIN else None
-    tally = _Tally(settings.strict)
+    tally = CaseTally(settings.strict)
     with ExitStack() as sessions:
         try:
             with showing_file_errors():
@@ -132,29 +129,3 @@ def _print_json(head: dict[str, object], results: Iterable[CaseResult]) -> None:
     for number, case in enumerate(results):
         print("," if number else "", printable_json(case_json(case)), sep="\n", end="")
     print("\n]}")
-
-
-class _Tally:
-    def __init__(self, strict: bool) -> None:
-        self.has_failed = False
-        self._strict = strict
-        self._cases = self._expectations = self._met = 0
-        self._kinds = Counter(dict.fromkeys((*_UNSETTLED, "not read"), 0))
-
-    def counting(self, results: Iterable[CaseResult]) -> Iterator[CaseResult]:
-        for case in results:
-            self._cases += 1
-            self._expectations += sum(each.passed is not None for each in case.answers)
-            self._met += sum(each.passed is True for each in case.answers)
-            self._kinds.update(
-                ["not read"] if case.faults else {show_answer(each.answer) for each in case.answers} & {*_UNSETTLED}
-            )
-            self.has_failed |= bool(case.faults) or any(each.fails(self._strict) for each in case.answers)
-            self.has_failed |= self._strict and bool(case.unplaced)
-            yield case
-
-    def __str__(self) -> str:
-        parts = [f"{number:,} {kind}" for kind, number in self._kinds.items() if number]
-        if self._expectations:
-            parts.append(f"{self._met:,} of {counted(self._expectations, 'expectation')} met")
-        return f"Ran {counted(self._cases, 'case')}{': ' if parts else ''}{', '.join(parts)}."

@@ -49,8 +49,9 @@ def _noting_results(task: Task, answered: dict[str, Result], budget: Budget) -> 
 
 def _requested_tasks(checked: Checked, request: Request) -> list[Task]:
     if request.only is not None:
-        asked = (question for question in checked.theory.questions if question.label == request.only)
-        return [task for question in asked for task in tasks_of(checked, request.settings, question)]
+        theory = request.theory or checked.theory
+        asked = (question for question in theory.questions if question.label == request.only)
+        return [task for question in asked for task in tasks_of(checked, request.settings, theory, question)]
     # The advice and the audit come last, so that no answer waits for them.
     tasks = [*solver_tasks(checked, request.settings), *advice_tasks(checked, request.settings)]
     if request.settings.audit and request.settings.solve and not checked.has_static_error:

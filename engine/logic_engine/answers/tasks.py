@@ -35,9 +35,9 @@ def question_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
         yield Task(settings.timeout, asker.look_for_conflict, asker.give_up_on_conflict)
 
 
-def tasks_of(checked: Checked, settings: Settings, question: Question) -> Iterator[Task]:
-    """Those of one question alone. The last result that they give is the fullest."""
-    theory, question = posed(checked.theory, question)
+def tasks_of(checked: Checked, settings: Settings, theory: Theory, question: Question) -> Iterator[Task]:
+    """Those of one question of `theory` alone. The last result that they give is the fullest."""
+    theory, question = posed(theory, question)
     return _Asker(checked, theory, settings).tasks(question)
 
 
@@ -45,7 +45,7 @@ def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
     """Each question has a theory of its own. The file conflicts only if it does so with every short list."""
     theory = checked.theory
     for question in theory.questions:
-        yield from tasks_of(checked, settings, question)
+        yield from tasks_of(checked, settings, theory, question)
     lists = list(short_lists(theory.signature))
 
     def asker(members: Members) -> _Asker:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from logic_checker.formulas import Apply, Expr, Var
 from logic_checker.sorts import Sort
-from logic_checker.theory import Answer
+from logic_checker.theory import Answer, Question, Theory
+from logic_engine.evidence.results import Result
 
 # What a cell gives: a truth value, a number, the number of a day, or a name.
 CellValue = bool | int | Fraction | str
@@ -108,3 +109,15 @@ class CaseResult:
     # Of a case in English: the inputs that a model read in it, and the details that none of them holds.
     read: Mapping[str, object] | None = None
     unplaced: tuple[str, ...] = ()
+
+
+class ExplainedCase(NamedTuple):
+    """One answer of the case at `line`, with its evidence. `question` has the case's cells among its `given`s.
+
+    `theory` is the one that answers it: the file's, with the members of the case's lists.
+    """
+
+    line: int
+    theory: Theory
+    question: Question
+    result: Result

@@ -13,6 +13,9 @@ from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.settings import Settings
 from logic_grammar.text import Span
 
+if TYPE_CHECKING:
+    from logic_checker.theory import Theory
+
 
 @dataclass(frozen=True)
 class Request:
@@ -25,6 +28,8 @@ class Request:
     easy_first: bool = False
     # The label of the one question to answer, with nothing else solved.
     only: str | None = None
+    # With `only`: the theory that has that question, if it is not the file's own but that of one case of a table.
+    theory: "Theory | None" = None
     # By `time.monotonic`, when all the tasks must have ended. Those that are left then are given up.
     deadline: float = float("inf")
     # Whether an audit also looks for dead and redundant premises, which takes most of its time.

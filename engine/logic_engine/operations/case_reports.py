@@ -1,12 +1,14 @@
 """What came of a case, in words and as JSON. `docs/cases.md` gives the keys."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 
-from logic_checker.diagnostics import listed
+from logic_checker.diagnostics import counted, listed
 from logic_engine.answers.as_json import Json, answer_json
 from logic_engine.evidence.case_tables import CaseAnswer, CaseResult, Needs
 from logic_engine.evidence.results import show_answer
+
+_UNSETTLED = ("unknown", "contradictory", "undecided")
 
 
 def case_json(case: CaseResult) -> Json:
@@ -79,3 +81,33 @@ def _needs(needs: Needs) -> str:
     if needs.is_cut_short:
         return "a limit ended the search for the cells that would settle that"
     return "the rules leave that open, and no empty cell was found that would help"
+
+
+class CaseTally:
+    """Counts the results that pass through `counting`. As text it is the sentence that sums up a run."""
+
+    def __init__(self, strict: bool) -> None:
+        self.has_failed = False
+        self._strict = strict
+        self._cases = self._expectations = self._met = 0
+        self._kinds = Counter(dict.fromkeys((*_UNSETTLED, "not read"), 0))
+
+    def counting(self, results: Iterable[CaseResult]) -> Iterator[CaseResult]:
+        for case in results:
+            self._cases += 1
+            self._expectations += sum(each.passed is not None for each in case.answers)
+            self._met += sum(each.passed is True for each in case.answers)
+            self._kinds.update(
+                ["not read"]
+                if case.faults
+                else [kind for kind in _UNSETTLED if any(each.answer == kind for each in case.answers)]
+            )
+            self.has_failed |= bool(case.faults) or any(each.fails(self._strict) for each in case.answers)
+            self.has_failed |= self._strict and bool(case.unplaced)
+            yield case
+
+    def __str__(self) -> str:
+        parts = [f"{number:,} {kind}" for kind, number in self._kinds.items() if number]
+        if self._expectations:
+            parts.append(f"{self._met:,} of {counted(self._expectations, 'expectation')} met")
+        return f"Ran {counted(self._cases, 'case')}{': ' if parts else ''}{', '.join(parts)}."

@@ -2,19 +2,21 @@
 
 import pickle
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from logic_checker.checker import Checked, check
-from logic_checker.diagnostics import Diagnostic, counted, listed, nearest
+from logic_checker.diagnostics import Diagnostic, Source, counted, listed, nearest
 from logic_checker.theory import Question
 from logic_engine.answers.cases.computed import ComputedAnswerer
-from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult
+from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult, ExplainedCase
 from logic_engine.evidence.reports import Request
 from logic_engine.formats.cases.cells import folded
 from logic_engine.formats.cases.columns import taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
 from logic_engine.formats.cases.table import CaseTable, HeaderError
+from logic_engine.operations.checking import with_evidence
 from logic_engine.operations.exporting import require_no_errors
 from logic_engine.operations.session import Session
 from logic_engine.runtime.drives import relative_path
@@ -23,6 +25,7 @@ from logic_engine.runtime.files import UnreadableError, cache_folder, identity
 from logic_engine.runtime.pool import map_on_threads
 from logic_engine.runtime.worker import Worker
 from logic_grammar.tables import keep_tables_in
+from logic_grammar.text import Span
 
 if TYPE_CHECKING:
     from logic_engine.answers.cases.runner import CaseRunner, Step
@@ -84,7 +87,7 @@ class CaseRun:
         # Sentences about what was passed over, is taken for granted or may be wrong, in every case.
         self.notes = [*self._notes(), *_warning_notes(request.path, checked, warnings)]
         self.has_warnings = bool(warnings)
-        self._session, self._settings = session, settings
+        self._request, self._name, self._session, self._settings = request, name, session, settings
         self._computed = ComputedAnswerer(self._theory, self._questions, self._table.inputs, settings.engine)
         # Until a worker is lost in the middle of the quick way.
         self._is_quick = True
@@ -105,11 +108,32 @@ class CaseRun:
         """The result of each case, in the order of the table."""
         return self._session.counted("Running", self._results(), self._table.count)
 
+    def explained(self, case_id: str, label: str, near: int = 0) -> ExplainedCase:
+        """The answer to one question for one case, with its proofs and reasons, as if the cells were `given` lines.
+
+        If several cases have this `id`, it is the one whose line is nearest to `near`. Raises `LogicError` if there is
+        no such case or question, or if the case cannot be read.
+        """
+        if label not in self.labels:
+            raise LogicError(f"There is no query `{label}`.")
+        namesakes = (case for case in self._cases_as_written() if case.id == case_id)
+        if not (case := min(namesakes, key=lambda case: abs(case.line - near), default=None)):
+            raise LogicError(f"{self._name}: there is no case `{case_id}`.")
+        if case.faults:
+            raise LogicError("\n".join(f"{self._name}: {fault}" for fault in case.faults))
+        theory, question = self._runner.posed(case, label, Source(self._name, "").place(Span(0, 0)))
+        result = with_evidence(replace(self._request, only=label, theory=theory), self._session)
+        return ExplainedCase(case.line, theory, question, result)
+
+    def _cases_as_written(self) -> Iterator[Case]:
+        """The cases, each with the line and the faults that it has in the user's table."""
+        return iter(self._table)
+
     def _results(self) -> Iterator[CaseResult]:
         """Each row is computed at once if it can be. The others go to the workers together."""
         waiting: list[_Partial] = []
         unsettled: list[_Partial] = []
-        for case in self._table:
+        for case in self._cases_as_written():
             found = {} if case.faults else self._computed.answers(case)
             is_settled = bool(case.faults) or len(found) == len(self.labels)
             if is_settled and not waiting:
@@ -130,19 +154,21 @@ class CaseRun:
         """The results of the `waiting` rows, once the workers have answered the `unsettled` ones among them."""
         batches = [unsettled[start : start + _ROWS_A_JOB] for start in range(0, len(unsettled), _ROWS_A_JOB)]
         if batches:
-            list(map_on_threads(partial(self._search_all, self._runner), batches, self._settings.jobs))
+            list(map_on_threads(partial(self._search_all, self._pickled_runner), batches, self._settings.jobs))
         return (self._result(case, found) for case, found in waiting)
 
     @cached_property
-    def _runner(self) -> bytes:
+    def _runner(self) -> "CaseRunner":
         # Most tables need no solver, and need not wait for one to load.
         self._session.workers.warm_up()
         from logic_engine.answers.cases.runner import CaseRunner
 
         settings = self._settings
-        return pickle.dumps(
-            CaseRunner(self._theory, self._questions, self._table.inputs, settings.engine, settings.timeout)
-        )
+        return CaseRunner(self._theory, self._questions, self._table.inputs, settings.engine, settings.timeout)
+
+    @cached_property
+    def _pickled_runner(self) -> bytes:
+        return pickle.dumps(self._runner)
 
     def _search_all(self, runner: bytes, batch: Sequence[_Partial]) -> None:
         with self._session.workers.worker() as worker:

@@ -60,7 +60,12 @@ def evidence_of(checked: "Checked", settings: Settings, label: str, session: Ses
     question = next((question for question in checked.theory.questions if question.label == label), None)
     if not question:
         raise LogicError(f"There is no query or choice `{label}`.")
-    report = check(replace(request_for(checked, replace(settings, proofs=True)), only=label), session)
+    return question, with_evidence(replace(request_for(checked, settings), only=label), session)
+
+
+def with_evidence(request: Request, session: Session) -> Result:
+    """The answer to the `only` question of a request, with its proofs. Raises `LogicError` if it gets none."""
+    report = check(replace(request, settings=replace(request.settings, proofs=True)), session)
     if not report.results:
-        raise LogicError(f"`{label}` has no answer. {report.diagnostics[0].message}")
-    return question, report.results[0]
+        raise LogicError(f"`{request.only}` has no answer. {report.diagnostics[0].message}")
+    return report.results[0]

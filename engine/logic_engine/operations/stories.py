@@ -6,30 +6,31 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from logic_checker.checker import check
 from logic_checker.diagnostics import counted
-from logic_engine.evidence.case_tables import CaseResult, Fault
+from logic_engine.evidence.case_tables import Case, CaseResult, Fault
 from logic_engine.evidence.reports import Request
 from logic_engine.formats.cases.cells import folded, matches
 from logic_engine.formats.cases.columns import Headings
 from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, cell_text, read_sheet
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.llm.prompts import Prompts
-from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun
+from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun, EnglishCasesError
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import write_text
 from logic_engine.runtime.tables import csv_line
-from logic_engine.translation.stories import Story, StoryReader, in_batches
+from logic_engine.translation.stories import KnownStories, Story, StoryReader, in_batches
 
 
 class StoryRun(CaseRun):
     """Takes what `CaseRun` does, once that has raised `EnglishCasesError`, and a session with a model.
 
-    All the stories are read here. It raises `ModelError` if the model cannot be reached.
+    All the stories are read here. It raises `ModelError` if the model cannot be reached. The stories in `known` are
+    not read again, and the new ones are added to it. If it has them all, the session needs no model.
     """
 
     def __init__(
@@ -42,8 +43,8 @@ class StoryRun(CaseRun):
         cases: Cases | None = None,
         *,
         prompts: Prompts,
+        known: KnownStories | None = None,
     ) -> None:
-        assert session.chat
         checked = check(request.workspace.named_source(request.path), request.workspace.include)
         self._headings = headings = Headings(checked, [*ignored])
         is_known = cache(lambda heading: folded(heading) == ENGLISH_COLUMN or headings.is_known(heading))
@@ -63,17 +64,28 @@ class StoryRun(CaseRun):
             raise LogicError(
                 "\n".join(f"{name}: {each._replace(line=sheet.header.line, column=None)}" for each in error.faults)
             ) from None
-        reader = StoryReader(checked, session.chat, prompts)
-        batches = in_batches(list(dict.fromkeys(filter(None, self._texts))))
-        at_once = session.client.endpoint.concurrency if session.client else 1
-        read = chain.from_iterable(session.map("Reading", reader.read, batches, at_once))
-        self._stories = dict(zip(chain.from_iterable(batches), list(read), strict=True))
+        self._stories = self._read(StoryReader(checked, prompts), session, {} if known is None else known)
         self._cases = [
             self._merged(cells, text, number)
             for number, (cells, text) in enumerate(zip(told, self._texts, strict=True), 1)
         ]
         super().__init__(request, name, session, only, ignored, self._cases)
         self.notes = [*notes, *self.notes]
+
+    def _read(self, reader: StoryReader, session: Session, known: KnownStories) -> dict[str, Story]:
+        """The story of each text. With a model, a text that it failed on before is tried again."""
+        stories = known.setdefault(reader.inputs, {})
+        texts = list(dict.fromkeys(filter(None, self._texts)))
+        if session.chat:
+            batches = in_batches([text for text in texts if text not in stories or stories[text].failure])
+            at_once = session.client.endpoint.concurrency if session.client else 1
+            read = chain.from_iterable(session.map("Reading", partial(reader.read, session.chat), batches, at_once))
+            stories.update(zip(chain.from_iterable(batches), read, strict=True))
+        elif any(text not in stories for text in texts):
+            raise EnglishCasesError(
+                "The column `text` tells cases in English, which a language model has to read first."
+            )
+        return {text: stories[text] for text in texts}
 
     def _merged(self, cells: Mapping[str, str], text: str, number: int) -> dict[str, object]:
         """The row's own cells, and under the same headings or new ones, what was read in its text."""
@@ -93,16 +105,21 @@ class StoryRun(CaseRun):
             case[heading] = case.get(heading) or value
         return case
 
-    def results(self) -> Iterator[CaseResult]:
-        for row, text, result in zip(self._rows, self._texts, super().results(), strict=True):
+    def _cases_as_written(self) -> Iterator[Case]:
+        for row, text, case in zip(self._rows, self._texts, super()._cases_as_written(), strict=True):
             story = self._stories.get(text, Story({}))
-            faults = [each._replace(line=row.line, column=None) for each in result.faults]
+            faults = [each._replace(line=row.line, column=None) for each in case.faults]
             if row.fault:
                 faults = [Fault(row.line, None, None, row.fault)]
             elif story.failure:
                 faults = [Fault(row.line, None, ENGLISH_COLUMN, f"The model could not read it. {story.failure}")]
-            found = replace(result, line=row.line, answers=() if faults else result.answers, faults=tuple(faults))
-            yield replace(found, read=_plain(story.inputs), unplaced=story.unplaced) if text and not faults else found
+            yield case._replace(line=row.line, faults=tuple(faults))
+
+    def results(self) -> Iterator[CaseResult]:
+        for text, result in zip(self._texts, super().results(), strict=True):
+            if (story := self._stories.get(text)) and not result.faults:
+                result = replace(result, read=_plain(story.inputs), unplaced=story.unplaced)
+            yield result
 
     def save(self, path: str) -> str:
         """Writes the cases that were read as a table that needs no model, and returns a sentence that says so."""

@@ -34,6 +34,10 @@ class Story(NamedTuple):
     failure: str = ""
 
 
+# The stories that have been read: by the description of the inputs that they were read into, and then by their text.
+KnownStories = dict[str, dict[str, Story]]
+
+
 def in_batches(texts: Sequence[str]) -> list[list[str]]:
     batches: list[list[str]] = []
     for text in texts:
@@ -46,8 +50,8 @@ def in_batches(texts: Sequence[str]) -> list[list[str]]:
 class StoryReader:
     """Reads stories for one file. Its inputs are the symbols that it uses and that no rule concludes."""
 
-    def __init__(self, checked: Checked, chat: Chat, prompts: Prompts) -> None:
-        self._checked, self._chat, self._prompts = checked, chat, prompts
+    def __init__(self, checked: Checked, prompts: Prompts) -> None:
+        self._checked, self._prompts = checked, prompts
         theory = checked.theory
         rules = (rule for premise in theory.premises if not premise.is_default for rule in premise.rules)
         concluded = {rule.subject.symbol for rule in rules if rule.subject and rule.head != negation(rule.subject)}
@@ -65,12 +69,17 @@ class StoryReader:
             is_of_member = len(each.params) == 1 and each.params[0].is_extensible
             self._inputs[_list_key(each.params[0], checked) if is_of_member else ""][each.name] = each
 
-    def read(self, texts: Sequence[str]) -> list[Story]:
+    @property
+    def inputs(self) -> str:
+        """The inputs as the model is told of them. While this stays the same, so does what a story says."""
+        return "\n".join(self._described())
+
+    def read(self, model: Chat, texts: Sequence[str]) -> list[Story]:
         """In one request, and a second for the stories whose first reading has a fault."""
         named = {f"C{number}": text for number, text in enumerate(texts, 1)}
         cases = "\n".join(f"{name}: {json.dumps(text, ensure_ascii=False)}" for name, text in named.items())
-        messages = [self._prompts.message("stories", inputs="\n".join(self._described()), cases=cases)]
-        chat = DiscardableChat(self._chat)
+        messages = [self._prompts.message("stories", inputs=self.inputs, cases=cases)]
+        chat = DiscardableChat(model)
         stories = dict.fromkeys(named, Story({}, failure="The model's reply has no line for it."))
         for _ in range(2):
             try:

@@ -51,9 +51,8 @@ class CaseFile:
         """The results as `logic run --format json` has them, with the sentences that its text output adds."""
         try:
             run = self.run(session)
-        except EnglishCasesError:
-            message = "The column `text` tells cases in English, which a language model has to read first."
-            return NO_CASES | {"message": message, "needs_model": True}
+        except EnglishCasesError as error:
+            return NO_CASES | {"message": str(error), "needs_model": True}
         tally, listed, omitted = CaseTally(self.settings.strict), [], 0
         room = {True: _MAX_LISTED, False: _MAX_LISTED}
         for case in tally.counting(run.results()):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
+from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Expr, Op, Symbol, negation, rewrite, show, sort_of
 from logic_checker.lists import posed
 from logic_checker.premises import Premise
@@ -53,7 +54,7 @@ class CaseRunner:
         An `unknown` comes a second time, with its needs. Without `is_quick`, each is found as a check finds it.
         """
         labels = [label for label in labels if label not in done]
-        groups = self._groups(tuple((sort, tuple(names)) for sort, names in case.members.items()))
+        groups = self._groups_of(case)
         rows = [_Row(group, case) for group in groups if not group.questions.keys().isdisjoint(labels)]
         quick: dict[str, Answer] = {}
         for row in rows if is_quick and _QUICK_WAY not in done else ():
@@ -75,6 +76,17 @@ class CaseRunner:
                 yield Starting(self.timeout, ("needs", label), partial(_cut_short, found), is_last)
                 budget = Budget.of(self.timeout)
                 yield replace(found, needs=row.group.finder.needs(question, row.theory, row.givens, budget))
+
+    def posed(self, case: Case, label: str, place: Place) -> tuple[Theory, Question]:
+        """An ordinary theory and question for one answer of a case. Each filled cell is a `given` at `place`."""
+        group = next(each for each in self._groups_of(case) if label in each.questions)
+        question, givens = group.questions[label], _Row(group, case).givens
+        cells = (Premise(f"cell {name}", formula, "", place, is_labelled=False) for name, formula in givens.items())
+        question = replace(question, givens=(*question.givens, *cells), expected=case.expected.get(label))
+        return replace(group.theory, questions=(question,), plans=()), question
+
+    def _groups_of(self, case: Case) -> list["_Group"]:
+        return self._groups(tuple((sort, tuple(names)) for sort, names in case.members.items()))
 
     @cached_property
     def _groups(self) -> Callable[[_Lists], list["_Group"]]:
