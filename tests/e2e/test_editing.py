@@ -128,6 +128,29 @@ def test_what_is_missing_is_assumed_by_a_click_and_taken_back_by_undo(shared_vsc
     expect(code.notifications().filter(has_text="nothing was applied")).to_have_count(0)
 
 
+def test_a_table_beside_the_file_is_run_explained_on_a_click_and_followed_through_edits(shared_vscode):
+    examples = {name: (ROOT / "examples" / name).read_text("utf-8") for name in ("parcels.logic", "parcels.csv")}
+    code = shared_vscode(examples)
+    page = code.panel.locator("main:not(.stale)")
+    laptop = page.get_by_role("row", name="laptop")
+    code.go_to_end_of("rule foreign")
+    code.command("Logic: Run a Table of Cases")
+    expect(laptop).to_contain_text("18 ✓")
+    expect(page).to_contain_text("fill in the empty cell weight")
+
+    laptop.get_by_role("button", name="18").click()
+    expect(page.locator(".givens")).to_contain_text("zone = abroad")
+    page.get_by_role("button", name="foreign", exact=True).first.click()
+    expect(code.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 16,")
+    code.type("zone = abroad -> postage = 19")
+    expect(page.locator("h1 .badge")).to_have_text(["19", "expected 18"])
+    page.get_by_role("button", name="← parcels.csv").click()
+    expect(laptop).to_contain_text("19 ✗")
+
+    (code.folder / "parcels.csv").write_text(examples["parcels.csv"].replace("yes,18", "yes,19"))
+    expect(laptop).to_contain_text("19 ✓")
+
+
 def test_the_panel_keeps_its_question_through_saving_renaming_and_reloading(shared_vscode):
     code = shared_vscode({"notes.txt": "Nothing yet.\n"})
     heading = code.panel.locator("main:not(.stale) h1")

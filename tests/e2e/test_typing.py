@@ -61,8 +61,14 @@ def test_what_is_typed_is_what_is_written_and_tab_takes_a_suggestion(shared_vsco
     code.keys.press("ArrowDown")
     code.keys.press("Tab")
     code.type_keys("pet(ann) != dogf")
-    # The list may still be that of `dog`, which has `dogfish` in second place.
-    expect(code.suggestions.and_(code.page.locator(".focused"))).to_contain_text("dogfish")
+
+    def retype():
+        """On a slow machine the reply that closes the list, as `dog` is a whole word, can come after the `f`."""
+        code.keys.press("Backspace")
+        code.page.wait_for_timeout(700)
+        code.type_keys("f")
+
+    code.repeat(retype, code.suggestions.and_(code.page.locator(".focused")).filter(has_text="dogfish"))
     code.keys.press("Tab")
     code.wait_for_text(f"{TYPED}fact f1: pet(ann) != dogfish")
 
@@ -144,6 +150,7 @@ def test_a_table_is_typed_mended_at_its_cell_aligned_and_marked_by_a_proof(share
     code.keys.press("Control+End")
     rows = "| zone | weight || price |\n| local | <= 2 || 3.5 |\n| abrod | - || 9 |\n"
     code.type_keys(f"table postage\n{rows}default weight = 1\nquery q: value price\n  given zone = abroad")
+    code.wait_until(lambda: code.text.endswith("\nquery q: value price\n  given zone = abroad"), lambda: code.text)
     expect(code.errors).to_have_count(1)
     code.line("abrod").get_by_text("abrod").click()
     mark, cell = code.errors.bounding_box(), code.line("abrod").get_by_text("abrod").bounding_box()

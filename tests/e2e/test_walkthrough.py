@@ -16,7 +16,9 @@ def example_in(page):
 
 
 def test_each_step_is_ticked_once_it_is_done(vscode):
-    code = vscode({"notes.txt": "Nothing yet.\n", "fees.logic": example_in("rules.md")})
+    code = vscode(
+        {"notes.txt": "Nothing yet.\n", "fees.logic": example_in("rules.md"), "fees.csv": example_in("cases.md")}
+    )
     steps = code.page.locator(".getting-started-step")
     code.command("Logic: Open an Example")
     code.lens("true ✓ · Show proof").click()
@@ -35,9 +37,11 @@ def test_each_step_is_ticked_once_it_is_done(vscode):
     code.go_to_end_of("rule debtors")
     code.code_action("override")
     expect(code.editor.locator(".squiggly-warning")).to_have_count(0)
+    code.command("Logic: Run a Table of Cases")
+    expect(code.panel.locator("main:not(.stale)").get_by_role("row", name="Ben")).to_contain_text("5")
 
     code.command("View: Close Editors in Other Groups")
     code.command("Welcome: Open Walkthrough")
     code.page.locator(".quick-input-list .monaco-list-row", has_text="logiclang").click()
-    expect(steps.locator(".complete")).to_have_count(5)
-    expect(steps).to_have_count(5)
+    expect(steps.locator(".complete")).to_have_count(6)
+    expect(steps).to_have_count(6)

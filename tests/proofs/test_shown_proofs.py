@@ -107,7 +107,7 @@ def test_where_only_z3_can_decide_it_says_so_and_gives_the_premises_that_are_nee
 
 def test_the_answer_comes_before_the_search_for_its_proof_and_outlives_it():
     result = checked(DAVE + "query q: Patient(dave)")
-    ask, prove = tasks_of(result, Settings(proofs=True), result.theory.questions[0])
+    ask, prove = tasks_of(result, Settings(proofs=True), result.theory, result.theory.questions[0])
     (answer,) = ask.run(Budget.of(60)).results
     assert (answer.answer, answer.rulings[0].attempts[0].proof) == ("true", None)
     assert prove.give_up("it was killed") == Outcome()

@@ -145,6 +145,30 @@ function plan(after: Record<string, string[]>, trace: Trace | null = null, text 
   return { kind: "plan", uri, state: "done", plan: { name: text, query: text, range: line(0), steps, trace } };
 }
 
+function cases(text: string): Content {
+  const answer = (name: string, answer: string, passed: boolean | null, doubt: string | null = null) => {
+    return { name, answer, passed, doubt };
+  };
+  const results = [answer("a", text, true), answer("b", "4", true, "It is assumed."), answer("c", "unknown", null)];
+  const rows = [
+    { id: text, line: 2, results, remarks: [text] },
+    { id: "torn", line: 3, results: [], remarks: [] },
+  ];
+  const said = { message: text, notes: [text], summary: text, omitted: 0, needs_model: false };
+  return { kind: "cases", cases: { uri, table: "file:///a.csv", queries: ["a", "b", "c"], cases: rows, ...said } };
+}
+
+test("a case in doubt has no tick, its id leads to that answer, and one that was not read to its row", () => {
+  const sent = show(cases("7"));
+  assert.deepEqual(rows().slice(1), ["7|7 ✓|4 ⚠|unknown ⚠", "7", "torn|not read"]);
+  all("tbody th button").forEach((button) => button.click());
+  const of = { table: "file:///a.csv", case: "7", line: 2, queries: ["a", "b", "c"] };
+  assert.deepEqual(sent[0], { kind: "show", subject: { kind: "evidence", uri, name: "b", of } });
+  assert.deepEqual(linesReached(sent.slice(1)), [2]);
+  show({ ...doubtful("A"), of } as Content);
+  assert.deepEqual([all(".offer").length, all(".offer button")], [1, []]);
+});
+
 test("a file's text stays text in every view", () => {
   const H = HOSTILE;
   const run = { state: H, message: `${H} \`${H}\`` };
@@ -155,6 +179,7 @@ test("a file's text stays text in every view", () => {
     evidence([], H, { result: null, message: H }),
     plan({ [H]: [], b: [H] }, { ...run, steps: [{ ...run, label: H, redundant_after: [], under: [] }] }, H),
     { kind: "notice", text: H } as const,
+    cases(H),
   ]) {
     show(content, H);
     assert.deepEqual(all("img, b, script, [onerror]"), []);

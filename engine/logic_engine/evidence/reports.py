@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from logic_checker.diagnostics import Diagnostic, Place, Source
+from logic_checker.theory import Theory
 from logic_engine.evidence.results import Result
 from logic_engine.evidence.tasks import Outcome
 from logic_engine.evidence.traces import Trace
@@ -12,9 +13,6 @@ from logic_engine.runtime.drives import relative_path
 from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.settings import Settings
 from logic_grammar.text import Span
-
-if TYPE_CHECKING:
-    from logic_checker.theory import Theory
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Request:
     # The label of the one question to answer, with nothing else solved.
     only: str | None = None
     # With `only`: the theory that has that question, if it is not the file's own but that of one case of a table.
-    theory: "Theory | None" = None
+    theory: Theory | None = None
     # By `time.monotonic`, when all the tasks must have ended. Those that are left then are given up.
     deadline: float = float("inf")
     # Whether an audit also looks for dead and redundant premises, which takes most of its time.

@@ -88,7 +88,7 @@ class StoryReader:
                 if error.kind == "endpoint":
                     raise
                 if is_cut_off(error) and (half := len(texts) // 2):
-                    return [*self.read(texts[:half]), *self.read(texts[half:])]
+                    return [*self.read(model, texts[:half]), *self.read(model, texts[half:])]
                 return [each._replace(failure=str(error)) if each.failure else each for each in stories.values()]
             for found in _objects_in(reply):
                 if (name := str(found.get("case"))) in stories and stories[name].failure:

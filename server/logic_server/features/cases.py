@@ -53,16 +53,16 @@ class CaseFile:
             run = self.run(session)
         except EnglishCasesError as error:
             return NO_CASES | {"message": str(error), "needs_model": True}
-        tally, listed, omitted = CaseTally(self.settings.strict), [], 0
+        tally, omitted, is_unread = CaseTally(self.settings.strict), 0, False
+        listed: list[Json] = []
         room = {True: _MAX_LISTED, False: _MAX_LISTED}
         for case in tally.counting(run.results()):
-            remarks = [*map(str, case.faults), *case_remarks(case)]
+            is_unread |= any(fault.name == ENGLISH_COLUMN for fault in case.faults)
             if room[is_troubled := _needs_attention(case)]:
                 room[is_troubled] -= 1
-                listed.append(case_json(case) | {"remarks": remarks})
+                listed.append(case_json(case) | {"remarks": [*map(str, case.faults), *case_remarks(case)]})
             else:
                 omitted += 1
-        is_unread = any(fault["name"] == ENGLISH_COLUMN for case in listed for fault in case["errors"])
         data = {"queries": run.labels, "cases": listed, "omitted": omitted, "notes": run.notes}
         return data | {"summary": str(tally), "needs_model": is_unread}
 

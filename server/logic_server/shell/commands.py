@@ -179,7 +179,7 @@ async def _audit(ls: Server, buffer: Buffer, arguments: Json, report: Report) ->
 
 
 async def _read_cases(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
-    """Has the model read the English of a table. It is a command, since `logic/cases` follows edits and must be free."""
+    """Has the model read the English of a table. `logic/cases` never does, since it is sent after every edit."""
     await run_with(ls.options.required_model(), ls, report, _case_file(ls, buffer, arguments).run)
     return Change(())
 
