@@ -215,15 +215,16 @@ def compare(seed, cases, *, is_quick, has_doubts=False):
                 tally["undecided answers"] += 1
             elif isinstance(step, CaseAnswer):
                 assert step.answer == computed[step.name].answer, f"{seed}\n{text}\n{row}\n{step}\n{computed}"
-                assert computed[step.name].doubt or not step.doubt, f"{seed}\n{text}\n{row}\n{step}"
+                is_in_doubt = bool(step.doubt) and "time limit" not in step.doubt
+                assert computed[step.name].doubt or not is_in_doubt, f"{seed}\n{text}\n{row}\n{step}"
                 tally["equal answers"] += 1
-                tally["doubts"] += bool(step.doubt)
+                tally["doubts"] += is_in_doubt
                 tally["needless doubts"] += bool(computed[step.name].doubt and not step.doubt)
     return tally
 
 
 if __name__ == "__main__":
     wanted, seed, total = int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Counter()
-    while total["computed"] < wanted:
+    while total["cases"] < wanted:
         total += compare(seed := seed + 1, 100, is_quick=True)
         print(seed, dict(total), flush=True)

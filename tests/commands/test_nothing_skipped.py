@@ -9,11 +9,11 @@ from support import run
 WRONG = "pred Rain\nfact Rain\nquery q: Rain\n  expect false\n"
 
 
-@pytest.mark.parametrize(("form", "said"), [("text", "Solving is off, so no question"), ("junit", "<skipped")])
-def test_a_check_says_that_its_settings_turned_solving_off(tmp_path, form, said):
+@pytest.mark.parametrize("form", ["text", "junit"])
+def test_a_check_says_that_its_settings_turned_solving_off(tmp_path, form):
     (tmp_path / "a.logic").write_text(WRONG)
     (tmp_path / "logic.toml").write_text("solve = false\n")
-    assert said in run("logic-check", tmp_path, "--format", form).stdout
+    assert "Solving is off, so no question" in run("logic-check", tmp_path, "--format", form).stdout
 
 
 def test_a_folder_s_files_are_found_in_any_letter_case(tmp_path):

@@ -34,14 +34,13 @@ def _suite(report: Report, strict: bool, is_unsolved: bool) -> Element:
         _fail(case, failing[0].code, failing[0].message, _lines(path, others))
     elif others:
         SubElement(case, "system-out").text = printable("\n".join(_lines(path, others)))
-    if is_unsolved:
-        skipped = SubElement(suite, "testcase", name="(questions)", classname=path)
-        SubElement(skipped, "skipped", message="Solving is off, so no question was answered.")
     for result in report.results:
         case = SubElement(suite, "testcase", name=printable(result.name), classname=path)
         if result.passed is False:
             message = f"Expected {show_answer(result.expected or ())}, found {show_answer(result.answer)}."
             _fail(case, "expectation", message, explain(result))
+    if is_unsolved:
+        SubElement(suite, "system-out").text = "Solving is off, so no question was answered."
     _count(suite)
     return suite
 
