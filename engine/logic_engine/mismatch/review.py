@@ -17,7 +17,7 @@ from logic_engine.mismatch.orderings import Orderings
 from logic_engine.mismatch.pairs import Doubt, Pair, pairs_of
 from logic_engine.mismatch.quantities import quantities_in
 from logic_engine.mismatch.readings import agrees_in_shape, compared
-from logic_engine.mismatch.signals import addition, omission, omission_in_document, sentence_doubts
+from logic_engine.mismatch.signals import BackgroundCheck, addition, omission, sentence_doubts
 from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.mismatch.weighing import can_weigh, changed_answer
 from logic_engine.runtime.budget import Budget, GaveUpError
@@ -49,11 +49,12 @@ class Review:
         return Vocabulary(self._all)
 
     @cached_property
-    def _is_document(self) -> bool:
-        """Whether the file is a policy or a long text, in which much is advice and procedure that needs no formula."""
+    def _background(self) -> BackgroundCheck | None:
+        """Only for a policy or a long text, in which much is advice and procedure that needs no formula."""
         premises = self._theory.premises
         is_policy = self._theory.signature.extensible_sorts or any(each.is_default or each.table for each in premises)
-        return bool(is_policy) or sum(each.formula == TRUE for each in premises) > _MOST_SCENERY
+        is_long = sum(each.formula == TRUE for each in premises) > _MOST_SCENERY
+        return BackgroundCheck(self._theory) if is_policy or is_long else None
 
     @cached_property
     def _orderings(self) -> Orderings:
@@ -79,8 +80,8 @@ class Review:
 
     def _evidence(self, pair: Pair, budget: Budget) -> tuple[Doubt | None, bool]:
         """The surest doubt, and whether the sentence could be read."""
-        if pair.formula == TRUE and self._is_document:
-            return omission_in_document(pair, self._vocabulary), True
+        if pair.formula == TRUE and self._background:
+            return addition(pair) or self._background.omission(pair), True
         if doubt := addition(pair) or omission(pair, self._theory):
             return doubt, True
         if pair.is_shorthand:

@@ -12,7 +12,9 @@ from logic_checker.formulas import (
     TRUE,
     Apply,
     Bind,
+    Decimal,
     Expr,
+    Number,
     Op,
     Symbol,
     conjuncts,
@@ -25,7 +27,6 @@ from logic_checker.theory import Theory
 from logic_engine.mismatch.amounts import amount_doubts
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, places_of, replaced, said_of
 from logic_engine.mismatch.quantities import quantities_in
-from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.words.matching import EXISTENTIAL, NEGATIVE, NOT_IN_PROBLEM, Wording, content_of
 
 # Words that can be rendered with a negation although they are not one.
@@ -67,17 +68,26 @@ def omission(pair: Pair, theory: Theory) -> Doubt | None:
     return Doubt("omission", pair, "The English states a condition, and `true` says nothing.")
 
 
-def omission_in_document(pair: Pair, vocabulary: Vocabulary) -> Doubt | None:
-    """Most of a document's `true` is rightly background, conditions and all. A price that no formula has is not."""
-    if pair.wording.has("examples?|instance|e g|such as|say|suppose"):
+class BackgroundCheck:
+    """Judges the `true` of a document, most of which is rightly background, conditions and all."""
+
+    def __init__(self, theory: Theory) -> None:
+        nodes = (node for premise in theory.premises for node in walk(premise.formula))
+        self._numbers = {abs(node.value) for node in nodes if isinstance(node, Number | Decimal)}
+        self._words = {word for name in theory.signature.symbols for word in content_of(name)}
+
+    def omission(self, pair: Pair) -> Doubt | None:
+        """For a price that no formula has, or a condition for whose every word the file has a name."""
+        if pair.wording.has("examples?|instance|e g|such as|say|suppose"):
+            return None
+        for each in quantities_in(pair.english):
+            is_price = each.unit == "percent" or not each.said[0].isalnum()
+            if is_price and each.renderings(pair.wording).isdisjoint(self._numbers):
+                return Doubt("omission", pair, f"The English has “{each.said}”, which is in no formula of the file.")
+        said = {word for word in content_of(pair.english) if not word.isdigit()}
+        if pair.wording.has("if|unless|not|never|must") and len(said) > 1 and said <= self._words:
+            return Doubt("omission", pair, "The English states a condition, and `true` says nothing.")
         return None
-    for each in quantities_in(pair.english):
-        is_price = each.unit == "percent" or not each.said[0].isalnum()
-        if is_price and each.renderings(pair.wording).isdisjoint(vocabulary.numbers):
-            return Doubt("omission", pair, f"The English has “{each.said}”, which is in no formula of the file.")
-    if pair.wording.has("if|unless|not|never|must") and vocabulary.can_say(pair):
-        return Doubt("omission", pair, "The English states a condition, and `true` says nothing.")
-    return None
 
 
 def _is_named(wording: Wording, symbol: Symbol, times: int = 1) -> bool:

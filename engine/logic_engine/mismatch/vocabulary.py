@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from functools import cached_property
 
-from logic_checker.formulas import Bind, Decimal, Number, Symbol, symbols_in, walk
+from logic_checker.formulas import Bind, Symbol, symbols_in, walk
 from logic_engine.mismatch.pairs import Doubt, Pair, said_of
 from logic_engine.words.matching import FUNCTION_WORDS, content_of
 
@@ -14,7 +12,6 @@ class Vocabulary:
     """Learns from the file which names are spelled out in their sentences. The absence of others proves nothing."""
 
     def __init__(self, pairs: Sequence[Pair]) -> None:
-        self._pairs = pairs
         self._users: dict[Symbol, list[Pair]] = defaultdict(list)
         for pair in pairs:
             for symbol in pair.symbols:
@@ -24,17 +21,6 @@ class Vocabulary:
         for symbol in filter(self._spelled.__contains__, self._users):
             self._by_words[content_of(symbol.name)].append(symbol)
         self._lengths = sorted({len(words) for words in self._by_words})
-
-    @cached_property
-    def numbers(self) -> set[Fraction]:
-        """All that the file's formulas have."""
-        nodes = (node for pair in self._pairs for node in walk(pair.formula))
-        return {abs(Fraction(node.value)) for node in nodes if isinstance(node, Number | Decimal)}
-
-    def can_say(self, pair: Pair) -> bool:
-        """Whether each word of a sentence's subject matter is in some name of the file."""
-        said = {word for word in content_of(pair.english) if not word.isdigit()}
-        return len(said) > 1 and said <= {word for symbol in self._users for word in content_of(symbol.name)}
 
     def strangers(self, pair: Pair) -> list[Symbol]:
         """The formula's symbols that its sentence says nothing of, although other sentences do."""
