@@ -160,3 +160,16 @@ def test_integers_are_narrowed_to_ranges():
 def test_no_finite_example_rests_on_z3(name):
     results = solved((ROOT / "examples" / f"{name}.logic").read_text(encoding="utf-8"), proofs=True, timeout=60).results
     assert {proof["kind"] for result in results for proof in proofs_in(result)} == {"steps"}
+
+
+def test_idle_members_leave_a_proof_as_it_is():
+    def steps(idle):
+        people = [*(f"p{n}" for n in range(10)), *(f"idle{n}" for n in range(idle))]
+        text = f"sort Person = {{{', '.join(people)}}}\npred Knight(Person)\npred Accuses(Person, Person)\n"
+        text += "rule says: forall x, y. Accuses(x, y) -> (Knight(x) <-> not Knight(y))\n"
+        text += "fact both: Knight(p0) <-> not Knight(p0) and not Knight(p1)\n"
+        text += "".join(f"fact c{n}: Accuses(p{n}, p{n + 1})\n" for n in range(1, 9))
+        (result,) = solved(text + "query q: Knight(p9)", proofs=True).results
+        return result.attempts[0].proof.kind, len(result.attempts[0].proof.steps)
+
+    assert steps(70) == steps(0) and steps(0)[0] == "steps"

@@ -2,11 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from logic_checker.formulas import Apply, Expr, Var, conjunction, free_variables, sort_of, walk
+from logic_checker.formulas import (
+    Apply,
+    Bind,
+    Expr,
+    Var,
+    conjunction,
+    free_variables,
+    members_of,
+    sort_of,
+    symbols_in,
+    walk,
+)
 from logic_checker.sorts import Sort
 from logic_engine.kernel.ranges import YES, Board, Cells, Reading
 from logic_engine.kernel.steps import Values, members, parts
@@ -15,6 +26,7 @@ from logic_engine.runtime.budget import Budget
 
 _MAX_INSTANCES = 10_000
 _FEW_CELLS = 4
+_MANY_IDLE_MEMBERS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +45,25 @@ class Clue:
         return tuple([board[cell] for cell in self.cells])
 
 
-class Clues:
-    """A formula about all individuals of an open sort gives a clue for each one that the problem names."""
+def busy_members(problem: Sequence[Expr]) -> dict[Sort, list[Expr]]:
+    """For each listed sort that is ranged over and has many members which the problem never names, the others."""
+    named = set(symbols_in(problem))
+    sorts = {
+        each.sort for formula in problem for node in walk(formula) if isinstance(node, Bind) for each in node.variables
+    }
+    listed = {sort: members_of(sort) for sort in sorts if sort.is_closed and not sort.is_integer}
+    busy = {sort: [each for each in terms if symbols_in([each])[0] in named] for sort, terms in listed.items()}
+    return {sort: terms for sort, terms in busy.items() if terms and sort.size - len(terms) >= _MANY_IDLE_MEMBERS}
 
-    def __init__(self, problem: Sequence[Expr], budget: Budget) -> None:
+
+class Clues:
+    """A formula about all individuals of an open sort gives a clue for each one that the problem names.
+
+    So does a formula about a sort in `busy`, which lists the members to speak of.
+    """
+
+    def __init__(self, problem: Sequence[Expr], budget: Budget, busy: Mapping[Sort, list[Expr]]) -> None:
+        self._busy = busy
         self.cells = Cells(problem, budget)
         self._known: dict[Expr, list[Clue]] = {}
         self._named: dict[Sort, list[Expr]] = defaultdict(list)
@@ -49,7 +76,7 @@ class Clues:
         if formula not in self._known:
             groups: dict[object, tuple[list[Expr], Values]] = {}
             # A formula that speaks of all individuals may also be needed whole, as the condition of a rule.
-            for part, values in chain(parts(formula, members), parts(formula, self._choices)):
+            for part, values in chain(parts(formula, self._members), parts(formula, self._choices)):
                 self.cells.watch_the_time()
                 reading = self.cells.read(part)
                 if reading.bounds(self.cells.start) != YES:
@@ -58,8 +85,14 @@ class Clues:
             self._known[formula] = [self._clue(tuple(dict.fromkeys(each)), values) for each, values in groups.values()]
         return self._known[formula]
 
-    def _choices(self, variables: Sequence[Var]) -> list[list[Expr]] | None:
-        found = [(members([variable]) or [self._named[variable.sort]])[0] for variable in variables]
+    def _members(self, variables: Sequence[Var]) -> Sequence[Sequence[Expr]] | None:
+        if not any(variable.sort in self._busy for variable in variables):
+            return members(variables)
+        found = [self._busy.get(each.sort) or (members([each]) or [[]])[0] for each in variables]
+        return found if 0 < math.prod(map(len, found)) <= _MAX_INSTANCES else None
+
+    def _choices(self, variables: Sequence[Var]) -> Sequence[Sequence[Expr]] | None:
+        found = [(self._members([variable]) or [self._named[variable.sort]])[0] for variable in variables]
         return found if 0 < math.prod(map(len, found)) <= _MAX_INSTANCES else None
 
     def _clue(self, its_parts: tuple[Expr, ...], values: Values) -> Clue:

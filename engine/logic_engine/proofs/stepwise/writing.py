@@ -24,7 +24,7 @@ from logic_engine.kernel.ranges import Cells, Options
 from logic_engine.kernel.steps import Deduction, Values, check_steps, universal
 from logic_engine.proofs.stepwise.branch import Move, Narrowed, Stated
 from logic_engine.proofs.stepwise.claims import cell_states, claim_about
-from logic_engine.proofs.stepwise.clues import Clues
+from logic_engine.proofs.stepwise.clues import Clues, busy_members
 from logic_engine.proofs.stepwise.search import argument
 from logic_engine.proofs.stepwise.trimming import Need, trimmed
 from logic_engine.proofs.stepwise.wording import english_of
@@ -89,8 +89,12 @@ def lines_to(premises: Sequence[Premise], goal: Expr, budget: Budget) -> list[Li
 
 
 def _lines_to(premises: Sequence[Premise], goal: Expr, budget: Budget) -> list[Line]:
-    clues = Clues([goal, *(premise.formula for premise in premises)], budget)
-    if not (end := argument(premises, goal, clues)):
+    problem = [goal, *(premise.formula for premise in premises)]
+    # Members that the problem never names seldom matter, so the search first leaves them out.
+    for busy in (*filter(None, [busy_members(problem)]), {}):
+        if end := argument(premises, goal, clues := Clues(problem, budget, busy)):
+            break
+    else:
         return []
     writer = _Writer(clues.cells)
     for move, need in trimmed(end, clues.cells).items():

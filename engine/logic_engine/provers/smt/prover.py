@@ -125,7 +125,8 @@ class Z3Prover:
     def _advance(self, goal: _Goal, turn: float, budget: Budget) -> None:
         """One turn each for Z3, the evaluation of its situation, the search among few individuals, and resolution."""
         search = goal.search
-        found = goal.unchecked or search.unbounded(budget.at_most(turn))
+        small = goal.unchecked or search.of_the_likely_size(budget.at_most(turn))
+        found = small or search.unbounded(budget.at_most(turn))
         if found is None and not search.gave_up:
             found = search.with_dates_guessed(budget.at_most(2 * turn))
         if isinstance(found, list):

@@ -54,8 +54,8 @@ class Solver:
         self._sessions: dict[int | None, Session] = {}
         # By identity, since hashing a formula takes longer than most checks do.
         self._is_quantified: dict[int, tuple[Expr, bool]] = {}
-        # The size that did last time is likely to do again.
-        self._likely_size = 1
+        # The size with which a situation was last found, if any. It is likely to do again.
+        self.likely_size = 0
 
     def session(self, size: int | None = None) -> Session:
         if size not in self._sessions:
@@ -74,7 +74,7 @@ class Solver:
         """
         if not self.has_open_quantifier(formulas, goal):
             return self.session().search(formulas, budget, goal)
-        search = Search(self, formulas, goal, max(self._likely_size, fewest_individuals(formulas)))
+        search = Search(self, formulas, goal, max(self.likely_size, fewest_individuals(formulas)))
         found: Model | list[Expr] | None = None
         if search.size <= FEW_INDIVIDUALS:
             found = search.of_one_size(budget.at_most(next(turns())))
@@ -87,7 +87,6 @@ class Solver:
             if search.gave_up and not search.has_more_sizes:
                 raise GaveUpError(search.gave_up)
         assert found is not None
-        self._likely_size = search.found_at or self._likely_size
         return found
 
     def is_possible(self, formulas: Sequence[Expr], budget: Budget) -> bool:
@@ -128,8 +127,8 @@ class Search:
         self._solver = solver
         self._formulas = formulas
         self._goal = goal
-        # The number of individuals to try next, and the one with which a situation was found.
-        self.size, self.found_at = size, 0
+        # The number of individuals to try next.
+        self.size = size
         # Why Z3's own search ended, if more time would not help it.
         self.gave_up = ""
         self.in_booleans = bool(solver.boolean_session)
@@ -186,6 +185,13 @@ class Search:
                 return model
         return None
 
+    def of_the_likely_size(self, budget: Budget) -> Model | None:
+        """Tries as many individuals as an earlier search needed, where Z3's own search would be slow again."""
+        while self.size <= self._solver.likely_size and not budget.is_spent:
+            if model := self.of_one_size(budget):
+                return model
+        return None
+
     def of_one_size(self, budget: Budget) -> Model | None:
         found: Model | list[Expr] = []
         try:
@@ -193,7 +199,8 @@ class Search:
         except GaveUpError as error:
             if str(error) == OUT_OF_TIME:
                 return None
-        self.found_at = self.size if isinstance(found, Model) else 0
+        if isinstance(found, Model):
+            self._solver.likely_size = self.size
         # A size covers all the smaller ones too, so sizes can be skipped.
         self.size += 1 + self.size // 4
         return found if isinstance(found, Model) else None
