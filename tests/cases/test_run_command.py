@@ -102,3 +102,12 @@ def test_an_exhausted_search_is_undecided_for_that_row_alone():
     hard, easy = logiclang.run_text(PIGEONS, [{"Crowded": True}, {"Crowded": False}], timeout=0.5)
     assert (hard.answers, easy.answers) == ({"first": "undecided"}, {"first": "unknown"})
     assert "time limit" in hard.results[0].doubt
+
+
+def test_a_term_with_no_proper_value_is_named():
+    text = "const rent, share: Real\nconst people, third: Int\nrule share = rent / people\nrule third = rent / 3\n"
+    rows = [{"rent": 9, "people": 0}, {"rent": 10, "people": 2}, {"rent": None, "people": 2}]
+    nobody, uneven, blank = (case.results[0] for case in logiclang.run_text(text + "query q: value share", rows))
+    assert nobody.answer == "unknown" and "its divisor `people` is 0" in nobody.doubt
+    assert uneven.answer == "contradictory" and "`third` must be a whole number" in uneven.doubt
+    assert (blank.needs, blank.doubt) == (("rent",), None)

@@ -46,7 +46,8 @@ def case_remarks(case: CaseResult) -> Iterator[str]:
             expected, answer = show_answer(found.expected), show_answer(found.answer)
             grounds = f" That rests on {rest}." if (rest := _grounds(found)) and answer != "contradictory" else ""
             yield f"Expected `{expected}`, but `{found.name}` is `{answer}`.{grounds}"
-        if found.needs:
+        # Where no cell would help, a doubt says better why the answer is open.
+        if found.needs and (found.needs.cells or found.needs.others or not found.doubt):
             alike[f"unknown: {_needs(found.needs)}."].append(found.name)
         elif found.answer == "contradictory":
             count = len(found.premises) + len(found.cells)

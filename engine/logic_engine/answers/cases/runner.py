@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
+from logic_checker.definedness import lapses_in
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Expr, Op, Symbol, negation, rewrite, show, sort_of
 from logic_checker.lists import posed
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL, Sort
-from logic_checker.theory import Answer, Question, Solutions, Theory
+from logic_checker.theory import Answer, Question, Solutions, Theory, Which
 from logic_engine.answers import remarks
 from logic_engine.answers.answering import Answerer
 from logic_engine.answers.cases.computed import needs_own_search, with_same_premises
 from logic_engine.answers.cases.needs import NeedsFinder
 from logic_engine.answers.doubts import Doubts
+from logic_engine.answers.lapses import lapses_behind
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CellValue, Input, Needs
 from logic_engine.evidence.results import Result
 from logic_engine.runtime.budget import Budget
@@ -66,8 +68,10 @@ class CaseRunner:
             question = row.group.questions[label]
             is_last = label == labels[-1]
             yield Starting(self.timeout, label, partial(CaseAnswer.undecided, label, expected), is_last)
-            # An unexpected answer is shown with what it rests on.
-            if label in quick and expected in (None, quick[label]):
+            # An unexpected answer is shown with what it rests on, and a listing with any term that had no value.
+            is_bare = label in quick and expected in (None, quick[label])
+            is_bare &= not (isinstance(question.asks, Which) and row.group.may_lapse)
+            if is_bare:
                 found = CaseAnswer(label, quick[label], expected, None if expected is None else True)
             else:
                 found = row.answer(replace(question, expected=expected), Budget.of(self.timeout))
@@ -75,7 +79,10 @@ class CaseRunner:
             if found.answer == "unknown":
                 yield Starting(self.timeout, ("needs", label), partial(_cut_short, found), is_last)
                 budget = Budget.of(self.timeout)
-                yield replace(found, needs=row.group.finder.needs(question, row.theory, row.givens, budget))
+                needs = row.group.finder.needs(question, row.theory, row.givens, budget)
+                if is_bare and row.group.may_lapse and not needs.suffice:
+                    found = replace(found, doubt=row.answer(replace(question, expected=expected), budget).doubt)
+                yield replace(found, needs=needs)
 
     def posed(self, case: Case, label: str, place: Place) -> tuple[Theory, Question]:
         """An ordinary theory and question for one answer of a case. Each filled cell is a `given` at `place`."""
@@ -135,6 +142,12 @@ class _Group:
         return QuickAnswerer(self.theory, questions, self._inputs)
 
     @cached_property
+    def may_lapse(self) -> bool:
+        """Whether a term can lack a proper value, as a quotient can. Only the full way of answering finds out which."""
+        stated = (premise.formula for premise in self.theory.stated_for(self.first))
+        return any(next(lapses_in(formula), None) for formula in (*stated, *self.theory.asked()))
+
+    @cached_property
     def finder(self) -> NeedsFinder:
         return NeedsFinder(self.theory, self.first, self._inputs)
 
@@ -184,6 +197,7 @@ class _Row:
         until = budget.share(0.5) if self._doubts.need_solving(question) else budget
         solved = self._solved(question, until)
         result = self._doubts.weighed(question, solved, budget)
+        result = replace(result, undefined=lapses_behind(self.theory, question, solved, budget.share(0.5)))
         doubts = [
             each.message for each in (*remarks.unfinished_search(question, solved), *remarks.doubts(question, result))
         ]
