@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import count, product
 
 from logic_checker import formulas
 from logic_checker.built_ins import BuiltIn
@@ -175,13 +175,14 @@ class Smallest:
         return [cell for cell in cells if cell not in self.individuals.get(symbol.result, ())]
 
     def _least(self, term: Expr, low: int) -> int:
-        """`term` is whole, and not below `low`."""
-        step = 1
+        """Keeps the least value that `term` can have. It is a whole number, and not below `low`."""
+        # The least is more often near the bottom, or near the value that Z3 found, than in the middle.
+        steps = (8**power * direction for power in count() for direction in (1, -1))
         while low < (high := int(self.model.value(term))):
-            # The least is more often near the bottom than in the middle.
-            middle, step = min(low + step - 1, (low + high) // 2), step * 8
-            if not self._wish(Op("<=", (term, Number(middle))), keep=False):
-                low = middle + 1
+            step, middle = next(steps), (low + high) // 2
+            bound = min(low + step - 1, middle) if step > 0 else max(high + step, middle)
+            if not self._wish(Op("<=", (term, Number(bound))), keep=False):
+                low = bound + 1
         self._kept.append(Op("=", (term, Number(high))))
         return high
 

@@ -164,7 +164,8 @@ def _answers(checked: Checked, context: Context, statement: str) -> Iterator[Com
             yield from (Completion(written(label), "option") for label in context.locals)
             words = ("none", "ambiguous", "contradictory")
         case Claim() | UntranslatedQuery():
-            words = ("contradictory",) if "which" in context.tokens else ("true", "false", "unknown", "contradictory")
+            verdicts = ("true", "false", "unknown", "contradictory", "valid", "invalid")
+            words = ("contradictory",) if "which" in context.tokens else verdicts
         case Which():
             words = ("contradictory",)
         case ValueOf(term):
