@@ -8,6 +8,7 @@ import hashlib
 import json
 import pickle
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import cache_from_source
@@ -32,22 +33,30 @@ _OPTIONS: dict[str, Any] = {
 
 class _Tables:
     beside_bytecode = Path(cache_from_source(__file__)).with_suffix(".lalr")
-    elsewhere: Path | None = None
+    cache_folder: Callable[[str], Path] | None = None
 
 
-def keep_tables_in(folder: Path) -> None:
-    _Tables.elsewhere = folder / "tables"
+def keep_tables_in(cache_folder: Callable[[str], Path]) -> None:
+    """Allows the tables to be kept in `cache_folder("grammar")`, which is looked up only if it is needed."""
+    _Tables.cache_folder = cache_folder
+
+
+def _files(*, beside_bytecode: bool) -> Iterator[Path]:
+    if beside_bytecode:
+        yield _Tables.beside_bytecode
+    if _Tables.cache_folder:
+        yield _Tables.cache_folder("grammar") / "tables"
 
 
 @cache
 def lark_parser() -> lark.Lark:
     grammar = Path(__file__).with_name("logic.lark").read_text(encoding="utf-8")
-    for file in (_Tables.beside_bytecode, _Tables.elsewhere):
-        if file and (kept := _read(file, grammar)):
+    for file in _files(beside_bytecode=True):
+        if kept := _read(file, grammar):
             return kept
     built = lark.Lark(grammar, transformer=Builder(), **_OPTIONS)
-    for file in (None if sys.dont_write_bytecode else _Tables.beside_bytecode, _Tables.elsewhere):
-        if file and _write(file, grammar, built):
+    for file in _files(beside_bytecode=not sys.dont_write_bytecode):
+        if _write(file, grammar, built):
             break
     return built
 

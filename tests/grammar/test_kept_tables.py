@@ -21,7 +21,7 @@ STORED = sorted((ROOT / "tests/promises/stored/files").glob("*.logic"))
 def beside_bytecode(tmp_path, monkeypatch):
     """As in a new installation, which has no tables yet."""
     monkeypatch.setattr(tables._Tables, "beside_bytecode", file := tmp_path / "__pycache__/tables")
-    monkeypatch.setattr(tables._Tables, "elsewhere", None)
+    monkeypatch.setattr(tables._Tables, "cache_folder", None)
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
     yield file
     tables.lark_parser.cache_clear()

@@ -69,7 +69,7 @@ def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outc
         yield Report.of_failure(request.path, error.code, str(error))
         return
     if request.settings.cache:
-        keep_tables_in(cache_folder("grammar"))
+        keep_tables_in(cache_folder)
     includes: dict[tuple[str, str], str | None] = {}
 
     def load(including: str, path: str) -> Source:

@@ -62,7 +62,7 @@ class CaseRun:
     ) -> None:
         workspace, settings = request.workspace, request.settings
         if settings.cache:
-            keep_tables_in(cache_folder("grammar"))
+            keep_tables_in(cache_folder)
         checked = check(workspace.named_source(request.path), workspace.include)
         require_no_errors(request.path, checked, "run")
         self._theory, self._questions = checked.theory, _chosen(request.path, checked, only)
