@@ -4,6 +4,7 @@ import random
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import BIN, Cost, Ratio, cost_of, cost_of_check
@@ -91,6 +92,13 @@ def measure() -> Iterator[Ratio]:
 
         two_jobs = cost_of_check(cache, thousand, "--jobs", "2", repeats=1)
         yield Ratio("1,000 files, two jobs / one job", two_jobs.seconds, one_job.seconds, 1 / 1.7)
+        # Two virtual cores may be far from twice one. Two commands that share nothing show what they can do.
+        halves = '"$0" "$1" --jobs 1 --shard 1/2 & "$0" "$1" --jobs 1 --shard 2/2; wait'
+        rmtree(cache / "reports")
+        apart = cost_of(
+            "sh", "-c", halves, BIN / "logic-check", thousand, repeats=1, env={"LOGIC_CACHE_DIR": str(cache)}
+        )
+        yield Ratio("1,000 files, two jobs / two commands on half each", two_jobs.seconds, apart.seconds, 1.1)
         again = cost_of(BIN / "logic-check", thousand, "--jobs", "2", env={"LOGIC_CACHE_DIR": str(cache)})
         yield Ratio("1,000 unchanged files, second run / first", again.seconds, two_jobs.seconds, 1 / 5)
 

@@ -1,16 +1,23 @@
 """What answers give to report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from logic_checker.diagnostics import Diagnostic, Place, Related, listed
 from logic_checker.formulas import Symbol
 from logic_checker.theory import Answer, Question
 from logic_engine.answers.answering import NOT_TRANSLATED
-from logic_engine.answers.explain import NOTE_MODEL_LINES, as_notes, explain, indented, reading_lines
 from logic_engine.answers.proof_lines import premise_lines
 from logic_engine.evidence.results import Attempt, Result, plain_answer, show_answer
 from logic_engine.evidence.tasks import MORE_TIME
+
+
+def quoted(lines: Iterable[str]) -> tuple[str, ...]:
+    """The lines, indented, as the notes of a diagnostic."""
+    # A check with nothing to report need not wait for all that words an answer.
+    from logic_engine.answers.explain import as_notes, indented
+
+    return as_notes(indented(lines))
 
 
 def inconsistent(conflict: Attempt, place: Place) -> Diagnostic:
@@ -31,7 +38,7 @@ def inconsistent(conflict: Attempt, place: Place) -> Diagnostic:
         f"{message}, so everything follows.",
         place,
         hint,
-        as_notes(indented(premise_lines(conflict.premises))),
+        quoted(premise_lines(conflict.premises)),
         tuple(Related(premise.place, f"`{premise.label}` is a part of the conflict") for premise in premises),
     )
 
@@ -41,6 +48,8 @@ def unmet_expectation(question: Question, result: Result) -> Iterator[Diagnostic
         expected, found = show_answer(question.expected), show_answer(result.answer)
         message = f"Expected `{expected}`, but the answer to `{question.label}` is `{found}`."
         related = tuple(Related(premise.place, f"the answer rests on `{premise.label}`") for premise in result.premises)
+        from logic_engine.answers.explain import NOTE_MODEL_LINES, as_notes, explain
+
         notes = as_notes(explain(result, NOTE_MODEL_LINES))
         is_homonym = isinstance(result.answer, str) and plain_answer(question.expected) == found
         hint = f"`expect {found}` means the name. For the verdict, write `expect {found.title()}`." * is_homonym
@@ -71,13 +80,15 @@ def doubts(question: Question, result: Result) -> Iterator[Diagnostic]:
         yield _assumption(question, result, answer, result.without_assumptions)
     for label, group in groupby(result.alternatives, key=lambda rereading: rereading.label):
         rereadings = list(group)
+        from logic_engine.answers.explain import reading_lines
+
         lines = dict.fromkeys(line for each in rereadings for line in reading_lines(each, answer))
         yield Diagnostic(
             "ambiguous-english",
             f"The answer to `{name}` depends on how {'it' if label == name else f'`{label}`'} is read.",
             question.place,
             "Keep the reading that is meant, and remove the others.",
-            as_notes(indented(list(lines))),
+            quoted(lines),
             (
                 Related(rereadings[0].place, f"the first reading of `{label}`"),
                 *(Related(each.alternative.place, f"another reading of `{label}`") for each in rereadings),
@@ -103,6 +114,6 @@ def _assumption(question: Question, result: Result, answer: Answer, otherwise: A
         f"{listed(premise.label for premise in assumed)}, and `{show_answer(otherwise)}` with none.",
         question.place,
         f"To accept {it}, {accepting}. Otherwise remove {it}.",
-        as_notes(indented(premise_lines(assumed))),
+        quoted(premise_lines(assumed)),
         tuple(Related(premise.place, f"`{premise.label}` is assumed") for premise in assumed),
     )

@@ -12,8 +12,8 @@ from logic_checker.rules import forward_rules
 from logic_checker.sorts import THING
 from logic_checker.theory import Option, Question, Theory
 from logic_engine.answers.answering import Answerer
-from logic_engine.answers.explain import as_notes, indented
 from logic_engine.answers.proof_lines import premise_lines
+from logic_engine.answers.remarks import quoted
 from logic_engine.evidence.results import Result
 from logic_engine.provers.forward.joins import as_literal
 from logic_engine.runtime.budget import Budget
@@ -45,7 +45,7 @@ def _stated_opposites(facts: list[Premise], others: list[Premise]) -> Iterator[D
                 f"`{show(literal)}` is stated, and so is its opposite. Rules will fire from both.",
                 pair[-1].place,
                 "Change or remove one of them.",
-                as_notes(indented(premise_lines(pair))),
+                quoted(premise_lines(pair)),
                 tuple(Related(each.place, f"`{each.label}` is a part of the conflict") for each in pair),
             )
 

@@ -1,13 +1,13 @@
 """The tree of an English sentence. The `cost` of a node is that of the unlikely choices that made it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
 from logic_engine.english.concepts import Concept, Tense
 from logic_engine.english.scales import Direction
-from logic_grammar.syntax import Operator
+from logic_grammar.syntax import Operator, immutable
 
 T = TypeVar("T", covariant=True)
 Determiner = Literal["every", "some", "a", "any", "no", "not every", "only", "bare", "counted", "which", "how many"]
@@ -15,12 +15,12 @@ Determiner = Literal["every", "some", "a", "any", "no", "not every", "only", "ba
 Conjunction = Literal["and", "but", "or", "either", "xor", "nor"]
 
 
-@dataclass(frozen=True)
+@immutable
 class Node:
     cost: int = field(default=0, kw_only=True, compare=False)
 
 
-@dataclass(frozen=True)
+@immutable
 class Joined(Node, Generic[T]):
     conjunction: Conjunction
     parts: tuple[T, ...]
@@ -28,12 +28,12 @@ class Joined(Node, Generic[T]):
     is_marked: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Not(Node, Generic[T]):
     body: T
 
 
-@dataclass(frozen=True)
+@immutable
 class Nominal(Node):
     """A noun, in the singular, with what narrows it. With `of`, the noun is a relation."""
 
@@ -44,7 +44,7 @@ class Nominal(Node):
     is_personal: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Named(Node):
     """A name, a description such as "the red book", or a kind such as "music"."""
 
@@ -54,7 +54,7 @@ class Named(Node):
     is_plural: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Role(Node):
     """Something named by its owner, as in "the father of Ann" and "Ann's father"."""
 
@@ -62,19 +62,19 @@ class Role(Node):
     owner: "Phrase"
 
 
-@dataclass(frozen=True)
+@immutable
 class Pronoun(Node):
     """`word` is he, it, they or self; or for one that is left out, "subject" or (in "that Ann likes") "gap"."""
 
     word: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Amount(Node):
     value: int | Fraction
 
 
-@dataclass(frozen=True)
+@immutable
 class Quantified(Node):
     determiner: Determiner
     nominal: Nominal | Joined[Nominal]
@@ -88,7 +88,7 @@ class Quantified(Node):
     but: "Phrase | None" = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Among(Node):
     """So many of these, as in "one of Ann and Bob". With no `bound` it is all of them; with no `parts`, of "us"."""
 
@@ -105,7 +105,7 @@ class Among(Node):
 Phrase = Named | Role | Pronoun | Amount | Quantified | Among | Joined["Phrase"]
 
 
-@dataclass(frozen=True)
+@immutable
 class Relation(Node):
     """An adjective, a preposition or a verb with its objects. In the passive, the first object is the doer."""
 
@@ -114,17 +114,17 @@ class Relation(Node):
     is_passive: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class IsA(Node):
     nominal: Nominal
 
 
-@dataclass(frozen=True)
+@immutable
 class Is(Node):
     other: Phrase
 
 
-@dataclass(frozen=True)
+@immutable
 class Measured(Node):
     """A comparison of amounts. With no `measure`, the subject is the amount, or else its age is."""
 
@@ -138,7 +138,7 @@ class Measured(Node):
     is_loose: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class HowMuch(Node):
     """Asks for the subject's `measure`."""
 
@@ -146,7 +146,7 @@ class HowMuch(Node):
     unit: str = ""
 
 
-@dataclass(frozen=True)
+@immutable
 class Placed(Node):
     """A place on a scale. "Beyond" is past the other in `direction`, by exactly `steps` if that is not 0.
 
@@ -161,18 +161,18 @@ class Placed(Node):
     among: Concept | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Tensed(Node):
     tense: Tense
     body: "Predicate"
 
 
-@dataclass(frozen=True)
+@immutable
 class Always(Node):
     body: "Predicate"
 
 
-@dataclass(frozen=True)
+@immutable
 class Gapped(Node):
     """A clause with its object left out, as in "that Ann likes". It is said of whatever fills that gap."""
 
@@ -194,18 +194,18 @@ Predicate = (
 )
 
 
-@dataclass(frozen=True)
+@immutable
 class Simple(Node):
     subject: Phrase
     predicate: Predicate
 
 
-@dataclass(frozen=True)
+@immutable
 class ThereIs(Node):
     phrase: Quantified
 
 
-@dataclass(frozen=True)
+@immutable
 class Atom(Node):
     """A letter that stands for a statement, or a clause that a gloss spells out."""
 
@@ -213,7 +213,7 @@ class Atom(Node):
     arguments: tuple[Phrase, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Conditional(Node):
     """The clauses are in the order of the text: `link` is "then" for "if A then B" and "if" for "A if B"."""
 
@@ -223,20 +223,20 @@ class Conditional(Node):
     otherwise: "Clause | None" = None
 
 
-@dataclass(frozen=True)
+@immutable
 class ForEach(Node):
     phrase: Quantified
     body: "Clause"
 
 
-@dataclass(frozen=True)
+@immutable
 class AndConversely(Node):
     """A clause that also holds the other way round, as in "every A is B, and vice versa"."""
 
     clause: Simple
 
 
-@dataclass(frozen=True)
+@immutable
 class Report(Node):
     """A speech, as in "Ann says that Bob lies"."""
 

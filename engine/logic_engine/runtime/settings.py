@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -113,6 +112,9 @@ def _nearest_table(folder: Path, may_read: Callable[[Path], bool]) -> tuple[Path
     for file in (parent / name for parent in (folder, *folder.parents) for name in ("logic.toml", "pyproject.toml")):
         if not (may_read(file) and os.path.isfile(file)):  # noqa: PTH113 (unlike `Path.is_file`, it never raises)
             continue
+        # Each worker loads this module too, and reads no settings.
+        import tomllib
+
         try:
             table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
         except (OSError, ValueError) as error:
