@@ -229,3 +229,9 @@ def test_a_plural_is_not_the_constant_of_that_name():
     text = f"const owl, ann: Thing\npred Kind(Thing)\npred Wise(Thing)\nfact Wise(owl)  ::: The owl is wise{TAIL}.\n"
     assert not messages(f"{text}fact Kind(ann)  ::: To the owls, Ann is kind{TAIL}.")
     assert messages(f"{text}fact Kind(ann)  ::: To the owl, Ann is kind{TAIL}.")
+
+
+def test_a_formula_that_says_only_one_of_two_plain_sentences():
+    assert messages(
+        "const ann: Thing\npred Tall(Thing)\npred Kind(Thing)\nfact Tall(ann)  ::: Ann is tall. Ann is kind."
+    )

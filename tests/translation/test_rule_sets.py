@@ -82,7 +82,7 @@ def test_the_second_opinion_compares_values(translated):
 def test_a_value_query_is_a_case_to_evaluate():
     (case,) = file_cases("set", "a", checked("const x: Real\nfact 3 * x = 1\nquery q: value x\n  expect 2/6"))
     assert (case.label, case.problem.options, case.problem.question) == ("1/3", (), "`value x`")
-    assert "\n  expect 1/3" in with_expectation(case.problem.text, case.expected)
+    assert "\n  expect 1/3" in with_expectation(case.problem.text, case)
 
 
 @pytest.mark.parametrize(

@@ -86,8 +86,6 @@ class Review:
             return doubt, True
         if pair.is_shorthand:
             return _miscopied_number(pair), True
-        if pair.is_passage and pair.role == "premise":
-            return next(amount_doubts(pair), None), False
         if pair in self._orderings:
             return self._orderings.doubt(pair, budget), True
         if agrees_in_shape(pair):
@@ -96,6 +94,8 @@ class Review:
             return comparison.doubt, True
         if pair.formula == TRUE:
             return None, True
+        if pair.is_passage and pair.role == "premise":
+            return next(amount_doubts(pair), None), False
         return next(sentence_doubts(pair), None) or next(self._vocabulary.doubts(pair), None), False
 
     def _is_excused(self, pair: Pair, budget: Budget) -> bool:
