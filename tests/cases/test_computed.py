@@ -103,6 +103,10 @@ def test_a_recursive_function():
 def test_work_that_nothing_could_stop_is_left_to_the_solver():
     squares = "".join(f"const x{n + 1}: Int\nrule x{n + 1} = x{n} * x{n}\n" for n in range(60))
     assert computed(f"const x0: Int\n{squares}query q: x60 > 0", {"x0": 1}, {"x0": 2}) == [{"q": "true"}, {}]
+    calls = "".join(
+        f"func f{n + 1}(Int): Int\nrule forall x. f{n}(x) = f{n + 1}(2 * x) + f{n + 1}(2 * x + 1)\n" for n in range(40)
+    )
+    assert computed(f"const n: Int\nfunc f0(Int): Int\n{calls}query q: value f0(n)", {"n": 1}) == [{}]
     triples = "sort N = 1..5000\nconst n: Int\nquery q: exists a, b, c: N. a + b + c = n"
     assert computed(triples, {"n": 1}) == [{}]
 

@@ -78,6 +78,7 @@ def look_up(values: Mapping[Hashable, Any], args: Hashable, otherwise: object) -
 
 
 def quotient(dividend: Any, divisor: Any) -> Any:
+    """The exact quotient. A division by zero has some value, but nothing says which."""
     return BLANK if dividend is BLANK or divisor is BLANK or not divisor else Fraction(dividend, divisor)
 
 
@@ -100,6 +101,7 @@ differ = lifted(lambda *values: len(set(values)) == len(values))
 
 
 def every(truths: Sequence[Any]) -> Any:
+    """Like `all`, but `BLANK` where blanks decide it. `some` and `parity` are the same for `any` and `xor`."""
     return reduce(operator.and_, truths, True)
 
 
@@ -119,7 +121,10 @@ def bounded(number: Any) -> Any:
 
 
 def kept_within(sort: Sort, passes_blanks: bool) -> Callable[[Any], Any]:
-    """Passes on the values that a term of this sort can have. Any other, such as 2.5 for an `Int`, is a conflict."""
+    """Passes on the values that a term of this sort can have. Any other, such as 2.5 for an `Int`, is a conflict.
+
+    A blank may be such a value too, so it passes only with `passes_blanks`.
+    """
     members: Collection[object] | None = frozenset(sort.members) if isinstance(sort.members, tuple) else sort.members
 
     def kept(value: Any) -> Any:

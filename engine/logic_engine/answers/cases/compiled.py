@@ -62,6 +62,9 @@ def compile_rules(
     only asks which values are still forced, so the function then raises only for a conflict that is certain.
     """
     program = with_changes(theory, changes).program(with_columns(question, dict(enumerate(inputs))))
+    # Two readings that are each sound may together make a predicate depend on its own negation.
+    if changes and any(program.faults()):
+        return None
     try:
         expressions = _Expressions(program, inputs, question.members, len(changes))
         return _Compiler(program, expressions, is_lenient=bool(changes)).function(asked)
@@ -318,14 +321,14 @@ class _Compiler:
         # A function into an empty list would have no value to give.
         results_in = dict.fromkeys(symbol.result for symbol in symbols if symbol.result.is_extensible)
         refusals = [f"not {expressions.domain(sort)}" for sort in results_in]
-        once, for_each_row = (self._steps(is_of_lists) for is_of_lists in (False, True))
+        without_lists = [nest for nest in expressions.nests if all(domain in expressions.constants for domain in nest)]
         lines = [
-            f"steps = {once}",
+            f"steps = {_steps(without_lists)}",
             f"if steps > {_MAX_STEPS}: raise NeedsSearchError",
             *self._once,
             "def answer(values, members, changes):",
             *_indented(expressions.list_lines),
-            f"    steps = {for_each_row}",
+            f"    steps = {_steps(expressions.nests)}",
             f"    if {' or '.join([f'steps > {_MAX_STEPS}', *refusals])}: raise NeedsSearchError",
             *_indented(self._for_each_row),
             f"    return [{', '.join(results)}]",
@@ -333,11 +336,6 @@ class _Compiler:
         exec(compile("\n".join(lines), "<rules>", "exec"), expressions.constants)
         compiled: CompiledRules = expressions.constants["answer"]
         return compiled
-
-    def _steps(self, with_lists: bool) -> str:
-        """Source for the number of turns that all the loops take."""
-        nests = [nest for nest in self._expressions.nests if nest and (with_lists or all(d[0] == "k" for d in nest))]
-        return " + ".join(["1", *(" * ".join(f"len({domain})" for domain in nest) for nest in sorted(nests))])
 
     def _add(self, lines: Iterable[str], group: Sequence[Symbol], used: Iterable[Symbol]) -> None:
         """Puts the lines that compute `group` from the `used` symbols where they run as seldom as they can."""
@@ -434,9 +432,11 @@ class _Compiler:
         return symbol in self._program.closed or (is_ranked and all(_always_fits(rule) for _, rule in stated))
 
     def _on_demand(self, symbol: Symbol) -> Iterator[str]:
+        """The symbol as a Python function. It counts its calls, since nothing else bounds them."""
         expressions, is_closed = self._expressions, symbol in self._program.closed
         params = [f"a{index}" for index in range(len(symbol.params))]
-        body = []
+        name, other_nests, expressions.nests = expressions.name("t", symbol), expressions.nests, set()
+        body = [f"if next(calls_{name}, None) is None: raise NeedsSearchError"]
         for param, sort in zip(params, symbol.params, strict=True):
             if sort.is_closed and sort.is_integer:
                 body.append(f"{expressions.constant(kept_within(sort, False))}({param})")
@@ -451,7 +451,9 @@ class _Compiler:
         expressions.on_demand.add(symbol)
         # Each row gets the function anew, so that what it remembers does not grow with the table.
         expressions.reads_row = True
-        yield from ["@lifted", "@cache", f"def {expressions.name('t', symbol)}({', '.join(params)}):"]
+        yield f"calls_{name} = iter(range({_MAX_STEPS} // (10 + {_steps(expressions.nests)})))"
+        expressions.nests = other_nests
+        yield from ["@lifted", "@cache", f"def {name}({', '.join(params)}):"]
         yield from _indented([*body, "return found"])
 
 
@@ -488,6 +490,11 @@ def _is_general(rule: Rule) -> bool:
         return False
     are_variables = len(subject.args) == len(rule.variables) and set(subject.args) == set(rule.variables)
     return are_variables and tuple(map(sort_of, subject.args)) == subject.symbol.params
+
+
+def _steps(nests: Iterable[tuple[str, ...]]) -> str:
+    """Source for the number of turns that some nests of loops take, given the names of their domains."""
+    return " + ".join(["1", *(" * ".join(f"len({domain})" for domain in nest) for nest in sorted(nests) if nest)])
 
 
 def _until_unchanged(tables: Sequence[str], lines: Sequence[str]) -> Iterator[str]:
