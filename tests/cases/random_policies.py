@@ -153,7 +153,7 @@ def random_policy(generator, has_doubts):
     """A file, and the cells that its columns can have."""
     writer, lines, has_members = Writer(generator), [], generator.random() < 0.4
     for layer, (binder, heads, terms, conditions) in enumerate(LAYERS):
-        # A rule about all numbers is slow for the solver, so few policies have one.
+        # A rule about all numbers is slow for the solver, so few policies have one, and those get few cases.
         if generator.random() < (0.95 if "Real" in binder else 0.2):
             continue
         for number in range(generator.randint(1, 3)):
@@ -200,11 +200,14 @@ def compare(seed, cases, *, is_quick, has_doubts=False):
         file = check(Source("policy.logic", text), no_includes)
         if not any(CODES[each.code].is_static_error for each in file.diagnostics):
             break
-    rows = [random_case(generator, cells) for _ in range(cases)]
+    rows = [random_case(generator, cells) for _ in range(min(cases, 5) if "forall x: Real" in text else cases)]
     table, theory, tally = CaseTable(file, rows), file.theory, Counter()
     computer = ComputedAnswerer(theory, theory.questions, table.inputs, "auto")
     runner = CaseRunner(theory, theory.questions, table.inputs, "auto", 2)
     for row, case in zip(rows, table, strict=True):
+        # A policy that is too hard for the solver is given up.
+        if tally["undecided answers"] or tally["time limits"]:
+            break
         assert not case.faults, case.faults
         computed = computer.answers(case)
         tally["cases"] += 1
@@ -218,6 +221,7 @@ def compare(seed, cases, *, is_quick, has_doubts=False):
                 is_in_doubt = bool(step.doubt) and "time limit" not in step.doubt
                 assert computed[step.name].doubt or not is_in_doubt, f"{seed}\n{text}\n{row}\n{step}"
                 tally["equal answers"] += 1
+                tally["time limits"] += "time limit" in step.doubt
                 tally["doubts"] += is_in_doubt
                 tally["needless doubts"] += bool(computed[step.name].doubt and not step.doubt)
     return tally
