@@ -60,12 +60,14 @@ PLAIN_WINDOW = {
     [
         ("editor", "zebra.logic", "Dark Modern", "Show proof", ".steps", (1500, 860)),
         ("plan", "plan.logic", "Light Modern", "Show plan", ".step.bad", (1280, 600)),
+        ("cases", "parcels.logic", "Light Modern", None, ".cases", (1280, 680)),
         ("countermodel", "choir.logic", "Light Modern", "Show countermodel", "table", (1280, 760)),
     ],
 )
 def test_picture(vscode, picture, file, theme, lens, drawn, size):
     files = {"choir.logic": THEORY + QUERIES, "plan.logic": PLAN}
-    files["zebra.logic"] = (ROOT / "examples" / "zebra.logic").read_text(encoding="utf-8")
+    for name in ("zebra.logic", "parcels.logic", "parcels.csv"):
+        files[name] = (ROOT / "examples" / name).read_text(encoding="utf-8")
     settings = PLAIN_WINDOW | {"workbench.colorTheme": theme}
     code = vscode({file: files[file], **files}, settings, viewport={"width": size[0], "height": size[1]})
     code.keys.press("Control+B")
@@ -74,10 +76,14 @@ def test_picture(vscode, picture, file, theme, lens, drawn, size):
         code.keys.press("Home")
         for _ in range(18):
             code.keys.press("Control+ArrowDown")
-    code.lens(lens).first.click()
+    if lens:
+        code.lens(lens).first.click()
+    else:
+        code.go_to_end_of("sort Zone")
+        code.command("Logic: Run a Table of Cases")
     expect(code.panel.locator(f"main:not(.stale) {drawn}").first).to_be_visible()
     # Lenses are redrawn some time after the answers come, and none at all is shown meanwhile.
-    expect(code.lens("Show proof").first).to_be_visible()
+    expect(code.lens("Show").first).to_be_visible()
     expect(code.lens("Solving")).to_have_count(0)
     expect(code.errors).to_have_count(1 if picture == "plan" else 0)
     if picture == "editor":

@@ -99,6 +99,7 @@ async function pickTarget(server: Server, kind: "evidence" | "plan"): Promise<Ta
     return undefined;
   }
   const clear = items.length === 1 ? items[0] : items.find(({ range }) => range.start.line === selection.active.line);
-  const item = clear ?? (await vscode.window.showQuickPick<vscode.QuickPickItem>(items, { placeHolder: "Which one?" }));
+  const placeHolder = kind === "plan" ? "Which plan shall be shown?" : "Which answer shall be explained?";
+  const item = clear ?? (await vscode.window.showQuickPick<vscode.QuickPickItem>(items, { placeHolder }));
   return item && { uri, name: item.label };
 }

@@ -190,6 +190,7 @@ export interface Point {
   board: Board | null;
   warns_of: string | null;
   remarks: { premise: string | null; text: string; applies: boolean }[];
+  invoice: { depth: number; text: string; premise: string | null; ground: string }[];
 }
 
 export interface Drawing {

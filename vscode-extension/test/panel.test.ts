@@ -46,7 +46,7 @@ function result(answer: Answer, changes: Partial<Result> = {}): Result {
 }
 
 function point(text: string, changes: Partial<Point> = {}): Point {
-  return { text, drawing: null, attempt: null, board: null, warns_of: null, remarks: [], ...changes };
+  return { text, drawing: null, attempt: null, board: null, warns_of: null, remarks: [], invoice: [], ...changes };
 }
 
 function box(text: string, kind: Box["kind"] = "head"): Box {
@@ -358,6 +358,21 @@ test("the rule that wins stands out, each rule that is named is a link, and the 
   assert.deepEqual(texts(".givens li"), ["givenMember", "withoutold"]);
   all(".givens button, button.link").forEach((button) => button.click());
   assert.deepEqual(linesReached(sent), [9, 4, 5, 5]);
+});
+
+test("an amount's parts are nested below it, and each rule that gave one is a link", () => {
+  const invoice = [0, 1, 2, 1].map((depth, index) => {
+    return { depth, text: `${HOSTILE} ${index}`, premise: index % 2 ? "q" : null, ground: index % 2 ? "q" : "given" };
+  });
+  const sections = [{ subject: null, verdict: null, caption: "", points: [point("", { invoice })] }];
+  const sent = show(evidence([], "q", { result: result("7", { account: { solution: null, sections } }) }));
+  const parts = (depth: number) => texts(`.invoice${" > li > ul".repeat(depth)} > li > div > :first-child`);
+  assert.deepEqual(
+    [0, 1, 2].map(parts),
+    [[0], [1, 3], [2]].map((each) => each.map((n) => `${HOSTILE} ${n}`)),
+  );
+  all(".invoice button").forEach((button) => button.click());
+  assert.deepEqual(linesReached(sent), [7, 7]);
 });
 
 test("unknown is told from false, and an option with no English leads to its line", () => {

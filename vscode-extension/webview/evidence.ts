@@ -42,7 +42,7 @@ export function drawEvidence(parent: Element, evidence: Evidence, send: Send, is
 }
 
 /** The `given` and `without` lines, which the answer holds under. */
-function suppositions({ givens, without }: Evidence, send: Send): HTMLElement {
+function suppositions({ givens = [], without = [] }: Evidence, send: Send): HTMLElement {
   const lines = givens.map((each) => row(send, each, span("aside", "given"), formula(each.formula)));
   if (without.length) lines.push(row(send, undefined, span("aside", "without"), formula(without.join(", "))));
   return element("div", { class: "givens" }, rows(lines));
@@ -100,6 +100,7 @@ function drawPoint(parent: Element, point: Point, evidence: Evidence, send: Send
   } else if (point.text) add(parent, element("p", { class: "point" }, ...text));
   const remarks = point.remarks.map((each) => remark(each, evidence, send));
   if (remarks.length) add(parent, rows(remarks));
+  if (point.invoice?.length) add(parent, invoice(point.invoice, evidence, send));
   if (point.drawing) add(parent, drawing(point.drawing, evidence, send));
   if (point.attempt !== null) drawProof(parent, attempts[point.attempt]!, point.board, evidence, send);
 }
@@ -113,4 +114,18 @@ function remark({ premise, text, applies }: Point["remarks"][number], evidence: 
     label && link(send, lookUp(evidence.premises, label), { class: "link" }, label),
     ...withLinks(text.slice(label.length), evidence, send),
   );
+}
+
+/** How an amount comes about: the result first, and each part below it, beside a link to the rule that gave it. */
+function invoice(lines: Point["invoice"], evidence: Evidence, send: Send): HTMLElement {
+  // The list that takes the lines of each depth.
+  const lists = [element("ul", { class: "invoice" })];
+  for (const { depth, text, premise, ground } of lines) {
+    if (depth >= lists.length) lists.push(lists.at(-1)!.lastElementChild!.appendChild(element("ul")));
+    lists.splice(depth + 1);
+    const source = lookUp(evidence.premises, premise);
+    const rule = ground && link(send, source, { class: source ? "link" : "aside", title: source?.english }, ground);
+    lists.at(-1)!.append(element("li", {}, element("div", {}, element("span", {}, ...quoted(text)), rule)));
+  }
+  return lists[0]!;
 }
