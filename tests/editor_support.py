@@ -71,12 +71,17 @@ class Editor(LanguageClient):
         self.picks = None
         # Stands for the editor's own model: a coroutine function from the messages to the reply.
         self.model = None
+        # Arguments for `replace`. Each is typed just as an edit of the server's arrives, which is then refused.
+        self.keystrokes = []
 
         def publish(params):
             self.published.append(params)
             self.diagnostics[params.uri] = params.diagnostics
 
         def apply(params):
+            if self.keystrokes:
+                self.replace(*self.keystrokes.pop())
+                return types.ApplyWorkspaceEditResult(False)
             self.applied.append(params.edit)
             self.apply(params.edit)
             return types.ApplyWorkspaceEditResult(True)

@@ -1,6 +1,9 @@
 """Translate from English, as one change to the text."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 from logic_checker.checker import Checked
@@ -9,7 +12,7 @@ from logic_engine.llm.chat import AdvisedError
 from logic_engine.operations.translating import Tally
 from logic_engine.translation.draft import Translated
 from logic_engine.translation.options import Options
-from logic_grammar.text import Edit
+from logic_grammar.text import Edit, Span
 
 _MAX_REMARKS = 12
 
@@ -30,16 +33,28 @@ class Change(NamedTuple):
     checked: Checked | None = None
     # The text `before` and `after` the grammar stood in for the model, if it did.
     fallback: dict[str, str] | None = None
+    # The command has sent the edits to the editor itself.
+    is_applied: bool = False
 
 
 def change_for(done: Translated, checked: Checked, options: Options, has_model: bool) -> Change:
     """The one edit that takes the text of `checked` to the translation, and what to tell the user."""
     # Pasted prose stays as it was if nothing came of it, so that another try starts afresh.
-    edits = () if done.error and not done.translated else done.edits_from(checked.source.text)
+    whole = () if done.error and not done.translated else done.edits_from(checked.source.text)
+    edits = tuple(part for edit in whole for part in _sparing_lines(edit, checked.source.text))
     suggests_model = not has_model and options.translator == "auto" and bool(done.of_kind("declined"))
     is_doubtful = bool(done.findings or done.error)
     fallback = {"before": done.before_fallback, "after": done.text} if done.before_fallback else None
     return Change(edits, _summary(done, options.review), is_doubtful, done.error, suggests_model, checked, fallback)
+
+
+def _sparing_lines(edit: Edit, text: str) -> Iterator[Edit]:
+    """The same edit, in parts that leave out the lines which stay. A cursor inside an edit would jump to its end."""
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", each) for each in (edit.span.of(text), edit.text))
+    starts = list(accumulate(map(len, old), initial=edit.span.start))
+    for tag, start, end, first, last in SequenceMatcher(a=old, b=new).get_opcodes():
+        if tag != "equal":
+            yield Edit(Span(starts[start], starts[end]), "".join(new[first:last]))
 
 
 def _summary(done: Translated, is_review: bool) -> str:

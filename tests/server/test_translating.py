@@ -126,6 +126,17 @@ async def test_a_reply_is_applied_to_the_sentences_that_have_not_changed_meanwhi
     assert (len(editor.applied), len(endpoint.requests)) == (1, 1)
 
 
+async def test_an_edit_that_a_keystroke_overtakes_is_made_again_and_spares_the_line_of_the_cursor(editor):
+    editor.open("a.logic", f"{PEOPLE}::: Dave usually seems clever.\n# my not\n::: Dave, they say, is kind.\n")
+    editor.keystrokes.append(("a.logic", "# my not", "# my note"))
+    with ScriptedEndpoint("S1: Smart(dave)\nS2: Nice(dave)") as endpoint:
+        use_model(editor, endpoint, "overtaken")
+        assert (await translate(editor))["applied"]
+    assert "clever.\n# my note\nfact p2: Nice(dave)" in editor.text("a.logic") and len(endpoint.requests) == 1
+    (applied,) = editor.applied
+    assert not [each for each in applied.document_changes[0].edits if "my note" in each.new_text]
+
+
 @pytest.mark.parametrize("typed", ["", "query mine: Baker(ida)\n"])
 async def test_another_try_replaces_the_lines_that_the_grammar_wrote_for_a_failed_model(editor, typed):
     editor.open("a.logic", "# Mine\n::: Ida is a baker.\n::: Ida hums.\n")

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 _PREFIX = "logic.server."
 _OF_THE_PANEL = ("showEvidence", "showPlan")
 _MAX_CHANGES = 8
+_TYPING_PAUSE_SECONDS = 0.5
 _TRANSLATING = "Translating from English"
 _CHANGED = "The text changed meanwhile, so nothing was applied. Try again."
 
@@ -101,23 +102,36 @@ async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report
     elif model and buffer.attempt:
         source, within = buffer.attempt.to_redo(source, within, options.afresh)
 
-    async def as_it_now_stands(done: Translated) -> Change:
+    async def apply(done: Translated) -> Change:
+        """To the text as it stands once typing pauses. The editor refuses an edit if a key was pressed meanwhile."""
         attempt, checked = LastTranslation(source, within, done), started
-        while buffer.checked is not checked:
-            checked = buffer.checked
-            attempt = await ls.foreground.run(partial(attempt.carried_over, checked.source, ls.files, options))
-        change = change_for(attempt.done, checked, options, has_model=bool(model))
+        while True:
+            while buffer.checked is not checked:
+                checked = buffer.checked
+                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+                if buffer.checked is checked:
+                    attempt = await ls.foreground.run(partial(attempt.carried_over, checked.source, ls.files, options))
+            change = change_for(attempt.done, checked, options, has_model=bool(model))
+            try:
+                await _apply_change(ls, buffer, started, change, _TRANSLATING)
+                break
+            except LogicError:
+                # News of the key may come after the refusal.
+                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+                if buffer.checked is checked:
+                    raise
         buffer.attempt = attempt if model and change.edits else buffer.attempt
-        return change._replace(suggests_model=False) if ls.options.model_source == "none" else change
+        suggests_model = change.suggests_model and ls.options.model_source != "none"
+        return change._replace(suggests_model=suggests_model, is_applied=True)
 
     kept: list[Translated] = []
     try:
         work = partial(translate_part, source, ls.files, within, options, keep=kept.append)
-        return await as_it_now_stands(await run_with(model, ls, report, work))
+        return await apply(await run_with(model, ls, report, work))
     except asyncio.CancelledError:
         if kept:
             with suppress(LogicError, WorkerLostError):
-                await _apply_change(ls, buffer, started, await as_it_now_stands(kept[-1]), _TRANSLATING)
+                await apply(kept[-1])
         raise
 
 
@@ -200,7 +214,7 @@ async def _apply(ls: Server, edit: types.WorkspaceEdit, title: str) -> None:
 
 async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: Change, title: str) -> None:
     """As one edit, so that one undo takes it back."""
-    if change.edits:
+    if change.edits and not change.is_applied:
         checked, files = change.checked or started, ls.project_of(buffer).workspace
         if any(files.source(path) != file.source for path, file in checked.files.items()):
             raise LogicError(_CHANGED)
