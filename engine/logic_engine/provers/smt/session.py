@@ -65,6 +65,7 @@ class Session:
         # A goal is seldom asked twice, so it gets no switch, and is dropped when the next search comes.
         self._goal: Expr | None = None
         self._has_finite_terms = not (size or in_booleans)
+        self._depth: float | None = None
 
     @property
     def formula_count(self) -> int:
@@ -80,8 +81,10 @@ class Session:
         self._deny(goal)
         switches = [self._by_identity[id(formula)][1] for formula in formulas]
         is_finite = self._has_finite_terms and not (goal and _makes_new_terms(goal))
-        if isinstance(self._encoder, Encoder):
-            self._solver.set("qi.lazy_threshold", _ANY_DEPTH if is_finite else _USUAL_DEPTH)
+        # To set a parameter takes as long as a small check.
+        if isinstance(self._encoder, Encoder) and self._depth != (depth := _ANY_DEPTH if is_finite else _USUAL_DEPTH):
+            self._solver.set("qi.lazy_threshold", depth)
+            self._depth = depth
         if is_satisfiable(self._solver, budget, [_switch(index).ast for index in switches]):
             if isinstance(self._encoder, BooleanEncoder):
                 return BooleanModel(self._solver.model(), self._encoder, self._symbols)
