@@ -115,6 +115,7 @@ def test_the_grammar_reads_past_a_label():
 
 
 PIECES = ["\n", "\n", "\n\n", "# ", "- ", "  - ", "7. ", "> ", "| ", " |", "|---|---|", "---", "    ", "\t", ": ", ". "]
+PIECES += ["Options: ", "Is the following true? ", "A) True ", "B) False "]
 PIECES += ["Clue 4: ", "Facts: ", "(ii) ", "[ref]: ", "<b>", "**", "Ann ", "sings ", "if ", "U.S. ", "12 ", "? "]
 
 

@@ -56,6 +56,8 @@ class _Statement:
     # The items of its list, or the further rows of its table.
     below: list[str] = field(default_factory=list)
     options: list[tuple[str, str]] = field(default_factory=list)
+    # Words around a question that are no part of its claim, such as "Is the following true?". They become a comment.
+    framing: list[str] = field(default_factory=list)
 
 
 def english_to_logic(prose: str, taken_labels: Collection[str] = ()) -> str:
@@ -71,11 +73,14 @@ def english_to_logic(prose: str, taken_labels: Collection[str] = ()) -> str:
             written.append("")
         if each.kind == "question":
             options = [] if all(text.strip(" .").lower() in _VERDICTS for _, text in each.options) else each.options
+            framing = [*each.framing, *(f"{letter}) {text}" for letter, text in each.options if not options)]
+            written += [f"# {' '.join(framing)}"] if framing else []
             written.append(f"{'choice' if options else 'query'} {next(labels)} ::: {each.text}")
             written += [f"  {letter} ::: {text}" for letter, text in options]
         else:
             written.append(each.text if each.kind == "comment" else f"::: {each.text}")
         written += [f"  ::: {line}" for line in each.below]
+        written += [f"# {' '.join(each.framing)}"] if each.framing and each.kind != "question" else []
     return "".join(f"{line}\n" for line in written)
 
 
@@ -218,7 +223,9 @@ def _add_text(statements: list[_Statement], line: str, is_document: bool) -> boo
     """Adds the sentences and the options of a line, and says whether it ends in a sentence."""
     if caption := _CAPTION.match(line):
         line = line[caption.end() :]
-        if not (statements and caption[1].lower().startswith(("option", "choice"))):
+        if statements and statements[-1].kind != "comment" and caption[1].lower().startswith(("option", "choice")):
+            statements[-1].framing.append(caption[0].strip())
+        else:
             statements.append(_Statement(f"## {caption[1]}", "comment"))
     last = statements[-1] if statements and statements[-1].kind != "comment" else None
     text, options = _with_options(line, last.options if last else None)
@@ -233,6 +240,7 @@ def _add_text(statements: list[_Statement], line: str, is_document: bool) -> boo
             statements.append(_Statement(f"# {sentence}", "comment"))
         elif last and last.kind == "question" and claim_in(f"{last.text} {sentence}") == sentence:
             # "Is the following true? Ann is tall."
+            last.framing.append(last.text)
             last.text = sentence
         else:
             said = without_label(sentence)
