@@ -1,5 +1,7 @@
 """A newcomer who does as the walkthrough says."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -16,11 +18,13 @@ def example_in(page):
 
 
 def test_each_step_is_ticked_once_it_is_done(vscode):
-    code = vscode(
-        {"notes.txt": "Nothing yet.\n", "fees.logic": example_in("rules.md"), "fees.csv": example_in("cases.md")}
-    )
+    code = vscode({"fees.logic": example_in("rules.md"), "fees.csv": example_in("cases.md")})
     steps = code.page.locator(".getting-started-step")
-    code.command("Logic: Open an Example")
+    expect(code.line("query to_pay")).to_contain_text("⇒")
+    code.command("Welcome: Open Walkthrough")
+    code.page.locator(".quick-input-list .monaco-list-row", has_text="logiclang").click()
+    code.page.locator(".tab", has_text=re.compile("Welcome|Walkthrough")).dblclick()
+    steps.get_by_text("Open an Example").click()
     code.lens("true ✓ · Show proof").click()
     expect(code.panel.locator(".steps")).to_be_visible()
     code.lens("Show plan").click()
@@ -40,8 +44,6 @@ def test_each_step_is_ticked_once_it_is_done(vscode):
     code.command("Logic: Run a Table of Cases")
     expect(code.panel.locator("main:not(.stale)").get_by_role("row", name="Ben")).to_contain_text("5")
 
-    code.command("View: Close Editors in Other Groups")
-    code.command("Welcome: Open Walkthrough")
-    code.page.locator(".quick-input-list .monaco-list-row", has_text="logiclang").click()
-    expect(steps.locator(".complete")).to_have_count(6)
+    code.page.locator(".tab", has_text=re.compile("Welcome|Walkthrough")).click()
     expect(steps).to_have_count(6)
+    expect(steps.locator(".complete")).to_have_count(6)
