@@ -2,11 +2,12 @@
 
 import re
 from fractions import Fraction
+from itertools import count
 from typing import assert_never
 
 from logic_checker.built_ins import BuiltIn
 from logic_checker.calendar import calendar_day, date_or_none, day_number
-from logic_checker.formulas import Decimal, Expr, Number, Op, member_term
+from logic_checker.formulas import Decimal, Expr, Number, Op, Truth, is_name, member_term
 from logic_checker.sorts import DateSort, FormulaSort, IntegerSort, ListedSort, OpenSort, RealSort, Sort
 from logic_grammar.printer import decimal_text
 
@@ -22,6 +23,14 @@ def day_of(term: Expr) -> int | None:
     return None
 
 
+def is_literal(term: Expr) -> bool:
+    """Whether a term writes its value out, as those that `value_term` gives do, or is a name."""
+    match term:
+        case Decimal() | Truth() | Op("/", (Number(), Number())):
+            return True
+    return is_name(term) or day_of(term) is not None
+
+
 def value_text(sort: Sort, value: int | Fraction | str) -> str:
     """`125`, `87.5`, `1/3` where no decimal is exact, `2027-03-20`, or a name."""
     if isinstance(value, str):
@@ -30,6 +39,22 @@ def value_text(sort: Sort, value: int | Fraction | str) -> str:
         year, month, day = calendar_day(int(value))
         return f"{'-' * (year < 0)}{abs(year):04}-{month:02}-{day:02}"
     return decimal_text(Fraction(value)) or str(value)
+
+
+def amount_text(value: Fraction, places: int) -> str:
+    """With at least so many decimal places, as in `12.50`, and never rounded."""
+    if not (exact := decimal_text(value)):
+        return str(value)
+    whole, _, part = exact.partition(".")
+    return f"{whole}.{part:0<{places}}" if places else exact
+
+
+def with_decimals(text: str) -> str:
+    """A fraction with its first decimals beside it, as in `100/3 (33.33…)`. Any other text stays as it is."""
+    if not ("/" in text and _NUMBER.fullmatch(text) and (value := Fraction(text))):
+        return text
+    places = next(places for places in count(2) if abs(value) * 10**places >= 10)
+    return f"{text} ({amount_text(Fraction(int(value * 10**places), 10**places), places)}…)"
 
 
 def is_value_text(text: str) -> bool:

@@ -22,18 +22,18 @@ class Abridger:
         solution = whole.solution and self._point(whole.solution, "")
         if result.scene and result.scene.allowed and solution and not solution.drawing:
             solution = None
-        told: dict[str, str] = {}
+        told: dict[Hashable, str] = {}
         sections = (replace(each, points=tuple(self._points(result, each, told))) for each in whole.sections)
         return Account(solution, tuple(sections))
 
-    def _points(self, result: Result, section: Section, told: dict[str, str]) -> Iterator[Point]:
+    def _points(self, result: Result, section: Section, told: dict[Hashable, str]) -> Iterator[Point]:
         """`told` has the options that points were made for, since options that count make the same ones."""
-        earlier = {told[point.text]: None for point in section.points if point.text in told}
-        fresh = [point for point in section.points if point.text not in told]
+        earlier = {told[_said(point)]: None for point in section.points if _said(point) in told}
+        fresh = [point for point in section.points if _said(point) not in told]
         yield from (self._point(point, result.name + (section.subject and f" ({section.subject})")) for point in fresh)
         if earlier:
             yield Point(f"See {'also ' * bool(fresh)}{', '.join(earlier)}, above.")
-        told |= {point.text: section.subject for point in fresh if section.subject}
+        told |= {_said(point): section.subject for point in fresh if section.subject}
 
     def _point(self, point: Point, where: str) -> Point:
         if point.attempt:
@@ -77,6 +77,10 @@ class Abridger:
         if step.depth or not step.parents or not where or not used <= premises:
             return step
         return ProofStep(step.formula, f"This was {where}.", "recalled", claim=step.claim, cells=step.cells)
+
+
+def _said(point: Point) -> Hashable:
+    return point.text, point.invoice, point.remarks
 
 
 def _head_of_block(steps: tuple[ProofStep, ...], index: int, depth: int) -> int:

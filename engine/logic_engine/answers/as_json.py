@@ -7,6 +7,7 @@ from logic_checker.formulas import show
 from logic_checker.theory import Answer
 from logic_engine.answers.explain import in_words
 from logic_engine.answers.grids import board_of
+from logic_engine.answers.invoices import no_rule_for
 from logic_engine.answers.proof_lines import citations
 from logic_engine.answers.reason_lines import heading, in_a_sentence
 from logic_engine.answers.telling import account_of
@@ -52,6 +53,7 @@ def result_json(result: Result, situation: Callable[[Countermodel], object] | No
         "missing": list(map(_offer_json, result.missing.offers)) if result.missing else None,
         "missing_cut_short": bool(result.missing and result.missing.is_cut_short),
         "missing_inputs": list(map(show, result.missing.inputs)) if result.missing else [],
+        "no_rule": list(map(no_rule_for, result.missing.valueless)) if result.missing else [],
         "reasons": list(map(reason_json, result.reasons)),
         "values": [
             {"value": example.value or None, "situation": situation(example.situation)} for example in result.examples
@@ -85,6 +87,7 @@ def account_json(result: Result) -> Json:
             "board": _board_json(board) if board else None,
             "warns_of": point.warns_of or None,
             "remarks": [remark._asdict() | {"premise": remark.premise or None} for remark in point.remarks],
+            "invoice": [line._asdict() | {"premise": line.premise or None} for line in point.invoice],
         }
 
     sections = [

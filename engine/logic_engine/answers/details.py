@@ -41,6 +41,11 @@ def with_details(answerer: Answerer, question: Question, result: Result, budget:
         from logic_engine.answers.inputs import missing_inputs
 
         result = replace(result, missing=missing_inputs(theory, question, question.asks.term, budget.share(0.6)))
+    if result.missing:
+        from logic_engine.answers.inputs import valueless_terms
+
+        valueless = valueless_terms(theory, question, budget.share(0.5))
+        result = replace(result, missing=replace(result.missing, valueless=valueless))
     return result
 
 

@@ -1,7 +1,8 @@
 """Puts evidence into the language's own words, as plain lines of text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from textwrap import wrap
 
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import FALSE, show
@@ -12,11 +13,13 @@ from logic_engine.answers.gallery import UndrawnGallery
 from logic_engine.answers.proof_lines import derivation_lines, premise_lines, proof_lines
 from logic_engine.answers.situation_lines import brief_lines, drawing_lines
 from logic_engine.answers.telling import account_of, point_about
-from logic_engine.evidence.accounts import Account, Drawing, Point
+from logic_engine.evidence.accounts import Account, Drawing, InvoiceLine, Point
 from logic_engine.evidence.results import Attempt, Missing, Rereading, Result, show_answer
 from logic_engine.words.readback import has_words, read_back
 
 _MAX_NOTE_LINES = 40
+# Of an invoice's left column. A line that is indented far has at least half of it.
+_INVOICE_WIDTH = 92
 # In a diagnostic, one countermodel must leave room for the next.
 NOTE_MODEL_LINES = 10
 
@@ -67,6 +70,9 @@ def doubt_lines(result: Result) -> Iterator[str]:
 
 
 def missing_lines(missing: Missing | None) -> Iterator[str]:
+    """Nothing where a rule is missing, and not a fact: the account says that."""
+    if missing and missing.valueless:
+        return
     if missing and missing.offers:
         yield "What would settle it:"
         for offer in missing.offers:
@@ -93,10 +99,23 @@ def reading_lines(rereading: Rereading, answer: Answer) -> Iterator[str]:
 def _point_lines(point: Point, draw: _Draw) -> Iterator[str]:
     yield from filter(None, [point.text])
     yield from indented(remark.text for remark in point.remarks)
+    yield from _invoice_lines(point.invoice)
     if point.drawing:
         yield from indented(draw(point.drawing))
     if attempt := point.attempt:
         yield from _grounds_lines(attempt)
+
+
+def _invoice_lines(invoice: Sequence[InvoiceLine]) -> Iterator[str]:
+    """Two columns. A text that is too long goes on below, further in than any of its parts."""
+    rows: list[tuple[str, str]] = []
+    for line in invoice:
+        margin = "  " * line.depth
+        width = max(_INVOICE_WIDTH - len(margin), _INVOICE_WIDTH // 2)
+        first, *rest = wrap(line.text, width, subsequent_indent=" " * 6, break_long_words=False, break_on_hyphens=False)
+        rows += [(margin + first, line.ground), *((margin + each, "") for each in rest)]
+    width = max((len(text) for text, _ in rows), default=0)
+    return (f"{text:{width}}  {ground}".rstrip() for text, ground in rows)
 
 
 def _grounds_lines(attempt: Attempt) -> Iterator[str]:

@@ -12,7 +12,7 @@ from logic_engine.answers.abridging import Abridger
 from logic_engine.answers.explain import doubt_lines, missing_lines
 from logic_engine.answers.problem_sheet import Entry, entries_html, problem_html, symbolisation_key
 from logic_engine.answers.proof_lines import added_english, grounds_of
-from logic_engine.evidence.accounts import Account, Box, Drawing, Grid, Point
+from logic_engine.evidence.accounts import Account, Box, Drawing, Grid, InvoiceLine, Point
 from logic_engine.evidence.results import Attempt, Proof, ProofStep, Result, show_answer
 from logic_engine.runtime.pages import whole_page
 from logic_grammar.formatter import respell
@@ -77,10 +77,17 @@ def _point(point: Point, notation: _Notation) -> Iterator[str]:
         yield f'<p class="{kind}">{prose_html(point.text, notation)}</p>'
     if point.remarks:
         yield f"<ul>{''.join(f'<li>{prose_html(remark.text, notation)}</li>' for remark in point.remarks)}</ul>"
+    if point.invoice:
+        yield f'<table class="invoice">{"".join(_invoice_row(line, notation) for line in point.invoice)}</table>'
     if point.drawing:
         yield _drawing(point.drawing)
     if point.attempt:
         yield from _grounds(point.attempt, notation)
+
+
+def _invoice_row(line: InvoiceLine, notation: _Notation) -> str:
+    text = f"{'<div>' * line.depth}{prose_html(line.text, notation)}{'</div>' * line.depth}"
+    return f'<tr><td>{text}</td><td class="soft">{escape(line.ground)}</td></tr>\n'
 
 
 def _drawing(drawing: Drawing) -> str:

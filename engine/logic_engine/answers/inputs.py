@@ -10,13 +10,17 @@ from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Expr, Op, is_name, walk
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL
-from logic_checker.theory import Question, Theory
+from logic_checker.theory import Question, Theory, ValueOf
+from logic_engine.answers.answering import Answerer
 from logic_engine.answers.relevance import Relevance
+from logic_engine.evidence.reasons import Valueless
 from logic_engine.evidence.results import Missing
+from logic_engine.proofs.valueless import valueless_behind
 from logic_engine.provers.choice import prover_for
 from logic_engine.runtime.budget import Budget
 
 _MAX_FACTS = 2_000
+_MAX_VALUELESS = 5
 
 
 def missing_inputs(theory: Theory, question: Question, term: Expr, budget: Budget) -> Missing:
@@ -32,6 +36,21 @@ def missing_inputs(theory: Theory, question: Question, term: Expr, budget: Budge
             return Missing((), inputs=tuple(agreed[each] for each in attempt.premises if each in agreed))
         is_cut_short |= attempt.status == "undecided"
     return Missing((), is_cut_short)
+
+
+def valueless_terms(theory: Theory, question: Question, budget: Budget) -> tuple[Valueless, ...]:
+    """The terms that an `unknown` needs and that no rule gives a value. A prover confirms that each is left open."""
+    asked = question.asks.term if isinstance(question.asks, ValueOf) else question.claim
+    if theory.semantics.fires_forwards or not asked:
+        return ()
+
+    def is_open(term: Expr) -> bool:
+        return (
+            term == asked or Answerer(theory).answer(replace(question, asks=ValueOf(term)), budget).answer == "unknown"
+        )
+
+    found = valueless_behind(theory.program(question), asked, budget.share(0.5))
+    return tuple(each for each in found[:_MAX_VALUELESS] if is_open(each.subject))
 
 
 class Twins:

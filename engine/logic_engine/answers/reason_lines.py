@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from logic_checker.diagnostics import counted, listed
-from logic_checker.formulas import TRUE, show
+from logic_checker.formulas import TRUE, negation, show
 from logic_engine.evidence.accounts import Point, Remark
 from logic_engine.evidence.reasons import Reason, RuleOutcome
 
@@ -17,6 +17,11 @@ def reason_point(reason: Reason) -> Point:
 
 def heading(reason: Reason) -> str:
     subject = f"`{show(reason.subject)}`"
+    refusing = [
+        r.premise.label for r in reason.rules if r.state == "applies" and r.conclusion == negation(reason.subject)
+    ]
+    if reason.holds is False and refusing:
+        return f"{subject} does not hold, by {listed(refusing)}:"
     if reason.is_closed and reason.holds is False:
         if not reason.rules:
             return f"{subject} does not hold: it is closed, and no premise concludes it."

@@ -6,8 +6,10 @@ from dataclasses import replace
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import Op, has_modal, negation, show, symbols_in
 from logic_checker.theory import Choice, Extreme, Option, ValueText, Which
+from logic_checker.values import with_decimals
 from logic_engine.answers.gallery import Gallery, noun_for
 from logic_engine.answers.grids import Layout
+from logic_engine.answers.invoices import invoice_points, no_rule_for
 from logic_engine.answers.reason_lines import reason_point
 from logic_engine.evidence.accounts import Account, Drawing, Point, Remark, Section
 from logic_engine.evidence.results import Attempt, Countermodel, Result, Ruling, show_answer
@@ -43,6 +45,13 @@ class _Teller:
         if scene and (scene.asks is None or scene.solutions):
             return self._of_solutions(scene)
         solution = self._solution(scene) if scene else None
+        if _is_itemized(result):
+            # An invoice tells what became of the rules, and a situation could only add values that were made up.
+            sections = [*map(self._section, result.rulings), Section(tuple(_default_points(result)))]
+            return Account(solution, tuple(section for section in sections if section.points))
+        if result.missing and result.missing.valueless:
+            points = (Point(f"It is unknown, since {no_rule_for(each)}.") for each in result.missing.valueless)
+            return Account(None, (Section((*points, *map(reason_point, result.reasons))),))
         opening = [*_default_points(result), *map(_tally_point, scene.tallies if scene else ()), *self._value_points()]
         # What attains an extreme is its solution, while any situation would do to show a settled value.
         leads = result.answer == "unknown" or bool(scene and isinstance(scene.asks, Extreme))
@@ -99,7 +108,7 @@ class _Teller:
 
     def _value_points(self) -> Iterator[Point]:
         result = self._result
-        values = [example.value for example in result.examples]
+        values = [with_decimals(example.value) for example in result.examples]
         if not values:
             if not result.rulings:
                 doubt = result.doubt and f"No answer: {result.doubt}."
@@ -122,7 +131,8 @@ class _Teller:
         examples = self._result.examples[:2]
         for example in examples:
             drawing = self._gallery.of_situation(example.situation, self._scene, examples[0].situation)
-            yield Point(f"Here is a {self._noun}{example.value and f' in which it is {example.value}'}:", drawing)
+            value = with_decimals(example.value)
+            yield Point(f"Here is a {self._noun}{value and f' in which it is {value}'}:", drawing)
 
     def _section(self, ruling: Ruling) -> Section:
         asks = self._scene.asks if self._scene else None
@@ -140,7 +150,9 @@ class _Teller:
         refuted = {negation(attempt.goal) for attempt in ruling.attempts if attempt.status == "proved"}
         first = ruling.attempts[0].countermodel if ruling.verdict == "unknown" and ruling.attempts else None
         for attempt in ruling.attempts:
-            if attempt.status == "proved" or attempt.goal not in refuted:
+            if attempt.proof and attempt.proof.workings and not is_modal:
+                yield from invoice_points(attempt.proof.workings)
+            elif attempt.status == "proved" or attempt.goal not in refuted:
                 yield self.attempt_point(attempt, is_modal, first)
             for line in attempt.opposed if ruling.verdict != "contradictory" else ():
                 used = show(negation(line.formula))
@@ -162,6 +174,13 @@ class _Teller:
         if is_modal or self._noun != "situation":
             return Point(f"Here is a {self._noun} in which {clause(negation(attempt.goal))}:", drawing)
         return Point(f"{goal} does not follow. Here the premises are true and it is false:", drawing)
+
+
+def _is_itemized(result: Result) -> bool:
+    """Whether it is a value or a verdict that an invoice explains."""
+    is_plain = not (result.scene and isinstance(result.scene.asks, Choice | Which | Extreme))
+    has_invoice = any(attempt.proof and attempt.proof.workings for attempt in result.attempts)
+    return is_plain and has_invoice and result.answer != "unknown" and len(result.rulings) == 1
 
 
 def _quoted(english: str) -> str:

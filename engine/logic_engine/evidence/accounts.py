@@ -58,9 +58,21 @@ class Remark(NamedTuple):
     applies: bool = False
 
 
+class InvoiceLine(NamedTuple):
+    """A part of the nearest line above that has less `depth`.
+
+    `ground` is what stands beside it, such as `fares row 2` or `given`, and `premise` is the label to link that to.
+    """
+
+    depth: int
+    text: str
+    premise: str
+    ground: str
+
+
 @dataclass(frozen=True)
 class Point:
-    """A sentence, with formulas in backquotes, and the drawing, proved attempt or remarks that it introduces."""
+    """A sentence, with formulas in backquotes, and the drawing, proof, remarks or invoice that it introduces."""
 
     text: str
     drawing: Drawing | None = None
@@ -68,6 +80,7 @@ class Point:
     # The label of a premise that speaks against the answer.
     warns_of: str = ""
     remarks: tuple[Remark, ...] = ()
+    invoice: tuple[InvoiceLine, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
-"""What became of the rules about a closed predicate, or about something with exceptions."""
+"""What became of the rules about a term or an atom, and how its value was reached."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 from logic_checker.formulas import Expr
@@ -38,3 +39,43 @@ class Reason:
     is_closed: bool
     rules: tuple[RuleOutcome, ...]
     omitted: int = 0
+
+
+@dataclass(frozen=True)
+class Unapplied:
+    """A rule, or the rows of one table, that would have decided otherwise but do not apply because of `conditions`."""
+
+    premises: tuple[Premise, ...]
+    conditions: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Working:
+    """How `subject` got its `value`. A subtotal, such as a `sum` within a rule, has no `premise`.
+
+    `arithmetic` is the rule's term, with no variables and with each `if` replaced by the branch that it takes.
+    `conditions` are the atoms and comparisons that made the rule apply, each negated if it is false. Both are made of
+    literals and of the subjects of other workings.
+    """
+
+    subject: Expr
+    value: bool | int | Fraction | str
+    premise: Premise | None = None
+    arithmetic: Expr | None = None
+    conditions: tuple[Expr, ...] = ()
+    unapplied: tuple[Unapplied, ...] = ()
+    # For one part of a `sum`, a `min` or a `max`: the members that it is the part for.
+    members: tuple[Expr, ...] = ()
+    # For a `count`: the members that it counts, and the subjects that it looked at.
+    counted: tuple[tuple[Expr, ...], ...] | None = None
+    sources: tuple[Expr, ...] = ()
+    # How many decimal places the file writes such an amount with.
+    places: int = 0
+
+
+@dataclass(frozen=True)
+class Valueless:
+    """There are rules for `subject`, but none applies where the `conditions` hold, which are literals and equations."""
+
+    subject: Expr
+    conditions: tuple[Expr, ...]

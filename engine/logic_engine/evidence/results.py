@@ -11,7 +11,7 @@ from logic_checker.premises import Alternative, Premise
 from logic_checker.sorts import DATE, REAL, Sort
 from logic_checker.theory import VALIDITY, Answer, Names, OptionLabel, ValueText, Verdict
 from logic_checker.values import value_text
-from logic_engine.evidence.reasons import Reason
+from logic_engine.evidence.reasons import Reason, Valueless, Working
 from logic_engine.evidence.scenes import Scene
 from logic_engine.evidence.scenes import Value as Value
 from logic_engine.runtime.budget import Budget
@@ -82,6 +82,8 @@ class Proof:
     kind: Literal["forward", "steps", "refutation", "z3"]
     steps: tuple[ProofStep, ...]
     notes: tuple[str, ...] = ()
+    # For a forward proof with values in it: how each was reached, with what was asked last. An invoice shows these.
+    workings: Mapping[Expr, Working] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -173,6 +175,8 @@ class Missing:
     offers: tuple[Offer, ...]
     is_cut_short: bool = False
     inputs: tuple[Expr, ...] = ()
+    # The terms that the answer needs, and that no rule gives a value.
+    valueless: tuple[Valueless, ...] = ()
 
 
 @dataclass(frozen=True)

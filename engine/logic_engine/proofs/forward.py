@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, product
 from math import inf
 from typing import NamedTuple
@@ -26,10 +27,12 @@ from logic_checker.program import Program
 from logic_checker.rules import Rule, signed, unsigned
 from logic_checker.sorts import INT
 from logic_checker.theory import Theory
+from logic_checker.values import is_literal
 from logic_engine.evidence.results import Attempt, Proof, ProofStep
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.conclusions import Knowledge, Link, UnsettledError, check_conclusions, conditions_for
 from logic_engine.kernel.situations import Exact, UnboundedError
+from logic_engine.proofs.itemizing import refusals_in, workings_of
 from logic_engine.provers.closed.reducing import MAX_INTEGERS_TRIED
 from logic_engine.provers.closed.strata import Strata
 from logic_engine.provers.forward.joins import constant_value
@@ -38,8 +41,8 @@ from logic_engine.provers.forward.saturation import Fact, Saturation
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.words.readback import clause, english_beside, has_words, read_back
 
-# Nobody would read a proof that settles more atoms and terms.
-_MAX_SETTLED = 300
+# Nobody would read a proof that settles more atoms. Values are not counted: a long bill has a long invoice.
+_MAX_ATOMS = 300
 
 
 class _Firing(NamedTuple):
@@ -54,20 +57,36 @@ class _Firing(NamedTuple):
 def proof_by_conclusions(program: Program, attempt: Attempt, budget: Budget) -> Proof | None:
     """A proof through closed predicates, exceptions and values. There is none where it takes reasoning by cases."""
     with suppress(InvalidProofError, UnsettledError, GaveUpError):
-        strata = Strata(program)
-        strata.budget = budget
-        strata.evaluate()
-
-        def in_a_table(atom: Apply) -> Fact | None:
-            if not strata.reducer.is_exact(atom.symbol):
-                return None
-            return (atom.symbol.name, True), tuple(strata.reducer.reduced(arg, {}) for arg in atom.args)
-
-        writer = _Writer(program, strata, in_a_table, attempt.premises, _MAX_SETTLED)
+        writer = _evaluating_writer(program, attempt.premises, budget)
         giving = writer.write(attempt.goal)
         check_conclusions(writer.links, program, attempt.goal, budget)
-        return _worded(writer.links, attempt.goal, giving)
+        proof = _worded(writer.links, attempt.goal, giving, refusals_in(writer.links, program, budget))
+        if any(map(_gives_a_value, (attempt.goal, *(link.formula for link in writer.links)))):
+            return replace(proof, workings=workings_of(writer.links, program, attempt.goal, budget))
+        return proof
     return None
+
+
+def knowledge_of(program: Program, budget: Budget) -> Knowledge:
+    """The values that a forward proof could show, each found when it is first asked for. Raises `GaveUpError`."""
+    return _evaluating_writer(program, (), budget).knowledge()
+
+
+def _evaluating_writer(program: Program, cited: Sequence[Premise], budget: Budget) -> "_Writer":
+    strata = Strata(program)
+    strata.budget = budget
+    strata.evaluate()
+
+    def in_a_table(atom: Apply) -> Fact | None:
+        if not strata.reducer.is_exact(atom.symbol):
+            return None
+        return (atom.symbol.name, True), tuple(strata.reducer.reduced(arg, {}) for arg in atom.args)
+
+    return _Writer(program, strata, in_a_table, cited, _MAX_ATOMS)
+
+
+def _gives_a_value(formula: Expr) -> bool:
+    return isinstance(formula, Op) and formula.op == "=" and not is_literal(formula.args[0])
 
 
 def chain_of_rules(theory: Theory, premises: Sequence[Premise], goal: Expr, budget: Budget) -> Proof | None:
@@ -93,7 +112,7 @@ def _as_fact(atom: Apply) -> Fact:
 
 
 class _Writer:
-    """Writes the `links` that give a formula, with at most `most` atoms and terms settled in all.
+    """Writes the `links` that give a formula, with at most `most` atoms settled in all.
 
     `in_a_table` gives the fact for an atom whose truth `tables` know. That is taken on trust during the search, and
     proved only once a line needs it. The `cited` premises are tried first.
@@ -111,7 +130,7 @@ class _Writer:
         self._program, self._theory = program, program.theory
         self._budget, self._reasons = tables.budget, tables.reasons
         self._fact_of = in_a_table
-        self._most = most
+        self._atoms_left = most
         self._ranks = {fact: rank for rank, fact in enumerate(tables.reasons)}
         self._values: dict[Expr, Exact | None] = {}
         self._firings: dict[Expr, _Firing] = {}
@@ -125,12 +144,12 @@ class _Writer:
 
     def write(self, goal: Expr) -> tuple[int, ...]:
         """The lines that give the goal. Raises `UnsettledError`."""
-        knowledge = self._knowledge()
+        knowledge = self.knowledge()
         if not knowledge.truth(goal, {}):
             raise UnsettledError
         return self._lines(knowledge.used)
 
-    def _knowledge(self, before: Fact | None = None) -> Knowledge:
+    def knowledge(self, before: Fact | None = None) -> Knowledge:
         """A fact in a table is proved only from those that were derived `before` it."""
 
         def known(term: Expr) -> Exact | None:
@@ -161,7 +180,7 @@ class _Writer:
         stating = self._heads.get(term, ()) if isinstance(term, Apply) else ()
         for premise, rule, subject in chain(stating, self._heads.get(_key(term), ())):
             for values in self._instances(rule, subject, term, likely):
-                knowledge = self._knowledge(before)
+                knowledge = self.knowledge(before)
                 with suppress(UnsettledError, UnboundedError):
                     bound = {variable.name: knowledge.value(each, {}) for variable, each in values.items()}
                     if knowledge.truth(rule.condition, bound):
@@ -194,7 +213,7 @@ class _Writer:
 
     def _failures(self, atom: Apply) -> list[Expr] | None:
         """What makes every rule for it fail, if that is known."""
-        knowledge = self._knowledge()
+        knowledge = self.knowledge()
         fails = all(knowledge.truth(each, {}) is False for each in conditions_for(atom, self._program))
         return knowledge.used if fails else None
 
@@ -225,7 +244,7 @@ class _Writer:
         """The line also denies the atoms of the same loop that could have supported these."""
         symbol, grounds = atoms[0].symbol, []
         for atom in atoms:
-            if (failures := self._failures(atom)) is None or len(atoms) > _MAX_SETTLED:
+            if (failures := self._failures(atom)) is None or len(atoms) > _MAX_ATOMS:
                 raise UnsettledError
             for term in failures:
                 is_in_loop = isinstance(term, Apply) and term.symbol in self._program.loops[symbol]
@@ -239,7 +258,8 @@ class _Writer:
     def _add(self, link: Link, terms: Sequence[Expr]) -> None:
         self._line_of |= dict.fromkeys(terms, len(self.links))
         self.links.append(link)
-        if len(self._line_of) > self._most:
+        self._atoms_left -= 0 if _gives_a_value(link.formula) else len(terms)
+        if self._atoms_left < 0:
             raise UnsettledError
 
     def _statement(self, term: Expr, value: Exact) -> Expr:
@@ -252,17 +272,21 @@ def _key(term: Expr) -> Symbol | Expr:
     return term.symbol if isinstance(term, Apply) else term
 
 
-def _denial(formula: Expr, has_rules: bool) -> str:
+def _denial(formula: Expr, has_rules: bool, refusals: Mapping[Expr, Premise]) -> str:
+    refusing = {part: refusals[negation(part)] for part in conjuncts(formula) if negation(part) in refusals}
+    if refusing:
+        others = " No rule applies to the others." * (len(refusing) < len(conjuncts(formula)))
+        return " ".join(f"By {premise.label}, {clause(part)}." for part, premise in refusing.items()) + others
     if conjuncts(formula)[1:]:
         return "No rule applies to any of these." if has_rules else "No premise concludes any of these."
     return f"{'No rule for it applies' if has_rules else 'No premise concludes it'}, so {clause(formula)}."
 
 
-def _worded(links: Sequence[Link], goal: Expr, giving: tuple[int, ...]) -> Proof:
+def _worded(links: Sequence[Link], goal: Expr, giving: tuple[int, ...], refusals: Mapping[Expr, Premise]) -> Proof:
     steps = []
     for formula, premise, parents, values in links:
         if premise.closes:
-            rule, english = "closure", _denial(formula, has_rules=bool(parents))
+            rule, english = "closure", _denial(formula, bool(parents), refusals)
         elif premise.exceptions:
             rule, english = "rule", f"No exception to {premise.label} applies, so {clause(formula)}."
         elif parents or values:

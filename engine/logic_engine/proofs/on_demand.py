@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from logic_checker.formulas import Symbol
+from logic_checker.sorts import DATE, INT, REAL
 from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.evidence.results import Attempt, Proof, Result
 from logic_engine.kernel import InvalidProofError
@@ -32,11 +33,18 @@ def with_proofs(theory: Theory, question: Question | None, result: Result, engin
                 # Whether an exception applies depends on all the premises.
                 proof = chain_of_rules(theory, theory.premises_for(question), attempt.goal, until)
                 proved[goal] = replace(attempt, proof=proof)
-            elif has_rules or (question and isinstance(question.asks, ValueOf)):
+            elif has_rules or _has_amounts(attempt) or (question and isinstance(question.asks, ValueOf)):
                 proved[goal] = _through_rules(theory, question, attempt, engine, until)
             else:
                 proved[goal] = replace(attempt, proof=proof_of(theory, attempt, engine, until))
     return result.with_attempts(lambda attempt: proved[attempt.goal] if attempt.status == "proved" else attempt)
+
+
+def _has_amounts(attempt: Attempt) -> bool:
+    """Whether it rests on a table, or on a premise that sets a number or a date, so that an invoice may explain it."""
+    subjects = (rule.subject for premise in attempt.premises for rule in premise.rules)
+    is_tabled = any(premise.table for premise in attempt.premises)
+    return is_tabled or any(subject and subject.symbol.result in (INT, REAL, DATE) for subject in subjects)
 
 
 def _through_rules(theory: Theory, question: Question | None, attempt: Attempt, engine: str, budget: Budget) -> Attempt:

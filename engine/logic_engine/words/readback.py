@@ -31,7 +31,8 @@ from logic_checker.values import day_of, value_text
 from logic_engine.words.names import spoken_words
 from logic_engine.words.templates import filled, is_glossed, natural_template, negated
 
-_COMPARISONS = {
+# What each comparison says where it holds, and where it does not.
+COMPARISONS = {
     "=": ("is", "is not"),
     "!=": ("is not", "is"),
     "<": ("is less than", "is not less than"),
@@ -115,17 +116,17 @@ def _clause(formula: Expr, holds: bool = True) -> _Clause:
         case Apply(symbol, args):
             if template := natural_template(symbol) if holds else negated(natural_template(symbol)):
                 reach = _Reach.OPEN if re.search(r"\b(and|or|if|but)\b", symbol.gloss) else _Reach.SIMPLE
-                return _Clause(filled(template, [_operand(arg) for arg in args]), reach)
-        case Op(op, (left, right)) if op in _COMPARISONS:
-            return _Clause(f"{_side(left)} {_COMPARISONS[op][not holds]} {_side(right)}")
+                return _Clause(filled(template, [operand(arg) for arg in args]), reach)
+        case Op(op, (left, right)) if op in COMPARISONS:
+            return _Clause(f"{_side(left)} {COMPARISONS[op][not holds]} {_side(right)}")
         case Op("in", (subject, one, other)):
             either, otherwise = ("either", "or") if holds else ("neither", "nor")
-            return _Clause(f"{_side(subject)} is {either} {_operand(one)} {otherwise} {_operand(other)}")
+            return _Clause(f"{_side(subject)} is {either} {operand(one)} {otherwise} {operand(other)}")
         case Op("in", (subject, *members)):
-            listed = _series([_operand(member) for member in members], "or")
+            listed = series([operand(member) for member in members], "or")
             return _Clause(f"{_side(subject)} is {'' if holds else 'not '}{listed}")
         case Op("distinct", terms):
-            listed = _series([_operand(each) for each in terms], "and")
+            listed = series([operand(each) for each in terms], "and")
             return _Clause(f"{listed} are {'' if holds else 'not '}{'all ' * (len(terms) > 2)}different")
         case Op("possible" | "necessary" as mode, (inner,)):
             that = _clause(inner).within(_Reach.SIMPLE)
@@ -150,7 +151,7 @@ def _compound(formula: Op) -> _Clause:
     if formula.op == "<->":
         return _Clause(" if and only if ".join(texts), _Reach.OPEN)
     if formula.op != "xor":
-        return _Clause(_series(texts, formula.op), _Reach.LIST)
+        return _Clause(series(texts, formula.op), _Reach.LIST)
     if len(texts) == 2:
         return _Clause(f"either {texts[0]} or {texts[1]}, but not both", _Reach.OPEN)
     return _Clause(f"an odd number of these hold: {'; '.join(texts)}", _Reach.OPEN)
@@ -176,7 +177,7 @@ def _short_form(quantifier: str, variable: Var, body: Expr, holds: bool) -> _Cla
     if quantifier == "forall" and isinstance(body, Op) and body.op == "->":
         if not (condition := _said_of(variable, body.args[0])):
             return None
-        restriction = f" {'who' if _noun(variable.sort) in _PEOPLE else 'that'} {condition}"
+        restriction = f" {'who' if noun(variable.sort) in _PEOPLE else 'that'} {condition}"
         body = body.args[1]
     determiner = "every" if quantifier == "forall" else "some" if holds else "no"
     # "Everything is not red" can be read in two ways, and "nothing is red" in one.
@@ -184,7 +185,7 @@ def _short_form(quantifier: str, variable: Var, body: Expr, holds: bool) -> _Cla
         determiner, body = "no", body.args[0]
     if not (said := _said_of(variable, body)) or (determiner != "some" and re.search(r"\b(not|cannot)\b", said)):
         return None
-    subject = f"{determiner}thing" if variable.sort == THING else f"{determiner} {_noun(variable.sort)}"
+    subject = f"{determiner}thing" if variable.sort == THING else f"{determiner} {noun(variable.sort)}"
     text = f"{'not ' if quantifier == 'forall' and not holds else ''}{subject}{restriction} {said}"
     return _Clause(text, _Reach.OPEN if " and " in said else _Reach.SIMPLE)
 
@@ -202,25 +203,28 @@ def _said_of(subject: Var, formula: Expr) -> str:
         if not (denial := negated(template)) or not template.startswith(f"{slot} ") or template.count(slot) > 1:
             return ""
         phrase = (template if atom is literal else denial).removeprefix(f"{slot} ")
-        phrases.append(filled(phrase, [_operand(arg) for arg in atom.args]))
-    return _series(phrases, "and")
+        phrases.append(filled(phrase, [operand(arg) for arg in atom.args]))
+    return series(phrases, "and")
 
 
 def _each(determiner: str, variables: Sequence[Var]) -> str:
-    return _series([f"{determiner} {_noun(variable.sort)} {variable.name}" for variable in variables], "and")
+    return series([f"{determiner} {noun(variable.sort)} {variable.name}" for variable in variables], "and")
 
 
-def _noun(sort: Sort) -> str:
+def noun(sort: Sort) -> str:
+    """What one member of the sort is called."""
     return "integer" if sort == INT else "number" if sort == REAL else " ".join(spoken_words(sort.name))
 
 
-def _series(items: Sequence[str], word: str) -> str:
+def series(items: Sequence[str], word: str) -> str:
+    """The items with commas between them, and `word` before the last."""
     if len(items) <= 2:
         return f" {word} ".join(items)
     return f"{', '.join(items[:-1])}, {word} {items[-1]}"
 
 
-def _operand(term: Expr) -> str:
+def operand(term: Expr) -> str:
+    """A term in English, in parentheses unless it is simple."""
     is_simple = isinstance(term, Var | Number | Decimal | Apply) or day_of(term) is not None
     return _term(term) if is_simple else f"({_term(term)})"
 
@@ -228,7 +232,7 @@ def _operand(term: Expr) -> str:
 def _side(term: Expr) -> str:
     """One side of a comparison. Only a term that ends in a clause could swallow the verb."""
     is_open = isinstance(term, Bind) or (isinstance(term, Op) and (term.op == "if" or term.source))
-    return _operand(term) if is_open else _term(term)
+    return operand(term) if is_open else _term(term)
 
 
 def _term(term: Expr) -> str:
@@ -245,30 +249,30 @@ def _term(term: Expr) -> str:
             return value_text(DATE, day)
         case Op(op, args) if isinstance(op, BuiltIn) or op in _FUNCTIONS:
             template = op.definition.english if isinstance(op, BuiltIn) else _FUNCTIONS[op]
-            return template.format(*map(_operand, args), all=_series([*map(_operand, args)], "and"))
+            return template.format(*map(operand, args), all=series([*map(operand, args)], "and"))
         case Apply(symbol, args):
-            return filled(natural_template(symbol), [_operand(arg) for arg in args])
+            return filled(natural_template(symbol), [operand(arg) for arg in args])
         case Op("solutions", names):
-            listed = _series([" ".join(spoken_words(symbol.name)) for symbol in symbols_in(names)], "and")
+            listed = series([" ".join(spoken_words(symbol.name)) for symbol in symbols_in(names)], "and")
             return f"how many solutions are there{listed and f' for {listed}'}"
         case Op("+", (first, *rest)):
-            return " ".join([_operand(first), *map(_addend, rest)])
+            return " ".join([operand(first), *map(_addend, rest)])
         case Op("*", factors):
-            return " times ".join(map(_operand, factors))
+            return " times ".join(map(operand, factors))
         case Op("neg" | "abs" | "ord" as op, (inner,)):
-            return {"neg": "minus ", "abs": "the absolute value of ", "ord": "the position of "}[op] + _operand(inner)
+            return {"neg": "minus ", "abs": "the absolute value of ", "ord": "the position of "}[op] + operand(inner)
         case Op("if", (condition, then, otherwise)):
-            return f"{_operand(then)} if {_clause(condition).within(_Reach.LIST)}, otherwise {_operand(otherwise)}"
+            return f"{operand(then)} if {_clause(condition).within(_Reach.LIST)}, otherwise {operand(otherwise)}"
         case Bind("count", variables, body):
             return f"the number of ways to pick {_each('one', variables)} so that {_clause(body).text}"
         case Bind("sum", variables, body):
-            return f"the sum of {_operand(body)} over {_each('every', variables)}"
+            return f"the sum of {operand(body)} over {_each('every', variables)}"
         case Bind("min" | "max" as op, variables, body):
-            return f"the {'least' if op == 'min' else 'greatest'} of {_operand(body)} over {_each('every', variables)}"
+            return f"the {'least' if op == 'min' else 'greatest'} of {operand(body)} over {_each('every', variables)}"
     return _clause(term).text
 
 
 def _addend(term: Expr) -> str:
     if isinstance(term, Number | Decimal) and term.value < 0:
         return f"minus {show(negative(term))}"
-    return f"minus {_operand(term.args[0])}" if isinstance(term, Op) and term.op == "neg" else f"plus {_operand(term)}"
+    return f"minus {operand(term.args[0])}" if isinstance(term, Op) and term.op == "neg" else f"plus {operand(term)}"
