@@ -11,9 +11,11 @@ from fractions import Fraction
 from itertools import groupby
 
 from logic_checker import formulas
+from logic_checker.diagnostics import listed
 from logic_checker.formulas import Apply, Bind, Decimal, Expr, Op, Var, is_name, negation, show, sort_of
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL, DATE
+from logic_checker.tables import table_and_row
 from logic_checker.values import amount_text, day_of, is_literal, value_text, with_decimals
 from logic_engine.evidence.accounts import InvoiceLine, Point, Remark
 from logic_engine.evidence.reasons import Unapplied, Valueless, Working
@@ -39,7 +41,7 @@ def _needs_quoting(working: Working) -> bool:
     premise = working.premise
     if not premise or premise.is_implied or premise.is_default or _is_given(premise):
         return False
-    return _is_computed(working) or bool(premise.english and working.conditions)
+    return _is_computed(working) or bool(premise.overrides or (premise.english and working.conditions))
 
 
 def _is_computed(working: Working) -> bool:
@@ -53,7 +55,9 @@ def _is_stated(working: Working) -> bool:
 
 def _quoted(premise: Premise) -> Remark:
     english = f"{premise.english} " if premise.english else ""
-    return Remark(premise.label, f"{premise.label}: {english}`{show(premise.written or premise.formula)}`")
+    weaker = dict.fromkeys((table_and_row(label) or (label,))[0] for label in premise.overrides)
+    rank = f", which overrides {listed(weaker)}" if weaker else ""
+    return Remark(premise.label, f"{premise.label}{rank}: {english}`{show(premise.written or premise.formula)}`")
 
 
 def _is_given(premise: Premise | None) -> bool:

@@ -45,14 +45,15 @@ class _Teller:
         if scene and (scene.asks is None or scene.solutions):
             return self._of_solutions(scene)
         solution = self._solution(scene) if scene else None
+        notes = (*_default_points(result), *map(_tally_point, scene.tallies if scene else ()))
         if _is_itemized(result):
             # An invoice tells what became of the rules, and a situation could only add values that were made up.
-            sections = [*map(self._section, result.rulings), Section(tuple(_default_points(result)))]
+            sections = [*map(self._section, result.rulings), Section(notes)]
             return Account(solution, tuple(section for section in sections if section.points))
         if result.missing and result.missing.valueless:
             points = (Point(f"It is unknown, since {no_rule_for(each)}.") for each in result.missing.valueless)
             return Account(None, (Section((*points, *map(reason_point, result.reasons))),))
-        opening = [*_default_points(result), *map(_tally_point, scene.tallies if scene else ()), *self._value_points()]
+        opening = [*notes, *self._value_points()]
         # What attains an extreme is its solution, while any situation would do to show a settled value.
         leads = result.answer == "unknown" or bool(scene and isinstance(scene.asks, Extreme))
         rows = sum(len(table) for each in result.examples[:1] for table in each.situation.tables.values())
