@@ -54,14 +54,14 @@ def test_a_value_says_which_exception_applied(given, states):
 
 
 def test_the_page_and_the_panel_give_the_rules_as_written_and_what_became_of_them(tmp_path):
-    text = f"{FEES}query q: value fee\n  given days = 3 and Flex\n"
+    text = f"{FEES}query q: value fee\n  given Flex\n"
     run("logic", "solve", "-", "--html", tmp_path / "page.html", input=text)
     page = re.sub("<.*?>", "", (tmp_path / "page.html").read_text(encoding="utf-8"))
-    assert "fee = 75, unless `flexible` or `late` applies" in page and "Flex holds only where" in page
+    assert "fee = 75, unless `flexible` or `late` applies" in page
     assert "usual would give fee = 75, but is overridden by flexible." in page
     file = checked(text)
     panel = evidence_json(file, file.theory.questions[0], result_of(text), lambda _: {})
-    (point, *_) = panel["result"]["account"]["sections"][0]["points"]
+    (point,) = (each for each in panel["result"]["account"]["sections"][0]["points"] if each["remarks"])
     assert [remark["premise"] for remark in point["remarks"]] == ["usual", "flexible", "late"]
     assert panel["premises"]["flexible"]["formula"] == "Flex -> fee = 0, unless `late` applies"
 
@@ -70,7 +70,7 @@ def test_a_count_of_the_named_individuals_is_shown_as_it_was_written():
     text = "semantics closed\nconst a, b, c: Thing\npred P(Thing)\nfact P(a) and P(c)\nquery q: value count(x. P(x))"
     result = result_of(text)
     lines = "\n".join(explain(plain_data.loads(plain_data.dumps(result))))
-    assert "`count(x. P(x))` counts `a` and `c`." in lines and "`count(x. P(x)) = 2` follows" in lines
+    assert "`count(x. P(x))` counts `a` and `c`." in lines and "`count(x. P(x))` is 2 = 1 + 0 + 1" in lines
     assert "otherwise" not in lines and "else" not in lines
 
 
