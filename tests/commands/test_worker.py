@@ -32,6 +32,8 @@ def tasks(*names, done=()):
             if name == "spins":
                 # Python runs no other thread, and no handler of a signal, until this ends.
                 sum(itertools.repeat(0))
+            elif name == "loops":
+                any(False for _ in itertools.count())
             elif name == "dies":
                 os._exit(1)
             elif name == "pauses":
@@ -93,3 +95,14 @@ query easy: Rain
     with Worker() as worker:
         first = next(report for report in analyze_gradually(request, worker) if report.results)
     assert [(result.name, result.answer) for result in first.results] == [("easy", "true")]
+
+
+def test_where_the_system_has_no_timer_a_thread_ends_a_task_that_overruns(worker, tmp_path, monkeypatch):
+    # As on Windows.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal as s; vars(s).pop('setitimer', 0); vars(s).pop('SIGPROF', 0)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr(worker_module, "_OVERRAN_STATUS", 124)
+    items = worker.run(tasks, "loops", "last", if_lost=pytest.fail)
+    assert list(items) == [f"loops: {OVERRAN}", "last: done"]
