@@ -31,6 +31,7 @@ lint: setup
 
 docs: setup
 	$(BIN)/python docs/make_diagnostics.py
+	$(BIN)/python vscode-extension/make_records.py
 
 vscode-extension/node_modules/ready: vscode-extension/package.json vscode-extension/package-lock.json
 	cd vscode-extension && npm ci --no-audit --no-fund

@@ -10,8 +10,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.timing import BIN, Cost, Ratio, cost_of, cost_of_check
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
-from logic_engine.formats.export import exported
-from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.formats.export import exported, smtlib_text
 
 # The Z3 of the same package, in one process, as a Python user would drive it.
 _Z3_ALONE = """

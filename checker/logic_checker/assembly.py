@@ -13,10 +13,10 @@ from logic_checker.expansion import expansion, too_many_cases
 from logic_checker.formulas import AGGREGATES, Bind, Expr, Op, Symbol, children, unrolled, with_children
 from logic_checker.ledger import Entry
 from logic_checker.plans import predecessors
-from logic_checker.premises import Alternative, Premise
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.semantics import Semantics
 from logic_checker.tables import labelled_rows
-from logic_checker.theory import Choice, Option, Plan, Question, Signature, Step, Theory, asked_by
+from logic_checker.theory import Choice, Option, Question, Signature, Theory, TypedPlan, TypedStep, asked_by
 from logic_grammar import syntax
 
 _Definition = Callable[[Namespace, str], Place | None]
@@ -155,10 +155,10 @@ def _premise(entry: Entry, label: str, expr: syntax.Expr, node: syntax.Premise |
     return Premise(*stated, bool(node.label), node.keyword == "assume", alternatives, overrides, node.is_default)
 
 
-def _alternatives(entry: Entry, statement: syntax.Premise | syntax.Question) -> tuple[Alternative, ...]:
+def _alternatives(entry: Entry, statement: syntax.Premise | syntax.Question) -> tuple[OtherReading, ...]:
     file, block, _ = entry
     return tuple(
-        Alternative(formula, each.english_text, file.place(block, each.formula.span))
+        OtherReading(formula, each.english_text, file.place(block, each.formula.span))
         for each in statement.alternatives
         if (formula := _typed(entry, each.formula))
     )
@@ -191,12 +191,12 @@ def _question(entry: Entry, question: syntax.Question, declared: Declared, rows:
     )
 
 
-def _plan(entry: Entry, plan: syntax.Plan, rows: _Rows) -> Plan:
+def _plan(entry: Entry, plan: syntax.Plan, rows: _Rows) -> TypedPlan:
     file, block, _ = entry
     before = predecessors(plan)
     suppositions = {step.label.text for step in plan.steps if step.is_supposition}
     steps = (
-        Step(
+        TypedStep(
             step.label.text,
             _typed(entry, step.formula),
             _premises_named(step.cites, rows),
@@ -208,4 +208,4 @@ def _plan(entry: Entry, plan: syntax.Plan, rows: _Rows) -> Plan:
         )
         for step in plan.steps
     )
-    return Plan(plan.label.text, plan.query.text, tuple(steps), file.place(block, plan.label.span))
+    return TypedPlan(plan.label.text, plan.query.text, tuple(steps), file.place(block, plan.label.span))

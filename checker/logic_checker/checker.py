@@ -1,5 +1,6 @@
 """Checks a whole file, and after an edit only what the edit touches."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from logic_checker import lists
 from logic_checker.assembly import assemble
 from logic_checker.codes import CODES
 from logic_checker.declarations import Declaration, Declared, Namespace, Origin, declare
+from logic_checker.describing import looks_like_variable
 from logic_checker.diagnostics import Diagnostic, Place, Related, Source, counted
 from logic_checker.gathering import File, Gathered
 from logic_checker.includes import Loader, no_includes
@@ -17,10 +19,10 @@ from logic_checker.ledger import Entry, Ledger, Use
 from logic_checker.semantics import CLASSICAL, SEMANTICS, Semantics
 from logic_checker.statements import check_statement
 from logic_checker.theory import Signature, Theory
-from logic_checker.undeclared import looks_like_variable
 from logic_checker.whole_file import WholeFileFaults
 from logic_grammar import syntax
 from logic_grammar.document import Block, Document, parse
+from logic_grammar.text import Span
 
 
 @dataclass
@@ -242,3 +244,22 @@ def _at_includes(found: list[Diagnostic], checked: Checked) -> list[Diagnostic]:
         related = (*(Related(each.place, each.message) for each in (first, *others[:9])), *first.related)
         own.append(Diagnostic(code, message, via, first.hint, related=related))
     return own
+
+
+def own_entries(checked: Checked, within: Span | None = None) -> list[Entry]:
+    """The statements of the file itself, or those that reach into a span."""
+    entries = [entry for entry in checked.entries if not entry[0].via]
+    if within is None:
+        return entries
+    first = bisect_left(entries, within.start, key=lambda entry: entry[1].span.end)
+    return entries[first : bisect_left(entries, max(within.end, within.start + 1), key=lambda entry: entry[1].start)]
+
+
+def entry_at(checked: Checked, offset: int) -> Entry | None:
+    return next(iter(own_entries(checked, Span(offset, offset))), None)
+
+
+def entry_of(checked: Checked, place: Place) -> Entry | None:
+    """In the file itself or in one that it includes."""
+    block = checked.files[place.path].document.block_at(place.span.start)
+    return next((entry for entry in checked.entries if entry[1] is block), None)

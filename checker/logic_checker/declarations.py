@@ -34,7 +34,7 @@ class Origin(NamedTuple):
     span: Span
 
 
-class Remark(NamedTuple):
+class DeclarationFault(NamedTuple):
     statement: int
     finding: Finding
     other: Origin | None = None
@@ -49,7 +49,7 @@ class Declared:
     # Names from declarations that do not parse. Any use of them passes.
     broken: set[str] = field(default_factory=set)
     used_sorts: set[str] = field(default_factory=set)
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[DeclarationFault] = field(default_factory=list)
     # The constants that only one question has, by its label and their names.
     members: dict[str, dict[str, Symbol]] = field(default_factory=dict)
 
@@ -124,7 +124,7 @@ class _Declarer:
         self.declared.remarks += _similar_names(self.declared)
 
     def _report(self, index: int, finding: Finding, other: Origin | None = None) -> None:
-        self.declared.remarks.append(Remark(index, finding, other))
+        self.declared.remarks.append(DeclarationFault(index, finding, other))
 
     def _is_first(self, namespace: Namespace, index: int, name: Name) -> bool:
         if namespace == "sort" and name.text in ("Thing", "Int"):
@@ -186,7 +186,7 @@ class _Declarer:
         if parent.members is None:
             return mismatch(statement.parent, f"Expected a closed sort, but `{parent.name}` lists no members.")
         if strays := list(self._strays(listing, parent)):
-            self.declared.remarks += [Remark(index, stray) for stray in strays]
+            self.declared.remarks += [DeclarationFault(index, stray) for stray in strays]
             return UNKNOWN
         return replace(sort, parent=parent)
 
@@ -277,7 +277,7 @@ class _Declarer:
         return UNKNOWN
 
 
-def _similar_names(declared: Declared) -> Iterator[Remark]:
+def _similar_names(declared: Declared) -> Iterator[DeclarationFault]:
     """Compares symbols that could stand in each other's place; `Cat` beside the individual `cat` is a habit."""
     seen: dict[tuple[str, int, bool], Symbol] = {}
     by_plural: dict[tuple[str, int, bool], Symbol] = {}
@@ -291,7 +291,7 @@ def _similar_names(declared: Declared) -> Iterator[Remark]:
             origin = declared.origins["symbol", symbol.name]
             message = f"`{symbol.name}` and `{twin.name}` are probably one thing under two names."
             hint = "Use one name for both, or names that differ more."
-            yield Remark(
+            yield DeclarationFault(
                 origin.statement,
                 Finding("similar-names", message, origin.span, hint),
                 declared.origins["symbol", twin.name],

@@ -8,13 +8,12 @@ from logic_checker import formulas as typed
 from logic_checker.arithmetic import Arithmetic, faults, is_quantity, negative, operand_sorts
 from logic_checker.built_ins import FUNCTIONS, BuiltIn
 from logic_checker.declarations import UNKNOWN, Declared, Namespace
-from logic_checker.describing import declared_as, described, expected_but_found
+from logic_checker.describing import declared_as, described, expected_but_found, undeclared_symbol
 from logic_checker.diagnostics import Finding, counted, unknown_name
 from logic_checker.expansion import expansion, too_many_cases
 from logic_checker.formulas import Expr, Symbol, Var, sort_of
 from logic_checker.inference import infer_sorts
 from logic_checker.sorts import BOOL, DATE, INT, REAL, Sort, widest
-from logic_checker.undeclared import undeclared_symbol
 from logic_grammar import syntax
 from logic_grammar.text import Span
 

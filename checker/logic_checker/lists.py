@@ -11,9 +11,9 @@ from itertools import product
 
 from logic_checker import formulas
 from logic_checker.formulas import FALSE, Apply, Bind, Expr, Number, Op, Symbol, Truth, Var, fresh_name
-from logic_checker.premises import Alternative, Premise
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import ListedSort, Sort
-from logic_checker.theory import Choice, Plan, Question, Signature, Theory, asked_by
+from logic_checker.theory import Choice, Question, Signature, Theory, TypedPlan, asked_by
 
 # The names of further members, by their sort in the checked file's theory.
 Members = Mapping[Sort, Sequence[str]]
@@ -152,7 +152,7 @@ class _Listing:
             whole = Op("+" if isinstance(whole, Number) else "and", (whole, whole))
         return replace(whole, source=bind) if isinstance(whole, Op) else whole
 
-    def _alternatives(self, readings: Sequence[Alternative]) -> tuple[Alternative, ...]:
+    def _alternatives(self, readings: Sequence[OtherReading]) -> tuple[OtherReading, ...]:
         return tuple(replace(each, formula=self._expr(each.formula)) for each in readings)
 
     def _premise(self, premise: Premise) -> Premise:
@@ -169,7 +169,7 @@ class _Listing:
             alternatives=self._alternatives(question.alternatives),
         )
 
-    def _plan(self, plan: Plan) -> Plan:
+    def _plan(self, plan: TypedPlan) -> TypedPlan:
         steps = (replace(step, formula=step.formula and self._expr(step.formula)) for step in plan.steps)
         return replace(plan, steps=tuple(steps))
 

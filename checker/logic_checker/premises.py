@@ -10,7 +10,7 @@ from logic_checker.sorts import Sort
 
 
 @dataclass(frozen=True)
-class Alternative:
+class OtherReading:
     """Another reading of a premise or a query; `place` is that of its formula."""
 
     formula: Expr
@@ -31,7 +31,7 @@ class Premise:
     place: Place
     is_labelled: bool = True
     is_assumption: bool = False
-    alternatives: tuple[Alternative, ...] = ()
+    alternatives: tuple[OtherReading, ...] = ()
     # The labels after `overrides`.
     overrides: tuple[str, ...] = ()
     # Every premise that is not a default overrides it, wherever that concludes about the same thing.
@@ -48,7 +48,7 @@ class Premise:
     # The predicate or the sort of which it says that there is no more.
     closes: Symbol | Sort | None = None
 
-    def read_as(self, alternative: Alternative) -> "Premise":
+    def read_as(self, alternative: OtherReading) -> "Premise":
         return replace(self, formula=alternative.formula, place=alternative.place)
 
     @property

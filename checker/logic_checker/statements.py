@@ -1,15 +1,16 @@
 """Checks one statement against the declarations. The result holds until the text or a name that it uses changes."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from logic_checker import formulas as typed
 from logic_checker.bare_dates import with_bare_dates
 from logic_checker.codes import CODES
 from logic_checker.declarations import UNKNOWN, Declared, Namespace
 from logic_checker.diagnostics import Finding, unknown_name
 from logic_checker.expectations import Written, expected_answer
 from logic_checker.expressions import ExpressionChecker, Mention
-from logic_checker.facts import plain_literal
 from logic_checker.formulas import TRUE, Bind, Expr, sort_of
 from logic_checker.overriding import default_faults
 from logic_checker.plans import shape_faults, supposition_faults
@@ -310,3 +311,34 @@ class _StatementChecker:
                 self._mention_local(row.label, steps)
         if len(steps) == len(plan.steps):
             self.findings += [*shape_faults(plan), *supposition_faults(plan, self.semantics)]
+
+
+def plain_literal(expr: syntax.Expr, declared: Declared) -> tuple[typed.Expr, list[Mention]] | None:
+    """A predicate of named individuals that fit it, or its negation. Any semantics allows that, with no warning."""
+    if isinstance(expr, syntax.Op) and expr.op == "not":
+        inner = plain_literal(expr.args[0], declared) if isinstance(expr.args[0], syntax.Apply) else None
+        return inner and (typed.Op("not", (inner[0],)), inner[1])
+    if not isinstance(expr, syntax.Apply):
+        return None
+    symbol = declared.symbols.get(expr.name.text)
+    if not symbol or symbol.kind != "pred" or len(symbol.params) != len(expr.args):
+        return None
+    terms, mentions = [], [_mention(symbol.name, expr.name.span)]
+    for arg, sort in zip(expr.args, symbol.params, strict=True):
+        if isinstance(arg, syntax.Number):
+            term: typed.Expr | None = typed.Number(arg.value)
+        elif isinstance(arg, syntax.Apply) and not arg.args:
+            term = declared.individuals.get(arg.name.text)
+            mentions.append(_mention(arg.name.text, arg.name.span))
+        else:
+            return None
+        if not term or sort is UNKNOWN or not typed.fits(term, sort):
+            return None
+        terms.append(term)
+    return typed.Apply(symbol, tuple(terms)), mentions
+
+
+@lru_cache(maxsize=4096)
+def _mention(name: str, span: Span) -> Mention:
+    """Many facts have the same name at the same offset, and can share one."""
+    return Mention("symbol", name, span)

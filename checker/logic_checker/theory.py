@@ -9,7 +9,7 @@ from typing import Literal, assert_never
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, members_of
 from logic_checker.overriding import overriders
-from logic_checker.premises import Alternative, Premise
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.program import Program
 from logic_checker.semantics import Semantics
 from logic_checker.sorts import Sort
@@ -158,7 +158,7 @@ class Question:
     expected: Answer | None = None
     # That of the answer after `expect`.
     expected_place: Place | None = None
-    alternatives: tuple[Alternative, ...] = ()
+    alternatives: tuple[OtherReading, ...] = ()
     # The constants that it adds to closed sorts, with `given a, b: Bag`. The signature does not have them.
     members: tuple[Symbol, ...] = ()
 
@@ -196,7 +196,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Step:
+class TypedStep:
     """`after` lists the direct predecessors, whether the plan has `after` or a matrix.
 
     A supposition is granted to the steps that come after it, up to one that `discharges` it.
@@ -213,10 +213,10 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Plan:
+class TypedPlan:
     label: str
     query: str
-    steps: tuple[Step, ...]
+    steps: tuple[TypedStep, ...]
     place: Place
 
 
@@ -231,7 +231,7 @@ class Theory:
     signature: Signature
     premises: tuple[Premise, ...]
     questions: tuple[Question, ...]
-    plans: tuple[Plan, ...]
+    plans: tuple[TypedPlan, ...]
     untranslated: tuple[Place, ...] = ()
     # The closed predicates, each with the place of its declaration.
     closed: Mapping[Symbol, Place] = field(default_factory=dict)

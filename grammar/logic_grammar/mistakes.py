@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
+import regex
 from lark import Token
 
 from logic_grammar.builder import span_of
-from logic_grammar.numerals import misspelt_number
 from logic_grammar.syntax import Broken, Name
 from logic_grammar.text import Span
 from logic_grammar.words import CLAUSE_KEYWORDS, KEYWORDS, QUESTION_WORDS, STATEMENT_KEYWORDS
@@ -41,6 +42,27 @@ _FOREIGN = {
 }
 SUPPOSITION_HINT = "A supposition is written `suppose s1: formula`. It may have `after`, but no `by` or `discharges`."
 CELL_HINT = "A cell holds `-`, terms with commas between them, `a..b`, or comparisons such as `> 2 and <= 9`."
+
+_NUMBER = r"\d+(?:\.\d+)?"
+_GROUPED = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?"
+_NO_UNIT = "A number has no currency sign: name the unit in the English."
+# A pattern, the hint, and what to write for it if that is clear. The first that covers the error counts.
+_HABITS = (
+    (r'["“](\d{4})-0?(\d\d?)-0?(\d\d?)["”]', "Write a date as `date(2027, 3, 20)`.", r"date(\1, \2, \3)"),
+    (r"\d\d?\.\d\d?\.\d{4}", "Write a date as `date(2027, 3, 20)`: year, month, day.", ""),
+    (r"(?<=expect\s+)date\(\s*(\d{4}),\s*(\d\d?),\s*(\d\d?)\s*\)", "After `expect`, a date is `2027-03-20`.", ""),
+    (rf"\p{{Sc}} ?({_GROUPED}|{_NUMBER})", _NO_UNIT, r"\1"),
+    (rf"({_NUMBER}) ?\p{{Sc}}", _NO_UNIT, r"\1"),
+    (rf"({_GROUPED})(?!\d)", "A number has no comma in it, and a decimal has a point.", r"\1"),
+    (r"(\d+),(\d\d?)(?![\d,])", "A decimal has a point, as in `12.5`.", r"\1.\2"),
+    (rf"({_NUMBER}) ?%(?! *[\w(])", "For 5% write `5 / 100`.", r"(\1 / 100)"),
+    (rf"({_NUMBER})% +of\b", "For 5% of `t` write `5 / 100 * t`.", r"\1 / 100 *"),
+    (r"(?<=[\w)] *)%(?= *[\w(])", "For a remainder write `mod(a, b)`, and for 5% write `5 / 100`.", ""),
+    (r"(?<=[=<>≤≥≠(,*/+-] *|expect +)\.(\d+)", "A decimal has a digit before its point.", r"0.\1"),
+    (rf"{_NUMBER}[eE][+-]?\d+", "Write the number out in full.", ""),
+    (r"\d\d?:\d\d\b", "There are no times of day: count minutes, as in `9 * 60 + 30`.", ""),
+    (r"(?<=[\w)] *)(?:\^|\*\*) *\d", "There are no powers: write `x * x`.", ""),
+)
 
 
 def unexpected(text: str, before: Sequence[Token], found: Token | None, accepted: set[str]) -> Broken:
@@ -179,3 +201,21 @@ def intended_declaration(tokens: Sequence[Token]) -> tuple[str, tuple[Name, ...]
         candidates = []
     names = (token for token in candidates if token.type in _NAMES)
     return keyword, tuple(Name(unicodedata.normalize("NFC", name.strip("`")), span=span_of(name)) for name in names)
+
+
+class Misspelt(NamedTuple):
+    span: Span
+    hint: str
+    meant: str
+
+
+def misspelt_number(text: str, error: int) -> Misspelt | None:
+    """The one that holds the offset at which parsing failed."""
+    for pattern, hint, meant in _HABITS:
+        for found in regex.finditer(
+            rf"(?:(?<![\w.])|(?!\d)){pattern}", text, pos=max(0, error - 60), endpos=error + 60
+        ):
+            if found.start() <= error < found.end():
+                written = found.expand(meant)
+                return Misspelt(Span(*found.span()), hint, written if "(" in written else written.replace(",", ""))
+    return None

@@ -4,6 +4,7 @@ Each function dresses one operation, and returns plain data of its own, so that 
 It imports the engine when it is called, so that a program loads only the parts that it uses.
 """
 
+from logic_engine.evidence.public import Alternative, Cell, Offer, Reason, RuleOutcome, Step
 from logic_engine.runtime.errors import LogicError
 from logiclang.api.auditing import (
     ChangedQuestion,
@@ -21,15 +22,14 @@ from logiclang.api.cases import CaseAnswer, CaseReport, CellError, run_file, run
 from logiclang.api.checking import check_file, check_files, check_text, check_texts, format_text
 from logiclang.api.converting import Exported, Imported, export_text, import_file, import_records, import_text
 from logiclang.api.evaluating import Evaluation, Row, evaluate
-from logiclang.api.evidence import Cell, Proof, Reason, RuleOutcome, Situation, Step
+from logiclang.api.evidence import Proof, Situation
 from logiclang.api.grading import Grade, GradedClaim, GradedStep, grade_text
 from logiclang.api.models import Endpoint
 from logiclang.api.planning import Change, Planning, plan_text, replan_text
-from logiclang.api.publishing import Published, export_records
-from logiclang.api.reports import Alternative, Diagnostic, Offer, Report, Result
+from logiclang.api.problem_sets import Published, Variant, Varied, export_records, vary
+from logiclang.api.reports import Diagnostic, Report, Result
 from logiclang.api.traces import Plan, PlanStep
 from logiclang.api.translating import Remark, Translation, translate_text
-from logiclang.api.varying import Variant, Varied, vary
 
 __all__ = [
     "Alternative",

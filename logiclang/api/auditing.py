@@ -130,8 +130,7 @@ def mark_files(
 
 def _diff(old: _File, new: _File, timeout: float) -> Comparison:
     from logic_engine.evidence.reports import Request
-    from logic_engine.operations.comparing import compare
-    from logic_engine.operations.comparison_text import comparison_text
+    from logic_engine.operations.comparing import compare, comparison_text
 
     settings = settings_with(timeout)
     one, other = (Request(path, settings, files) for path, files in (workspace_with(*old), workspace_with(*new)))
@@ -175,5 +174,5 @@ def _public_difference(found: "cases.Difference") -> Difference:
     )
 
 
-def _facts(cells: Iterable["cases.Cell"]) -> tuple[Fact, ...]:
+def _facts(cells: Iterable["cases.CellValue"]) -> tuple[Fact, ...]:
     return tuple(Fact(each.term, each.value, each.formula, each.english) for each in cells)

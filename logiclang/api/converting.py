@@ -41,7 +41,7 @@ def import_text(
     path: str | os.PathLike[str] = "<text>",
 ) -> Imported:
     """Records, a Logic-LM program or a TPTP problem as `.logic` texts. Writes nothing."""
-    from logic_engine.operations.importing import import_problems
+    from logic_engine.operations.converting import import_problems
 
     require_semantics(semantics)
     with open_session() as session:
@@ -84,7 +84,7 @@ def export_text(
     path: str | os.PathLike[str] = "<text>",
 ) -> Exported:
     """A `.logic` text for other provers. With no `query`: all of them for SMT-LIB, the first for TPTP."""
-    from logic_engine.operations.exporting import LANGUAGES, export
+    from logic_engine.operations.converting import LANGUAGES, export
 
     require_one_of("to", to, LANGUAGES)
     if negate and to != "tptp":

@@ -1,38 +1,12 @@
-"""Proofs, situations and reasons. Formulas are text, and the fields are as the keys in `docs/output.md`."""
+"""A result's proofs and situations, each in one flat list, where the JSON report nests them in attempts."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
+
+from logic_engine.evidence.public import Step, Value
 
 if TYPE_CHECKING:
     from logic_engine.evidence import results
-
-# A truth value, an integer, or text: the name of a member or an individual, or another number or a date.
-Value: TypeAlias = bool | int | str
-
-
-@dataclass(frozen=True)
-class Cell:
-    """What a step shows of `name` at `args`: the values that are `left`, and the others of its sort."""
-
-    name: str
-    args: tuple[Value, ...]
-    left: tuple[Value, ...]
-    ruled_out: tuple[Value, ...]
-
-
-@dataclass(frozen=True)
-class Step:
-    """`claim` holds under `depth` suppositions, and `formula` with none. `parents` are indexes of earlier steps."""
-
-    formula: str
-    english: str
-    rule: str
-    premise: str | None
-    parents: tuple[int, ...]
-    substitution: dict[str, str] = field(hash=False)
-    claim: str
-    depth: int
-    cells: tuple[Cell, ...]
 
 
 @dataclass(frozen=True)
@@ -65,33 +39,9 @@ class Situation:
         return dict(self.tables[name]).get(args)
 
 
-@dataclass(frozen=True)
-class RuleOutcome:
-    """`because` is the rule's condition or, where that fails or is open, the part that does or is."""
-
-    premise: str
-    state: str
-    conclusion: str
-    because: str
-    witness: str | None
-    exceptions: tuple[str, ...]
-    text: str
-
-
-@dataclass(frozen=True)
-class Reason:
-    """What became of the rules about `subject`, but for `omitted` more."""
-
-    subject: str
-    holds: bool | None
-    closed: bool
-    text: str
-    rules: tuple[RuleOutcome, ...]
-    omitted: int
-
-
 def proofs_in(result: "results.Result") -> tuple[Proof, ...]:
     from logic_checker.formulas import show
+    from logic_engine.wording.records import steps_of
 
     return tuple(
         Proof(
@@ -99,7 +49,7 @@ def proofs_in(result: "results.Result") -> tuple[Proof, ...]:
             subject,
             tuple(premise.label for premise in attempt.premises),
             proof.kind,
-            tuple(map(_step, proof.steps)),
+            steps_of(proof),
             proof.notes,
         )
         for subject, attempt in _attempts(result)
@@ -133,32 +83,6 @@ def situations_in(result: "results.Result", made: dict[int, Situation]) -> tuple
     return (*examples, *countermodels)
 
 
-def reasons_in(result: "results.Result") -> tuple[Reason, ...]:
-    from logic_engine.answers.as_json import reason_json
-
-    reasons = []
-    for data in map(reason_json, result.reasons):
-        data["rules"] = tuple(RuleOutcome(**rule | {"exceptions": tuple(rule["exceptions"])}) for rule in data["rules"])
-        reasons.append(Reason(**data))
-    return tuple(reasons)
-
-
 def _attempts(result: "results.Result") -> list[tuple[str | None, "results.Attempt"]]:
     ruled = [(ruling.subject or None, attempt) for ruling in result.rulings for attempt in ruling.attempts]
     return [(None, result.conflict), *ruled] if result.conflict else ruled
-
-
-def _step(step: "results.ProofStep") -> Step:
-    from logic_checker.formulas import show
-
-    return Step(
-        show(step.formula),
-        step.english,
-        step.rule,
-        step.premise.label if step.premise else None,
-        step.parents,
-        {variable: show(term) for variable, term in step.substitution.items()},
-        show(step.claim or step.formula),
-        step.depth,
-        tuple(Cell(cell.symbol.name, cell.args, cell.left, cell.ruled_out) for cell in step.cells),
-    )

@@ -26,7 +26,7 @@ def open_session(model: Model | None = None) -> "Session":
 @contextmanager
 def naming_first_error() -> Iterator[None]:
     """For an operation that refuses a file with errors."""
-    from logic_engine.operations.exporting import FaultyFileError
+    from logic_engine.operations.converting import FaultyFileError
     from logic_engine.runtime.errors import LogicError
 
     try:

@@ -3,8 +3,7 @@
 import argparse
 
 from logic_engine.evidence.reports import Request
-from logic_engine.operations.comparing import compare
-from logic_engine.operations.comparison_text import comparison_text
+from logic_engine.operations.comparing import compare, comparison_text
 from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
 from logiclang.cli import inputs

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from logic_checker.diagnostics import counted
-from logic_engine.operations.exporting import LANGUAGES, export
+from logic_engine.operations.converting import LANGUAGES, export
 from logic_engine.runtime.errors import UsageError
 from logiclang.cli import inputs
 from logiclang.cli.reports.text import showing_file_errors

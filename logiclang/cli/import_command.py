@@ -5,7 +5,7 @@ from pathlib import Path
 
 from logic_checker.diagnostics import counted
 from logic_checker.semantics import SEMANTICS
-from logic_engine.operations.importing import import_problems
+from logic_engine.operations.converting import import_problems
 from logic_engine.runtime.discovery import STDIN
 from logic_engine.runtime.files import MAX_DATA_BYTES, read_data, write_files
 from logiclang.cli.inputs import standard_input

@@ -9,9 +9,8 @@ from pathlib import Path
 from logic_checker.diagnostics import Source
 from logic_engine.evidence.reports import Request
 from logic_engine.runtime.discovery import STDIN, find_files
-from logic_engine.runtime.drives import common_folder
 from logic_engine.runtime.errors import UsageError
-from logic_engine.runtime.files import UnreadableError, Workspace, decode, identity, rewrite
+from logic_engine.runtime.files import UnreadableError, Workspace, common_folder, decode, identity, rewrite
 from logic_engine.runtime.settings import ENGINES, Settings, load_settings
 from logic_grammar.limits import MAX_FILE_BYTES
 

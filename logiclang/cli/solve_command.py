@@ -11,8 +11,6 @@ from functools import partial
 from rich.text import Text
 
 from logic_checker.diagnostics import counted
-from logic_engine.answers.as_json import Json
-from logic_engine.answers.explain import explain_all, indented
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.evidence.traces import trace_lines
@@ -24,6 +22,8 @@ from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import Workspace, identity, write_text
 from logic_engine.runtime.pages import require_place_for_page
+from logic_engine.wording.as_json import Json
+from logic_engine.wording.explain import explain_all, indented
 from logiclang.cli import inputs, model_flags
 from logiclang.cli.reports.text import diagnostics_text
 from logiclang.cli.terminal import console, printable, printable_json, terminal_session

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from logic_checker.diagnostics import Source, counted
-from logic_engine.operations.translating import Tally, Translation, translate_file
+from logic_engine.operations.translating import Tally, TranslatedFile, translate_file
 from logic_engine.runtime.discovery import STDIN, find_files
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import write_text
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     tally, has_failed = Tally(), False
     with _saving(is_dry_run=arguments.diff) as saver, terminal_session(settings.jobs, endpoint) as session:
 
-        def do(file: str) -> Translation | str:
+        def do(file: str) -> TranslatedFile | str:
             try:
                 chosen = replace(options, settings=own[file])
                 done = translate_file(file, workspace, chosen, session, tells_stages=len(files) == 1, keep=saver.keep)
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         # A thread more than there are workers keeps them busy while files are read and written.
         threads = max(settings.jobs + 1, endpoint.concurrency if endpoint else 0)
         for done in session.map("Translating", do, files, threads):
-            if isinstance(done, Translation):
+            if isinstance(done, TranslatedFile):
                 tally.add(done.result)
                 _show(done, is_dry_run=arguments.diff)
             for failure in _failures(done):
@@ -81,17 +81,17 @@ class _Saver:
     # The text of each file that is written in part.
     unfinished: dict[str, str] = field(default_factory=dict)
 
-    def keep(self, so_far: Translation) -> None:
+    def keep(self, so_far: TranslatedFile) -> None:
         if not self.is_dry_run and so_far.path != STDIN:
             self._write(so_far)
             self.unfinished[so_far.path] = so_far.result.text
 
-    def finish(self, done: Translation) -> None:
+    def finish(self, done: TranslatedFile) -> None:
         if not self.is_dry_run:
             self._write(done)
             self.unfinished.pop(done.path, None)
 
-    def _write(self, done: Translation) -> None:
+    def _write(self, done: TranslatedFile) -> None:
         if (kept := self.unfinished.get(done.path)) is not None:
             inputs.put_back(done.path, Source(done.source.path, kept), done.result.text)
         elif done.is_prose:
@@ -111,7 +111,7 @@ def _saving(is_dry_run: bool) -> Iterator[_Saver]:
         raise
 
 
-def _show(done: Translation, is_dry_run: bool) -> None:
+def _show(done: TranslatedFile, is_dry_run: bool) -> None:
     if is_dry_run:
         diff = _diff(done.path, "" if done.is_prose else done.source.text, done.result.text)
         sys.stdout.write(printable(diff.replace("\r\n", "\n")) if sys.stdout.isatty() else diff)
@@ -122,7 +122,7 @@ def _show(done: Translation, is_dry_run: bool) -> None:
         say(f"{done.path}:{line}: {_TITLES[finding.kind]}: {finding.message}")
 
 
-def _failures(done: Translation | str) -> Iterator[str]:
+def _failures(done: TranslatedFile | str) -> Iterator[str]:
     if isinstance(done, str):
         yield done
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from logic_checker.diagnostics import counted
-from logic_engine.answers.as_json import Json
+from logic_engine.wording.as_json import Json
 
 # In characters, before the remarks on what was cut.
 MAX_READABLE = 12_000
@@ -27,7 +27,7 @@ _HOLDERS = {"result": ("results", "solution"), "plan": ("plans",), "difference":
 _DETAILS = ("diagnostics", "formulas", "repairs", "differences", "text")
 
 
-class Reply(NamedTuple):
+class ToolReply(NamedTuple):
     """What a tool returns. The readable text is `answers`, which is never cut, and then `details`."""
 
     answers: str
@@ -37,7 +37,7 @@ class Reply(NamedTuple):
     lacks: Sequence[str] = ()
 
 
-def bounded(reply: Reply) -> tuple[str, Json]:
+def bounded(reply: ToolReply) -> tuple[str, Json]:
     """The text and the data to send. A client may show only one of them, so each says what was left out."""
     data = _with_own_records(reply.data)
     cuts = []

@@ -6,20 +6,19 @@ from dataclasses import replace
 
 from logic_checker.codes import CODES
 from logic_checker.diagnostics import counted
-from logic_engine.answers.explain import NOTE_MODEL_LINES, explain, indented
 from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.evidence.traces import trace_lines
 from logic_engine.operations.case_reports import case_json, case_remarks
-from logic_engine.operations.comparing import Comparison
-from logic_engine.operations.comparison_text import comparison_text
+from logic_engine.operations.comparing import Comparison, comparison_text
 from logic_engine.operations.planning import Planned
-from logic_engine.operations.reading_back import Reading
+from logic_engine.operations.reading_back import ReadBack
 from logic_engine.operations.reporting import report_json
 from logic_engine.operations.solving import Solved
+from logic_engine.wording.explain import NOTE_MODEL_LINES, explain, indented
 from logiclang.cli.reports.text import diagnostics_text
-from logiclang.mcp.bounds import SEVERITIES, Reply
+from logiclang.mcp.bounds import SEVERITIES, ToolReply
 
 _MAX_DIAGNOSTICS = 20
 # The answers share these lines, but each gets the least.
@@ -28,27 +27,33 @@ _LEAST_REASON_LINES = 12
 _MEND_FIRST = "Mend the errors first. `guide` has the language."
 
 
-def solved(done: Solved) -> Reply:
+def solved(done: Solved) -> ToolReply:
     report, results = done.report, done.results
     has_error = any(each.severity == "error" for each in report.diagnostics)
     no_answers = f"There are no answers. {_MEND_FIRST}" if has_error else "There is no query or choice to answer."
     answers = "\n".join(map(_answer, results)) or no_answers
     reasons = (_reason(each, len(results)) for each in results)
-    return Reply(_paragraphs([_tally(report), answers]), _paragraphs([_diagnostics(report), *reasons]), done.as_json())
+    return ToolReply(
+        _paragraphs([_tally(report), answers]), _paragraphs([_diagnostics(report), *reasons]), done.as_json()
+    )
 
 
-def checked(report: Report) -> Reply:
-    return Reply(f"{_tally(report)} Nothing was solved.", _diagnostics(report), report_json(report) | {"solved": False})
+def checked(report: Report) -> ToolReply:
+    return ToolReply(
+        f"{_tally(report)} Nothing was solved.", _diagnostics(report), report_json(report) | {"solved": False}
+    )
 
 
-def audited(report: Report) -> Reply:
+def audited(report: Report) -> ToolReply:
     """The findings are among the diagnostics, so the questions' results are left to `solve`."""
     has_run = not any(CODES[each.code].is_static_error for each in report.diagnostics)
     lead = _tally(report) if has_run else f"{_tally(report)} Nothing was audited. {_MEND_FIRST}"
-    return Reply(lead, _diagnostics(report), report_json(replace(report, results=(), traces=())) | {"audited": has_run})
+    return ToolReply(
+        lead, _diagnostics(report), report_json(replace(report, results=(), traces=())) | {"audited": has_run}
+    )
 
 
-def ran(labels: Sequence[str], notes: Sequence[str], cases: Sequence[CaseResult], next_start: int | None) -> Reply:
+def ran(labels: Sequence[str], notes: Sequence[str], cases: Sequence[CaseResult], next_start: int | None) -> ToolReply:
     """`next_start` is the number of the first case that there was no room or time for, if there is one."""
     remarks = (f"{case.id}: {remark}" for case in cases for remark in (*case.faults, *case_remarks(case)))
     data = {
@@ -58,11 +63,11 @@ def ran(labels: Sequence[str], notes: Sequence[str], cases: Sequence[CaseResult]
         "next_start": next_start,
     }
     lacks = [f"The table goes on. For its other cases, call again with `start` {next_start}."] if next_start else []
-    return Reply("\n".join(map(_case_line, cases)), "\n".join([*notes, *remarks]), data, lacks)
+    return ToolReply("\n".join(map(_case_line, cases)), "\n".join([*notes, *remarks]), data, lacks)
 
 
-def compared(comparison: Comparison) -> Reply:
-    return Reply(f"Verdict: {comparison.verdict}.", comparison_text(comparison), comparison.as_json())
+def compared(comparison: Comparison) -> ToolReply:
+    return ToolReply(f"Verdict: {comparison.verdict}.", comparison_text(comparison), comparison.as_json())
 
 
 def refused(report: Report, cause: str) -> str:
@@ -70,7 +75,7 @@ def refused(report: Report, cause: str) -> str:
     return _paragraphs([f"{cause} {_MEND_FIRST}", _diagnostics(report)])
 
 
-def planned(report: Report, done: Planned | None) -> Reply:
+def planned(report: Report, done: Planned | None) -> ToolReply:
     """The report is of the text as it came. With no `done`, errors kept it from being repaired."""
     repairs = [*done.remarks, *done.shown] if done else [f"No plan was run. {_MEND_FIRST}"]
     text = done.text if done and done.edits else None
@@ -80,13 +85,13 @@ def planned(report: Report, done: Planned | None) -> Reply:
     states = (f"The plan `{trace.plan}`: {trace.state}." for trace in report.traces)
     lead = "\n".join([f"As given: {_tally(report)}", *states])
     # The steps are the evidence here.
-    return Reply(lead, _paragraphs(parts), report_json(replace(report, results=())) | repair)
+    return ToolReply(lead, _paragraphs(parts), report_json(replace(report, results=())) | repair)
 
 
-def read_back(report: Report, readings: Sequence[Reading]) -> Reply:
+def read_back(report: Report, readings: Sequence[ReadBack]) -> ToolReply:
     shown = "\n".join(line for each in readings for line in _reading_lines(each)) or "There is no formula to read."
     data = report_json(report) | {"formulas": [each._asdict() for each in readings]}
-    return Reply("", _paragraphs([_diagnostics(report), shown]), data)
+    return ToolReply("", _paragraphs([_diagnostics(report), shown]), data)
 
 
 def _paragraphs(parts: Iterable[str | None]) -> str:
@@ -122,7 +127,7 @@ def _reason(result: Result, answers: int) -> str:
     return "\n".join([f"Why {result.name} is {show_answer(result.answer)}:", *indented([*lines[:most], *cut])])
 
 
-def _reading_lines(each: Reading) -> Iterator[str]:
+def _reading_lines(each: ReadBack) -> Iterator[str]:
     yield f"{each.label}: {each.formula}"
     if each.english:
         yield f"  written for: {each.english}"

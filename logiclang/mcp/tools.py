@@ -21,7 +21,7 @@ from logic_engine.operations import checking, reading_back, solving
 from logic_engine.operations.case_reports import case_json
 from logic_engine.operations.cases import CaseRun
 from logic_engine.operations.comparing import compare
-from logic_engine.operations.exporting import FaultyFileError
+from logic_engine.operations.converting import FaultyFileError
 from logic_engine.operations.planning import Planner
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError
@@ -30,7 +30,7 @@ from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.settings import Settings, load_settings
 from logic_engine.runtime.worker import WorkerLostError
 from logiclang.mcp import replies
-from logiclang.mcp.bounds import MAX_STRUCTURED, Reply, bounded, clipped, json_size
+from logiclang.mcp.bounds import MAX_STRUCTURED, ToolReply, bounded, clipped, json_size
 
 MAX_TEXT = 1_000_000
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
@@ -117,7 +117,7 @@ class Tools:
     ) -> CallToolResult:
         return await self._call(_diff, timeout, _Given(old_text, old_path, "old_"), _Given(new_text, new_path, "new_"))
 
-    async def _call(self, tool: Callable[..., Reply], timeout: float | None, *problems: _Given) -> CallToolResult:
+    async def _call(self, tool: Callable[..., ToolReply], timeout: float | None, *problems: _Given) -> CallToolResult:
         """Run `tool` on a thread, with a `Request` for each problem and then a `Session`."""
         deadline = time.monotonic() + self.call_timeout
         out_of_time = f"The call's time, {self.call_timeout:g} s, ran out."
@@ -167,14 +167,14 @@ def _holding(workspace: Workspace, path: str, text: str) -> Workspace:
     return replace(workspace, buffers={**workspace.buffers, identity(path): text.removeprefix("\ufeff")})
 
 
-def _solve(query: str, request: Request, session: Session) -> Reply:
+def _solve(query: str, request: Request, session: Session) -> ToolReply:
     solved = solving.solve(request, session, query=query or None)
     if query and not solved.results and all(each.severity != "error" for each in solved.report.diagnostics):
         raise LogicError(f"There is no query or choice `{query}`.")
     return replies.solved(solved)
 
 
-def _run(table: _Given, query: str, start: int, request: Request, session: Session) -> Reply:
+def _run(table: _Given, query: str, start: int, request: Request, session: Session) -> ToolReply:
     """Answer the cases from number `start` on, while the reply has room and the call has time."""
     if bool(table.text) == bool(table.path):
         raise LogicError("Either give the table as `cases`, or name its file as `cases_path`.")
@@ -198,20 +198,20 @@ def _run(table: _Given, query: str, start: int, request: Request, session: Sessi
     return replies.ran(run.labels, run.notes, cases, None)
 
 
-def _audit(request: Request, session: Session) -> Reply:
+def _audit(request: Request, session: Session) -> ToolReply:
     settings = replace(request.settings, solve=True, audit=True, proofs=False)
     return replies.audited(checking.check(replace(request, settings=settings), session))
 
 
-def _diff(old: Request, new: Request, session: Session) -> Reply:
+def _diff(old: Request, new: Request, session: Session) -> ToolReply:
     return replies.compared(compare(old, new, session))
 
 
-def _check(request: Request, session: Session) -> Reply:
+def _check(request: Request, session: Session) -> ToolReply:
     return replies.checked(checking.check(replace(request, settings=replace(request.settings, solve=False)), session))
 
 
-def _plan(request: Request, session: Session) -> Reply:
+def _plan(request: Request, session: Session) -> ToolReply:
     report = checking.check(replace(request, settings=replace(request.settings, solve=True, proofs=False)), session)
     checked = checker.check(request.workspace.source(request.path), request.workspace.include)
     try:
@@ -221,5 +221,5 @@ def _plan(request: Request, session: Session) -> Reply:
     return replies.planned(report, planner.repair_all() if checked.theory.plans else planner.write_all())
 
 
-def _read_back(request: Request, session: Session) -> Reply:
+def _read_back(request: Request, session: Session) -> ToolReply:
     return replies.read_back(*reading_back.read_back(request, session))

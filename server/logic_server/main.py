@@ -7,9 +7,8 @@ import signal
 import sys
 from typing import NoReturn
 
-from logic_engine.runtime.streams import take_standard_streams
 from logic_engine.runtime.version import __version__
-from logic_engine.runtime.worker import collect_seldom
+from logic_engine.runtime.worker import collect_seldom, take_standard_streams
 
 
 def main() -> NoReturn:

@@ -20,7 +20,7 @@ _MAX_REMARKS = 12
 Report = Callable[[str], None]
 
 
-class Change(NamedTuple):
+class TranslationEdit(NamedTuple):
     """The first line of `message` is its headline. `error` is the model's failure, if there was one."""
 
     edits: tuple[Edit, ...]
@@ -37,7 +37,7 @@ class Change(NamedTuple):
     is_applied: bool = False
 
 
-def change_for(done: Translated, checked: Checked, options: Options, has_model: bool) -> Change:
+def change_for(done: Translated, checked: Checked, options: Options, has_model: bool) -> TranslationEdit:
     """The one edit that takes the text of `checked` to the translation, and what to tell the user."""
     # Pasted prose stays as it was if nothing came of it, so that another try starts afresh.
     whole = () if done.error and not done.translated else done.edits_from(checked.source.text)
@@ -45,7 +45,9 @@ def change_for(done: Translated, checked: Checked, options: Options, has_model: 
     suggests_model = not has_model and options.translator == "auto" and bool(done.of_kind("declined"))
     is_doubtful = bool(done.findings or done.error)
     fallback = {"before": done.before_fallback, "after": done.text} if done.before_fallback else None
-    return Change(edits, _summary(done, options.review), is_doubtful, done.error, suggests_model, checked, fallback)
+    return TranslationEdit(
+        edits, _summary(done, options.review), is_doubtful, done.error, suggests_model, checked, fallback
+    )
 
 
 def _sparing_lines(edit: Edit, text: str) -> Iterator[Edit]:

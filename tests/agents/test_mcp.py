@@ -11,7 +11,7 @@ import pytest_asyncio
 from mcp import Client, StdioServerParameters
 
 from logic_engine.llm.prompts import Prompts
-from logiclang.mcp.bounds import MAX_READABLE, MAX_STRUCTURED, Reply, bounded
+from logiclang.mcp.bounds import MAX_READABLE, MAX_STRUCTURED, ToolReply, bounded
 from logiclang.mcp.tools import MAX_TEXT
 from scripted_endpoint import ScriptedEndpoint
 from support import BIN, run
@@ -298,26 +298,26 @@ async def test_evidence_is_cut_but_no_answer_or_warning_and_no_account_points_at
 
 async def test_a_large_plan_or_solution_keeps_its_verdict():
     plans = [{"name": f"p{n}", "state": "fails", "steps": ["x" * MAX_STRUCTURED]} for n in range(3)]
-    _, data = bounded(Reply("", "", {"plans": plans, "solution": {"answer": "unique", "account": plans[0]}}))
+    _, data = bounded(ToolReply("", "", {"plans": plans, "solution": {"answer": "unique", "account": plans[0]}}))
     assert [each["state"] for each in data["plans"]] == ["fails"] * 3 and data["solution"]["answer"] == "unique"
     assert len(json.dumps(data)) < MAX_STRUCTURED and plans[0]["steps"]
 
 
 async def test_a_large_comparison_keeps_each_question_that_changed():
     questions = [{"name": f"q{n}", "old": "1", "new": "2", "case": {"facts": ["x" * 9000]}} for n in range(20)]
-    _, data = bounded(Reply("", "", {"verdict": "different", "questions": questions}))
+    _, data = bounded(ToolReply("", "", {"verdict": "different", "questions": questions}))
     assert [each["new"] for each in data["questions"]] == ["2"] * 20 and len(json.dumps(data)) < MAX_STRUCTURED + SLACK
 
 
 async def test_cutting_keeps_errors_and_never_half_a_file():
     diagnostics = [{"severity": "hint", "message": "x" * 100}] * 2000 + [{"severity": "error"}]
-    data = bounded(Reply("", "", {"diagnostics": diagnostics, "text": "y" * MAX_STRUCTURED}))[1]
+    data = bounded(ToolReply("", "", {"diagnostics": diagnostics, "text": "y" * MAX_STRUCTURED}))[1]
     assert (data["diagnostics"][0], data["text"]) == ({"severity": "error"}, None)
     assert data["truncated"] == [f"`diagnostics` has {len(data['diagnostics'])} of 2,001.", "`text` is left out."]
 
 
 async def test_a_long_text_is_cut_between_lines():
-    *kept, _, remark = bounded(Reply("", "q: 1234567\n" * MAX_READABLE, {}))[0].split("\n")
+    *kept, _, remark = bounded(ToolReply("", "q: 1234567\n" * MAX_READABLE, {}))[0].split("\n")
     assert set(kept) == {"q: 1234567"} and remark.startswith("Truncated")
 
 

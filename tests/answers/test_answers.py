@@ -1,8 +1,8 @@
 import pytest
 
 from logic_checker.theory import ValueText
-from logic_engine.answers.explain import explain
 from logic_engine.evidence.results import plain_answer
+from logic_engine.wording.explain import explain
 from support import answers, codes, solved
 
 WEATHER = """

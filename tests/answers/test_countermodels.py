@@ -2,9 +2,9 @@
 
 import pytest
 
-from logic_engine.answers.as_json import result_json
-from logic_engine.answers.explain import explain
 from logic_engine.provers.smt.session import Session
+from logic_engine.wording.as_json import result_json
+from logic_engine.wording.explain import explain
 from support import solved
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from logic_checker.formulas import show
-from logic_engine.answers.explain import explain
+from logic_engine.wording.explain import explain
 from support import answers, solved
 
 GRANTS = """

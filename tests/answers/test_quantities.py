@@ -10,10 +10,9 @@ import pytest
 import logiclang
 from answers.random_quantities import compare, random_problem
 from logic_checker.formulas import show
-from logic_engine.answers.explain import explain
 from logic_engine.evidence.results import plain_answer
-from logic_engine.formats.export import exported
-from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.formats.export import exported, smtlib_text
+from logic_engine.wording.explain import explain
 from logic_grammar.formatter import format_text
 from support import answers, check_json, checked, codes, run, solved
 

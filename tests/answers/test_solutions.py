@@ -7,9 +7,9 @@ import pytest
 
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
-from logic_engine.answers.as_json import result_json
-from logic_engine.answers.explain import explain, explain_all
 from logic_engine.runtime.files import Workspace
+from logic_engine.wording.as_json import result_json
+from logic_engine.wording.explain import explain, explain_all
 from logic_engine.words.readback import read_back
 from support import checked, solved
 

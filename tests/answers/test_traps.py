@@ -3,10 +3,10 @@
 import pytest
 
 from logic_checker.diagnostics import Source
-from logic_engine.answers.explain import explain
 from logic_engine.editing.autofix import fixed
 from logic_engine.evidence.results import plain_answer, show_answer
 from logic_engine.runtime.files import Workspace
+from logic_engine.wording.explain import explain
 from support import answers, checked, codes, solved
 
 NUMBERS = "const n: Int\n"

@@ -6,7 +6,7 @@ from collections import Counter
 from audit.random_rule_sets import PEOPLE, World, allows, cases, generated, mutated, text_of
 from logic_engine.audit.checks import Auditor
 from logic_engine.audit.comparing import compare
-from logic_engine.evidence.cases import Difference, Remark
+from logic_engine.evidence.cases import ComparisonNote, Difference
 from logic_engine.runtime.budget import Budget
 from support import checked
 
@@ -71,7 +71,7 @@ def compare_diff(seed):
     versions = {"old": old, "new": mutated(seed, kind, old)}
     texts = [text_of(kind, rules) for rules in versions.values()]
     found = [each for each in compare(*(checked(text).theory for text in texts), 60) if each]
-    differences = [each for each in found if not isinstance(each, Remark)]
+    differences = [each for each in found if not isinstance(each, ComparisonNote)]
     assert all(isinstance(each, Difference) for each in differences), found
 
     every = cases(kind, agreeing=False)

@@ -3,7 +3,7 @@
 import pytest
 
 import logiclang
-from logic_engine.answers.explain import explain
+from logic_engine.wording.explain import explain
 from support import codes, solved
 
 SHARES = "const income, people: Int\nconst share: Real\npred Rich\nrule share = income / people\n"

@@ -10,8 +10,7 @@ import pytest
 
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
-from logic_checker.facts import plain_literal
-from logic_checker.statements import check_in_full
+from logic_checker.statements import check_in_full, plain_literal
 from logic_grammar.document import parse
 from logic_grammar.parser import parse_with_lark
 from logic_grammar.shapes import parse_by_shape

@@ -5,8 +5,7 @@ import pytest
 
 from logic_engine.answers.answering import Answerer
 from logic_engine.answers.details import with_details
-from logic_engine.formats.export import exported
-from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.formats.export import exported, smtlib_text
 from logic_engine.provers.smt.prover import Z3Prover
 from logic_engine.runtime.budget import Budget
 from tests.closed.random_programs import Program, clingo_answers, compared, our_results, theory_of

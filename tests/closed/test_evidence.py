@@ -3,12 +3,12 @@ import re
 import pytest
 
 from logic_checker.formulas import show
-from logic_engine.answers.as_json import result_json
-from logic_engine.answers.explain import explain
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.conclusions import Link, check_conclusions
 from logic_engine.runtime import plain_data
 from logic_engine.runtime.budget import Budget
+from logic_engine.wording.as_json import result_json
+from logic_engine.wording.explain import explain
 from logic_server.features.evidence import evidence_json
 from tests.closed.test_rule_sets import FEES, ROADS
 from tests.support import checked, run, solved

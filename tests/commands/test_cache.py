@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from logic_engine.analysis.cache import analyze_and_keep, cached_report
-from logic_engine.evaluation.rows import Row
+from logic_engine.evaluation.rows import EvaluationRow
 from logic_engine.evidence.reports import Request
 from logic_engine.runtime import plain_data
 from logic_engine.runtime.settings import Settings
@@ -114,7 +114,7 @@ def test_a_very_long_derivation_is_not_kept(size, is_kept, worker, tmp_path):
 def test_values_keep_their_types_and_what_is_shared_is_written_once():
     members = tuple(f"member{number}" for number in range(100))
     values = [{(True, 1, "1"): None}, range(2, 10**30), frozenset({1.5}), Fraction(1, 3), date(2024, 2, 29), "\udcff"]
-    values.append(Row(dataset="d", id="1", outcome="right", run={}))
+    values.append(EvaluationRow(dataset="d", id="1", outcome="right", run={}))
     text = plain_data.dumps([values, members, members])
     assert repr(plain_data.loads(text)) == repr([values, members, members])
     assert text.count("member99") == 1

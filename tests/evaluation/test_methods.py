@@ -4,7 +4,7 @@ import pytest
 
 from logic_engine.evaluation.methods.baselines import verdict_in
 from logic_engine.evaluation.methods.notation import Notation
-from logic_engine.evaluation.problems import Option, Problem
+from logic_engine.evaluation.problems import ListedOption, Problem
 from logic_engine.runtime.errors import UsageError
 from scripted_endpoint import ScriptedEndpoint, cut_off
 from support import checked
@@ -96,7 +96,10 @@ def test_the_baselines_differ_in_their_prompt_and_are_unchecked(tried):
     ],
 )
 def test_reading_an_answer(reply, verdict):
-    assert verdict_in(reply, Problem(options=(Option("A", "True", "true"), Option("B", "False", "false")))) == verdict
+    assert (
+        verdict_in(reply, Problem(options=(ListedOption("A", "True", "true"), ListedOption("B", "False", "false"))))
+        == verdict
+    )
 
 
 def test_logic_lm_refines_on_errors_alone_and_the_default_on_warnings_too(tried):

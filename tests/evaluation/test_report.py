@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from logic_engine.evaluation.page import render_page
-from logic_engine.evaluation.rows import Row, write_rows
+from logic_engine.evaluation.rows import EvaluationRow, write_rows
 from logic_engine.evaluation.summary import Share, summarize
 from support import run
 
@@ -16,7 +16,7 @@ HOSTILE = '</pre></summary><script>document.title = "x"</script><img src=x>\x1b[
 @pytest.fixture
 def runs(tmp_path):
     def row(number, outcome, method="default", **keys):
-        return Row(dataset=HOSTILE, id=f"n{number}", outcome=outcome, run={"method": method}, **keys)
+        return EvaluationRow(dataset=HOSTILE, id=f"n{number}", outcome=outcome, run={"method": method}, **keys)
 
     wrong = {"answer": "B", "label": "A", "ran": True, "checked": True, "failure": "wrong-answer"}
     rows = [
@@ -65,7 +65,7 @@ def test_the_page_says_why_an_answer_is_wrong(records, evaluate, tmp_path):
 def test_the_lines_that_a_log_cites_are_those_of_the_listing():
     logic = "pred P\nquery q: P\n  expect true\nquery r: Q\n"
     log = ["Line 1, unused: one.", "Line 3, undeclared: two."]
-    row = Row(
+    row = EvaluationRow(
         dataset="d", id="n", outcome="no answer", failure="static-error", logic=logic, log=log, run={"method": "m"}
     )
     page = render_page(summarize([row]), {})

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from logic_engine.english.builtin import translate_builtin
-from logic_engine.evidence.tasks import MORE_TIME
+from logic_engine.evidence.reports import MORE_TIME
 from logic_engine.words.readback import read_back
 from logic_grammar.text import apply_edits
 from support import check_json, checked, run, solved

@@ -2,9 +2,9 @@
 
 import pytest
 
-from logic_engine.answers.as_json import result_json
-from logic_engine.answers.explain import explain
 from logic_engine.evidence.results import show_answer
+from logic_engine.wording.as_json import result_json
+from logic_engine.wording.explain import explain
 from support import answers, checked, codes, solved
 
 NAMES = """\

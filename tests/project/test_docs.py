@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 
@@ -141,3 +142,8 @@ def test_the_api_examples_run():
 def test_the_examples_give_their_expected_answers_with_no_warning():
     done = run("logic-check", ROOT / "examples", "--strict")
     assert done.returncode == 0, done.stdout
+
+
+def test_the_typescript_of_a_result_is_made_from_the_python_records():
+    script = runpy.run_path(str(ROOT / "vscode-extension/make_records.py"))
+    assert script["TARGET"].read_text(encoding="utf-8") == script["typescript"](), "run `make docs`"

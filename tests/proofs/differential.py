@@ -17,8 +17,7 @@ from answers.shortcuts import shortcuts
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import FALSE, negation
-from logic_engine.formats.export import exported
-from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.formats.export import exported, smtlib_text
 from logic_engine.formats.export_tptp import tptp_text
 from logic_engine.proofs.on_demand import proof_of
 from logic_engine.provers.choice import prover_for

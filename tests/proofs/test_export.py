@@ -4,8 +4,7 @@ import pytest
 import z3
 
 from logic_checker.formulas import negation
-from logic_engine.formats.export import exported
-from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.formats.export import exported, smtlib_text
 from logic_engine.formats.export_tptp import tptp_text
 from logic_engine.formats.tptp import import_tptp
 from logic_engine.provers.choice import prover_for

@@ -15,7 +15,7 @@ from logic_engine import kernel
 from logic_engine.kernel import InvalidProofError
 from logic_engine.kernel.conclusions import Link, check_conclusions
 from logic_engine.kernel.plain import plain
-from logic_engine.kernel.refutations import Introduction, Refutation, Step, check_refutation
+from logic_engine.kernel.refutations import Introduction, Refutation, RefutationStep, check_refutation
 from logic_engine.provers.choice import prover_for
 from logic_engine.provers.resolution.prover import ResolutionSearch
 from logic_engine.runtime.budget import UNLIMITED, Budget
@@ -67,11 +67,11 @@ def term(text):
 
 def given(premise, literals=None):
     literals = as_clause(premise.formula) if literals is None else literals
-    return Step(literals, "premise", premise=premise, source=plain(premise.formula))
+    return RefutationStep(literals, "premise", premise=premise, source=plain(premise.formula))
 
 
 def step(text, rule, *parents, values=None):
-    return Step(clause(text), rule, parents, values or ({},) * len(parents))
+    return RefutationStep(clause(text), rule, parents, values or ({},) * len(parents))
 
 
 def refutation_of(theory):
@@ -126,7 +126,7 @@ def test_a_substitution_must_be_the_one_that_fits():
         Refutation((), [*start, step("false", "resolution", 0, 1, values=({X: term("a")}, {}))]), theory.premises, FALSE
     )
     rejected("step 3", theory, [*start, step("false", "resolution", 0, 1, values=({X: term("b")}, {}))])
-    rejected("lacks a substitution", theory, [*start, Step((), "resolution", (0, 1))])
+    rejected("lacks a substitution", theory, [*start, RefutationStep((), "resolution", (0, 1))])
 
 
 def test_two_pairs_do_not_cancel_at_once():
@@ -179,14 +179,14 @@ def test_an_existential_variable_cannot_be_left_universal():
 
 def test_a_definition_cannot_refer_to_itself_or_be_made_up():
     liar = Apply(Symbol("pred", "liar", (), BOOL))
-    claim = [Step((liar,), "definition", source=Op("<->", (liar, negation(liar)))), step("false", "sort")]
+    claim = [RefutationStep((liar,), "definition", source=Op("<->", (liar, negation(liar)))), step("false", "sort")]
     rejected("not new", theory_of(), claim, [Introduction(liar, negation(liar))])
     rejected("step 1", theory_of(), claim, [Introduction(liar, formula("A"))])
 
 
 def test_a_source_must_be_the_premise_itself():
     theory = theory_of("A")
-    rejected("step 1", theory, [Step((), "premise", premise=theory.premises[0], source=FALSE)])
+    rejected("step 1", theory, [RefutationStep((), "premise", premise=theory.premises[0], source=FALSE)])
 
 
 def test_a_proof_that_passes_for_changed_premises_is_still_right():

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from logic_engine.answers.as_json import result_json
-from logic_engine.answers.explain import explain
 from logic_engine.answers.tasks import tasks_of
-from logic_engine.evidence.tasks import Outcome
+from logic_engine.evidence.reports import Outcome
 from logic_engine.proofs.on_demand import with_proofs
 from logic_engine.provers.forward.prover import forward_derivation
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
+from logic_engine.wording.as_json import result_json
+from logic_engine.wording.explain import explain
 from support import checked, run, solved
 
 DAVE = """

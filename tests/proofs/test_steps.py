@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from logic_engine.answers.as_json import result_json
-from logic_engine.answers.explain import explain
+from logic_engine.wording.as_json import result_json
+from logic_engine.wording.explain import explain
 from support import ROOT, answers, solved
 
 RACE = """

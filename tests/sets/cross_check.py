@@ -16,8 +16,7 @@ from logic_checker.formulas import Apply, Op, conjunction, members_of, negation,
 from logic_checker.theory import Claim, Extreme, Solutions, ValueOf
 from logic_engine.answers.answering import Answerer, answer
 from logic_engine.evidence.results import Attempt
-from logic_engine.formats.export import exported
-from logic_engine.formats.export_smtlib import smtlib_text
+from logic_engine.formats.export import exported, smtlib_text
 from logic_engine.runtime.budget import Budget, GaveUpError
 
 _STATUSES = {"unsat": "proved", "sat": "unprovable", "unknown": "undecided"}

@@ -14,7 +14,7 @@ import pygls.uris
 import pytest
 
 from logic_engine.formats.file_names import file_name
-from logic_engine.runtime import discovery, drives, files, waiting
+from logic_engine.runtime import discovery, files
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.worker import DIED, Worker, WorkerLostError
 from logic_grammar.limits import MAX_NESTING
@@ -24,14 +24,14 @@ from support import BIN, check_json, needs_posix
 
 @pytest.fixture
 def windows_paths(monkeypatch):
-    monkeypatch.setattr(drives, "os", SimpleNamespace(path=ntpath, curdir=ntpath.curdir))
+    monkeypatch.setattr(files, "os", SimpleNamespace(path=ntpath, curdir=ntpath.curdir))
 
 
 def test_paths_on_two_drives(windows_paths):
-    assert drives.relative_path(r"c:\rules\base.logic", r"C:\Work") == r"..\rules\base.logic"
-    assert drives.relative_path(r"D:\rules\base.logic", r"C:\work") == r"D:\rules\base.logic"
-    assert drives.common_folder([r"C:\work\a.logic", r"C:\work\more\b.logic"]) == r"C:\work"
-    assert drives.common_folder([r"C:\work\a.logic", r"D:\work\b.logic"]) == "."
+    assert files.relative_path(r"c:\rules\base.logic", r"C:\Work") == r"..\rules\base.logic"
+    assert files.relative_path(r"D:\rules\base.logic", r"C:\work") == r"D:\rules\base.logic"
+    assert files.common_folder([r"C:\work\a.logic", r"C:\work\more\b.logic"]) == r"C:\work"
+    assert files.common_folder([r"C:\work\a.logic", r"D:\work\b.logic"]) == "."
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_paths_on_two_drives(windows_paths):
 )
 def test_a_file_cannot_name_another_machine(including, path, is_refused):
     origin = PureWindowsPath(including)
-    assert drives.leads_to_another_share(origin.parent / path, origin) == is_refused
+    assert files.leads_to_another_share(origin.parent / path, origin) == is_refused
 
 
 def test_every_spelling_of_a_drive_is_one_file(monkeypatch):
@@ -105,7 +105,7 @@ def test_a_file_that_stays_open_is_left_whole(held_open):
 
 
 def test_ctrl_c_that_interrupts_no_read_still_ends_the_wait_for_a_worker(monkeypatch):
-    monkeypatch.setattr(waiting, "_CTRL_C_ENDS_READS", False)
+    monkeypatch.setattr("logic_engine.runtime.worker._CTRL_C_ENDS_READS", False)
     with Worker() as worker:
         replies = worker.stream(map, time.sleep, [0, 1000])
         next(replies)

@@ -1,5 +1,10 @@
 /** What the language server adds to the protocol. `docs/server.md` and `docs/output.md` explain the keys. */
 
+import type { Account, Result } from "./records";
+
+export type * from "./records";
+export type { Step as ProofStep } from "./records";
+
 export interface Range {
   start: { line: number; character: number };
   end: { line: number; character: number };
@@ -89,7 +94,7 @@ export interface Statement extends Location {
 
 export interface Evidence extends Target, Statement {
   version: number | null;
-  result: Result | null;
+  result: (Result & { account: Account }) | null;
   message: string | null;
   givens: Statement[];
   without: string[];
@@ -122,99 +127,6 @@ export interface CaseResult {
   line: number;
   results: { name: string; answer: Answer; passed: boolean | null; doubt: string | null }[];
   remarks: string[];
-}
-
-export interface Result {
-  answer: Answer;
-  expected: Answer | null;
-  doubt: string | null;
-  provisional: Answer | null;
-  assumptions: string[];
-  without_assumptions: Answer | null;
-  missing: Offer[] | null;
-  missing_cut_short: boolean;
-  missing_inputs: string[];
-  conflict: Attempt | null;
-  evidence: Ruling[];
-  account: { solution: Point | null; sections: Section[] };
-}
-
-export interface Offer {
-  answer: string;
-  given: string[];
-  english: string;
-}
-
-export interface Ruling {
-  subject: string | null;
-  verdict: string;
-  attempts: Attempt[];
-}
-
-export interface Attempt {
-  goal: string;
-  status: "proved" | "unprovable" | "undecided";
-  premises?: string[];
-  proof?: Proof;
-}
-
-export interface Proof {
-  kind: "forward" | "steps" | "refutation" | "z3";
-  steps: ProofStep[];
-  notes: string[];
-}
-
-export interface ProofStep {
-  formula: string;
-  claim: string;
-  depth: number;
-  english: string;
-  rule: string;
-  premise: string | null;
-  parents: number[];
-  cites: string[];
-  substitution: Record<string, string>;
-}
-
-export interface Section {
-  subject: string | null;
-  verdict: string | null;
-  caption: string;
-  points: Point[];
-}
-
-export interface Point {
-  text: string;
-  drawing: Drawing | null;
-  attempt: number | null;
-  board: Board | null;
-  warns_of: string | null;
-  remarks: { premise: string | null; text: string; applies: boolean }[];
-  invoice: { depth: number; text: string; premise: string | null; ground: string }[];
-}
-
-export interface Drawing {
-  title: string;
-  grids: Grid[];
-  notes: string[];
-  compared_with: string | null;
-}
-
-export interface Grid {
-  title: string;
-  rows: Box[][];
-}
-
-export interface Box {
-  text: string;
-  kind: "head" | "value" | "true" | "false" | "open";
-  symbol: string;
-  differs: boolean;
-}
-
-export interface Board {
-  grids: Grid[];
-  fills: { grid: number; row: number; column: number; box: Box }[][];
 }
 
 /** To `minimum`, `none` is an answer like any other. A choice should have one option that holds. */

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Window } from "happy-dom";
 import type { Content, FromPage } from "../src/messages";
 import { page } from "../src/page";
-import type { Answer, Attempt, Box, Drawing, Evidence, PlanStep, Point, Result, Trace } from "../src/protocol";
+import type { Answer, Attempt, Box, Drawing, Evidence, PlanStep, Point, Result, Ruling, Trace } from "../src/protocol";
 import { mount } from "../webview/view";
 
 const window = new Window();
@@ -37,12 +37,22 @@ const NO_DOUBTS = {
   missing_inputs: [],
 };
 
-function result(answer: Answer, changes: Partial<Result> = {}): Result {
+function result(answer: Answer, changes: Partial<Result> = {}): NonNullable<Evidence["result"]> {
   const sections = (changes.evidence ?? []).map(({ subject, verdict, attempts }) => {
     return { subject, verdict, caption: "`P`", points: attempts.map(({ goal }, attempt) => point(goal, { attempt })) };
   });
   const account = { solution: null, sections };
-  return { answer, expected: null, doubt: null, conflict: null, evidence: [], account, ...NO_DOUBTS, ...changes };
+  const none = { premises: [], defaults: [], alternatives: [], undefined: [], no_rule: [], reasons: [], values: [] };
+  const head = { name: "q", answer, answer_kind: "verdict" as const, expected: null, doubt: null, every_value: false };
+  return {
+    ...head,
+    conflict: null,
+    evidence: [],
+    ...none,
+    ...NO_DOUBTS,
+    ...changes,
+    account: changes.account ?? account,
+  };
 }
 
 function point(text: string, changes: Partial<Point> = {}): Point {
@@ -116,7 +126,10 @@ function choice(verdicts: Record<string, string>): Content {
     { uri, range: line(20 + index), formula: "P", english: "" },
   ]);
   const answer = rulings.find(({ verdict }) => verdict === "true")!.subject;
-  return evidence([], "c", { result: result(answer, { evidence: rulings }), options: Object.fromEntries(options) });
+  return evidence([], "c", {
+    result: result(answer, { evidence: rulings as Ruling[] }),
+    options: Object.fromEntries(options),
+  });
 }
 
 function proved(text: string, length = 2): Attempt {
@@ -128,6 +141,9 @@ function proved(text: string, length = 2): Attempt {
     rule: "rule",
     premise: text,
     substitution: { [text]: text },
+    premise_english: null,
+    premises: [text],
+    cells: [],
   };
   const steps = Array.from({ length }, (_, index) => ({
     ...step,
@@ -398,7 +414,7 @@ test("a conflict lists its premises", () => {
     evidence([], "q", {
       result: result("contradictory", {
         conflict: proved("q"),
-        evidence: [{ subject: null, verdict: "", attempts: [proved("q")] }],
+        evidence: [{ subject: null, verdict: "true", attempts: [proved("q")] }],
       }),
     }),
   );

@@ -21,9 +21,9 @@ export function drawProof(
   evidence: Evidence,
   send: Send,
 ): void {
-  const { proof, premises = [] } = attempt;
+  const { proof, premises } = attempt;
   if (!proof?.steps.length || attempt === evidence.result?.conflict) {
-    add(parent, rows(premises.map((label) => premiseRow(send, evidence, label))));
+    add(parent, rows((premises ?? []).map((label) => premiseRow(send, evidence, label))));
   }
   if (proof?.steps.length) drawViews(parent, proof, board, evidence, send);
   add(parent, ...(proof?.notes ?? []).map((note) => element("p", { class: "aside" }, ...quoted(note))));

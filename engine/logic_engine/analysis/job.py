@@ -10,9 +10,8 @@ from logic_checker.diagnostics import Source
 from logic_engine.analysis.reports import outcome_of_loss
 from logic_engine.answers.tasks import question_tasks, tasks_of
 from logic_engine.english.translation import advice_tasks
-from logic_engine.evidence.reports import Report, Request
+from logic_engine.evidence.reports import Outcome, Report, Request, Task
 from logic_engine.evidence.results import Result
-from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.mismatch.tasks import mismatch_tasks
 from logic_engine.plans.tasks import plan_tasks
 from logic_engine.runtime.budget import Budget

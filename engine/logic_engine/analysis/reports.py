@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 
-from logic_engine.evidence.reports import Report, Request
-from logic_engine.evidence.tasks import Outcome
+from logic_engine.evidence.reports import Outcome, Report, Request
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import OVERRAN, Starting, Worker
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import assert_never
 
 from logic_checker.diagnostics import counted
-from logic_checker.premises import Alternative, Premise
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.theory import (
     Choice,
     Claim,
@@ -51,7 +51,7 @@ class Doubts:
         return self._answerer([premise for premise in self._theory.premises if not premise.is_assumption])
 
     @cached_property
-    def _readers(self) -> list[tuple[Premise, Alternative, Answerer]]:
+    def _readers(self) -> list[tuple[Premise, OtherReading, Answerer]]:
         premises = self._theory.premises
         return [
             (premise, other, self._answerer([each.read_as(other) if each is premise else each for each in premises]))

@@ -13,7 +13,7 @@ from logic_checker.sorts import BOOL
 from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.answers.answering import Answerer
 from logic_engine.answers.relevance import Relevance
-from logic_engine.evidence.reasons import Valueless
+from logic_engine.evidence.findings import Valueless
 from logic_engine.evidence.results import Missing
 from logic_engine.proofs.valueless import valueless_behind
 from logic_engine.provers.choice import prover_for

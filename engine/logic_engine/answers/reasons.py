@@ -12,7 +12,7 @@ from logic_checker.normal import outermost
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule
 from logic_checker.theory import Question, Theory
-from logic_engine.evidence.reasons import Reason, RuleOutcome
+from logic_engine.evidence.findings import Reason, RuleOutcome
 from logic_engine.evidence.results import Prover
 from logic_engine.runtime.budget import Budget, GaveUpError
 

@@ -7,15 +7,15 @@ from logic_checker.diagnostics import Diagnostic, Place, Related, listed
 from logic_checker.formulas import Symbol
 from logic_checker.theory import Answer, Question
 from logic_engine.answers.answering import NOT_TRANSLATED
-from logic_engine.answers.proof_lines import premise_lines
+from logic_engine.evidence.reports import MORE_TIME
 from logic_engine.evidence.results import Attempt, Result, plain_answer, show_answer
-from logic_engine.evidence.tasks import MORE_TIME
+from logic_engine.wording.proof_lines import premise_lines
 
 
 def quoted(lines: Iterable[str]) -> tuple[str, ...]:
     """The lines, indented, as the notes of a diagnostic."""
     # A check with nothing to report need not wait for all that words an answer.
-    from logic_engine.answers.explain import as_notes, indented
+    from logic_engine.wording.explain import as_notes, indented
 
     return as_notes(indented(lines))
 
@@ -48,7 +48,7 @@ def unmet_expectation(question: Question, result: Result) -> Iterator[Diagnostic
         expected, found = show_answer(question.expected), show_answer(result.answer)
         message = f"Expected `{expected}`, but the answer to `{question.label}` is `{found}`."
         related = tuple(Related(premise.place, f"the answer rests on `{premise.label}`") for premise in result.premises)
-        from logic_engine.answers.explain import NOTE_MODEL_LINES, as_notes, explain
+        from logic_engine.wording.explain import NOTE_MODEL_LINES, as_notes, explain
 
         notes = as_notes(explain(result, NOTE_MODEL_LINES))
         is_homonym = isinstance(result.answer, str) and plain_answer(question.expected) == found
@@ -80,7 +80,7 @@ def doubts(question: Question, result: Result) -> Iterator[Diagnostic]:
         yield _assumption(question, result, answer, result.without_assumptions)
     for label, group in groupby(result.alternatives, key=lambda rereading: rereading.label):
         rereadings = list(group)
-        from logic_engine.answers.explain import reading_lines
+        from logic_engine.wording.explain import reading_lines
 
         lines = dict.fromkeys(line for each in rereadings for line in reading_lines(each, answer))
         yield Diagnostic(

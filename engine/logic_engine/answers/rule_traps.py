@@ -12,11 +12,11 @@ from logic_checker.rules import forward_rules
 from logic_checker.sorts import THING
 from logic_checker.theory import Option, Question, Theory
 from logic_engine.answers.answering import Answerer
-from logic_engine.answers.proof_lines import premise_lines
 from logic_engine.answers.remarks import quoted
 from logic_engine.evidence.results import Result
 from logic_engine.provers.forward.joins import as_literal
 from logic_engine.runtime.budget import Budget
+from logic_engine.wording.proof_lines import premise_lines
 from logic_grammar.limits import MAX_EXPANSION
 
 

@@ -15,8 +15,8 @@ from logic_engine.answers.answering import NOT_TRANSLATED, Answerer
 from logic_engine.answers.doubts import Doubts
 from logic_engine.answers.lapses import lapses_behind
 from logic_engine.answers.rule_traps import rule_traps
+from logic_engine.evidence.reports import MORE_TIME, Outcome, Task
 from logic_engine.evidence.results import Attempt, Result
-from logic_engine.evidence.tasks import MORE_TIME, Outcome, Task
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 
@@ -121,7 +121,7 @@ class _Asker:
         from logic_engine.answers.details import with_details
 
         if self._settings.proofs and self._settings.engine != "resolution":
-            from logic_engine.answers.staging import with_scene
+            from logic_engine.answers.puzzles import with_scene
 
             result = with_scene(self._answerer, question, result, budget.share(0.15))
         return with_details(self._answerer, question, result, budget)

@@ -1,20 +1,33 @@
 """Compares two versions of a file: their declarations, their premises in every reading, and their questions."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from logic_checker.diagnostics import counted, listed
-from logic_checker.formulas import Expr, show
+from logic_checker.formulas import Expr, Op, negation, show
 from logic_checker.lists import MAX_TRIED_MEMBERS, posed, short_lists, with_members
-from logic_checker.premises import Alternative, Premise
-from logic_checker.theory import Plan, Question, Theory
+from logic_checker.premises import OtherReading, Premise
+from logic_checker.semantics import CLASSICAL
+from logic_checker.theory import Question, Signature, Theory, TypedPlan
 from logic_engine.audit.entailment import Equivalence, names_in
 from logic_engine.audit.matching import matched
 from logic_engine.audit.questions import QuestionComparer
 from logic_engine.audit.retyping import formulas_in
 from logic_engine.audit.rule_set import RuleSet
-from logic_engine.evidence.cases import ChangedQuestion, Difference, Doubt, Finding, Mismatch, Remark
+from logic_engine.audit.telling import smallest_case
+from logic_engine.evidence.cases import (
+    ChangedQuestion,
+    ComparisonNote,
+    Counterexample,
+    Difference,
+    Doubt,
+    Finding,
+    Judgement,
+    Mismatch,
+)
+from logic_engine.provers.smt.solver import Solver
+from logic_engine.runtime.budget import Budget, GaveUpError
 
 _Findings = Iterator[Finding | None]
 
@@ -38,7 +51,9 @@ def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] =
                 seen.add(finding and _subject(finding))
                 yield finding
     if old.signature.extensible_sorts or new.signature.extensible_sorts:
-        yield Remark(f"Each `closed sort` was tried with up to {MAX_TRIED_MEMBERS} further members, and no more.")
+        yield ComparisonNote(
+            f"Each `closed sort` was tried with up to {MAX_TRIED_MEMBERS} further members, and no more."
+        )
 
 
 def _with_lists(old: Theory, new: Theory) -> Iterator[tuple[Theory, Theory]]:
@@ -83,10 +98,12 @@ def _left_out(old: Theory, new: Theory) -> Iterator[Finding]:
             yield Doubt(f"{name} has {counted(number, 'untranslated premise')}, which could not be compared.")
     before, after = ({plan.label: _outline(plan) for plan in theory.plans} for theory in (old, new))
     if edited := [label for label in {**before, **after} if before.get(label) != after.get(label)]:
-        yield Remark(f"Plans change no answer and are not compared. These are not written alike: {listed(edited)}.")
+        yield ComparisonNote(
+            f"Plans change no answer and are not compared. These are not written alike: {listed(edited)}."
+        )
 
 
-def _outline(plan: Plan) -> list[object]:
+def _outline(plan: TypedPlan) -> list[object]:
     return [plan.query, *((s.label, s.formula and show(s.formula), s.cites, s.after) for s in plan.steps)]
 
 
@@ -145,7 +162,7 @@ class _Versions:
             premises = self._equivalence(premises.old.asked(old.label), premises.new.asked(new.label))
             yield from _in_context(f"for the question `{old.label}`", premises)
         elif not is_put_alike:
-            yield Remark(f"The `given` or `without` lines of `{old.label}` are not written alike.")
+            yield ComparisonNote(f"The `given` or `without` lines of `{old.label}` are not written alike.")
         yield from self._questions.findings(old, new, premises)
 
     def _rule_sets(self, old: Theory, new: Theory, *, keep_defaults: bool = False) -> tuple[RuleSet, RuleSet]:
@@ -163,7 +180,7 @@ def _in_context(context: str, equivalence: Equivalence) -> _Findings:
     for finding in equivalence.findings():
         if isinstance(finding, Difference):
             yield replace(finding, context=context)
-        elif not isinstance(finding, Remark):
+        elif not isinstance(finding, ComparisonNote):
             yield finding
 
 
@@ -176,7 +193,7 @@ def _ambiguous(theory: Theory) -> dict[str | Expr, Premise]:
     return {each.label if each.is_labelled else each.formula: each for each in theory.premises if each.alternatives}
 
 
-def _read_as(theory: Theory, premise: Premise | None, reading: Alternative | None) -> Theory:
+def _read_as(theory: Theory, premise: Premise | None, reading: OtherReading | None) -> Theory:
     premises = (each.read_as(reading) if reading and each is premise else each for each in theory.premises)
     return replace(theory, premises=tuple(premises))
 
@@ -188,3 +205,34 @@ def _results(rule_set: RuleSet, own: Theory, other: Theory) -> list[str]:
     used = names_in([*asked, *(rule.formula for rule in rule_set.rules if not rule.subject)])
     used |= {each.name for symbol, below in rule_set.edges.items() for each in below - {symbol}}
     return [each.name for each in rule_set.about if each.name not in used and each.name not in other.signature.symbols]
+
+
+def judge(signature: Signature, accepted: Sequence[Expr], answer: Expr, budget: Budget) -> Judgement:
+    """An answer is right if it is equivalent to one of `accepted`. Otherwise it is measured against the first of them.
+
+    Only the formulas count: no premise is assumed, and no predicate is closed.
+    """
+    solver, key = Solver(), accepted[0]
+    shown = []
+    try:
+        for each in accepted:
+            # The directions are tried apart, since each is easier for Z3 than both together.
+            shown.append([solver.is_possible([a, negation(b)], budget) for a, b in ((each, answer), (answer, each))])
+            if not any(shown[-1]):
+                return Judgement("right")
+    except GaveUpError as error:
+        return Judgement("undecided", f"It was not settled whether this means the same as the key: {error}.")
+    rule_set = RuleSet.of(Theory(CLASSICAL, signature, (), (), ()))
+
+    def counterexample(true: Expr, false: Expr) -> Counterexample:
+        goal = Op("and", (true, negation(false)))
+        told = smallest_case([rule_set], [], goal, [goal], budget.share(0.5))
+        return Counterexample(true is key, told.case if told else None)
+
+    says_more, says_less = shown[0]
+    cases = (
+        counterexample(*pair) for pair, differs in (((key, answer), says_more), ((answer, key), says_less)) if differs
+    )
+    return Judgement(
+        "different" if says_more and says_less else "too strong" if says_more else "too weak", "", (*cases,)
+    )

@@ -8,9 +8,9 @@ from logic_checker.definedness import misfit
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import Apply, Expr, Symbol, conjunction, conjuncts, show, symbols_in
 from logic_checker.rules import Rule, affirmed
-from logic_engine.audit.rule_set import Claim, RuleSet, clash, instance
+from logic_engine.audit.rule_set import Obligation, RuleSet, clash, instance
 from logic_engine.audit.telling import smallest_case
-from logic_engine.evidence.cases import Cell, Difference, Doubt, Finding, Remark, Side
+from logic_engine.evidence.cases import CellValue, ComparisonNote, Difference, Doubt, Finding, Side
 from logic_engine.provers.smt.solver import Solver
 from logic_engine.runtime.budget import Budget, GaveUpError
 
@@ -30,7 +30,7 @@ class Equivalence:
         """`None` comes before each search, so that the caller can renew its time limit."""
         for trial in self.trials:
             for finding in trial.findings():
-                self.is_shown &= finding is None or isinstance(finding, Remark)
+                self.is_shown &= finding is None or isinstance(finding, ComparisonNote)
                 yield finding
 
     @property
@@ -49,7 +49,7 @@ class Trial:
         self._skipped: list[str] = []
         self._known = self._comparable(other.formulas)
         # The parts of premises that do not follow, by label.
-        self.broken: dict[str, Claim] = {}
+        self.broken: dict[str, Obligation] = {}
         # The rules for symbols that the other version lacks.
         self.lent: list[Expr] = []
 
@@ -57,7 +57,7 @@ class Trial:
         yield None
         with suppress(GaveUpError):
             if not self._solver.is_possible(self._known, self._budget()):
-                yield Remark(f"The premises of {self._other_name} conflict, so everything follows from them.")
+                yield ComparisonNote(f"The premises of {self._other_name} conflict, so everything follows from them.")
                 return
         for symbol in self._only_own():
             yield None
@@ -108,7 +108,7 @@ class Trial:
                 faults.append(conjunction([case.condition, lapse.failure]))
         return not any(self._solver.is_possible([*self._known, fault], budget) for fault in faults)
 
-    def _all_tried(self, claims: Iterable[Claim]) -> Iterator[Finding | None]:
+    def _all_tried(self, claims: Iterable[Obligation]) -> Iterator[Finding | None]:
         for label, group in groupby(claims, lambda claim: claim.premise.label):
             parts = list(group)
             comparable = [part for part in parts if self._comparable([part.breach])]
@@ -123,7 +123,7 @@ class Trial:
     def _comparable(self, parts: Sequence[Expr]) -> list[Expr]:
         return [each for each in parts if not self._apart or self._apart.isdisjoint(names_in([each]))]
 
-    def _tried(self, parts: Sequence[Claim]) -> Iterator[Finding]:
+    def _tried(self, parts: Sequence[Obligation]) -> Iterator[Finding]:
         """The first part of a premise that does not follow, if one is found."""
         budget, doubt = self._budget(), None
         for part in parts:
@@ -137,11 +137,11 @@ class Trial:
                 doubt = Doubt(f"It is undecided whether {what}: {error}.")
         yield from filter(None, [doubt])
 
-    def _difference(self, claim: Claim, budget: Budget) -> Difference:
+    def _difference(self, claim: Obligation, budget: Budget) -> Difference:
         premise, subjects = claim.premise, [claim.subject] if claim.subject else []
         focus = [claim.focus, *subjects, *(arg for each in subjects for arg in each.args)]
         told = smallest_case([self._other, self._own], self._known, claim.breach, focus, budget)
-        instead: tuple[Cell, ...] = ()
+        instead: tuple[CellValue, ...] = ()
         if told:
             said = (*told.case.facts, *told.case.outcomes)
             instead = tuple(c for c in told.outcomes(self._comparable(self._own.formulas), subjects) if c not in said)

@@ -16,7 +16,7 @@ from logic_engine.audit.entailment import Equivalence
 from logic_engine.audit.retyping import retyped
 from logic_engine.audit.rule_set import RuleSet, witness
 from logic_engine.audit.telling import Told, smallest_case, value_as_text
-from logic_engine.evidence.cases import ChangedQuestion, Doubt, Finding, Remark
+from logic_engine.evidence.cases import ChangedQuestion, ComparisonNote, Doubt, Finding
 from logic_engine.provers.smt.solver import Solver
 from logic_engine.runtime.budget import Budget, GaveUpError
 
@@ -71,7 +71,9 @@ class QuestionComparer:
             except GaveUpError as error:
                 yield Doubt(f"It is undecided whether `{old.label}` has the same answer in every case: {error}.")
         if edited and not premises.is_shown:
-            yield Remark(f"`{old.label}` is not written alike, but no case was found in which its answers differ.")
+            yield ComparisonNote(
+                f"`{old.label}` is not written alike, but no case was found in which its answers differ."
+            )
         elif any(map(_has_other_modals, edited)):
             yield Doubt(f"`{old.label}` uses `possible` or `necessary` in another way, which could not be compared.")
 

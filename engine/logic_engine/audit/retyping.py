@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from logic_checker import formulas
 from logic_checker.formulas import Apply, Bind, Expr, Symbol, Var
-from logic_checker.premises import Alternative, Premise
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import ListedSort, Sort
 from logic_checker.theory import Choice, Question, Signature, Theory, asked_by
 
@@ -85,5 +85,5 @@ def _question(question: Question, of: Callable[[Expr], Expr]) -> Question:
     )
 
 
-def _alternatives(alternatives: Iterable[Alternative], of: Callable[[Expr], Expr]) -> tuple[Alternative, ...]:
+def _alternatives(alternatives: Iterable[OtherReading], of: Callable[[Expr], Expr]) -> tuple[OtherReading, ...]:
     return tuple(replace(each, formula=of(each.formula)) for each in alternatives)

@@ -36,7 +36,7 @@ from logic_engine.audit.scopes import Scope
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
+class Obligation:
     """A part of what `premise` says. It is false just where `breach` can be true, which is then about `subject`."""
 
     premise: Premise
@@ -206,23 +206,23 @@ class RuleSet:
         pairs = combinations_with_replacement(range(len(rules)), 2)
         return [(rules[one], rules[other]) for one, other in pairs if may_disagree(one, other)]
 
-    def claim(self, rule: Rule) -> Claim:
+    def claim(self, rule: Rule) -> Obligation:
         case = instance(rule, "first")
         breach = conjunction([case.condition, negation(case.head)])
-        return Claim(self.premise_of(rule), breach, implication(case.body, case.head), case.subject)
+        return Obligation(self.premise_of(rule), breach, implication(case.body, case.head), case.subject)
 
-    def claims_beyond(self, known: Iterable[Expr]) -> Iterator[Claim]:
+    def claims_beyond(self, known: Iterable[Expr]) -> Iterator[Obligation]:
         """What this rule set says that is not among the formulas in `known`, a part at a time."""
         known = set(known)
         yield from (self.claim(rule) for rule in self.rules if self.formula_of(rule) not in known)
         yield from (self.closing(symbol) for symbol, each in self.completions.items() if each.formula not in known)
         for premise in (each for each in self.program.naming if each.formula not in known):
-            yield Claim(premise, negation(premise.formula), TRUE, None)
+            yield Obligation(premise, negation(premise.formula), TRUE, None)
 
-    def closing(self, symbol: Symbol) -> Claim:
+    def closing(self, symbol: Symbol) -> Obligation:
         """That a defined predicate holds only where it is concluded."""
         atom = Apply(symbol, tuple(witness(f"first {each.name}", each.sort) for each in self._variables(symbol)))
-        return Claim(self.completions[symbol], self._unfounded(atom), atom, atom)
+        return Obligation(self.completions[symbol], self._unfounded(atom), atom, atom)
 
     def _variables(self, symbol: Symbol) -> tuple[Var, ...]:
         formula = self.completions[symbol].formula

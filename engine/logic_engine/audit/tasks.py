@@ -14,9 +14,9 @@ from logic_checker.premises import Premise
 from logic_checker.theory import Question
 from logic_engine.audit import remarks
 from logic_engine.audit.checks import Auditor, Breach
-from logic_engine.audit.ranking import ranking_fixes
+from logic_engine.audit.remarks import ranking_fixes
 from logic_engine.audit.retyping import formulas_in
-from logic_engine.evidence.tasks import Outcome, Task
+from logic_engine.evidence.reports import Outcome, Task
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.runtime.settings import Settings
 

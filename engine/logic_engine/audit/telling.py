@@ -10,7 +10,7 @@ from logic_checker.sorts import BOOL
 from logic_checker.values import value_term, value_text
 from logic_engine.audit.rule_set import RuleSet
 from logic_engine.audit.smallest import Smallest, ground_cells, is_quantity
-from logic_engine.evidence.cases import Case, Cell
+from logic_engine.evidence.cases import CellValue, ExampleCase
 from logic_engine.kernel.situations import Situation, UnboundedError
 from logic_engine.provers.smt.model import Model, UnwritableNumberError
 from logic_engine.runtime.budget import Budget, GaveUpError
@@ -74,10 +74,10 @@ class Told:
         self.facts.sort(key=lambda fact: place.get(_cell_of(unsigned(fact)).symbol.name, len(place)))
         self.case = replace(self.case_with(self.facts), outcomes=outcomes)
 
-    def case_with(self, facts: Sequence[Expr]) -> Case:
+    def case_with(self, facts: Sequence[Expr]) -> ExampleCase:
         """The case, with only these of its facts and no outcomes."""
         individuals = {sort.name: tuple(map(show, names)) for sort, names in self._smallest.individuals.items()}
-        return Case(individuals, tuple(dict.fromkeys(map(self._cell, facts))), (), not self._is_cut_short)
+        return ExampleCase(individuals, tuple(dict.fromkeys(map(self._cell, facts))), (), not self._is_cut_short)
 
     def follows(self, claim: Expr, premises: Sequence[Expr], facts: Sequence[Expr], budget: Budget) -> bool:
         """Whether `premises` give `claim` in the case with these facts. Raises `GaveUpError`."""
@@ -102,7 +102,7 @@ class Told:
     def named(self, cell: Apply) -> Apply:
         return Apply(cell.symbol, tuple(map(self.value, cell.args)))
 
-    def outcomes(self, premises: Sequence[Expr], cells: Sequence[Apply]) -> tuple[Cell, ...]:
+    def outcomes(self, premises: Sequence[Expr], cells: Sequence[Apply]) -> tuple[CellValue, ...]:
         """The values that any `premises` fix for these cells, given the inputs of the case."""
         known, found = [*premises, *self._inputs], []
         with suppress(GaveUpError, UnwritableNumberError):
@@ -156,15 +156,15 @@ class Told:
             return term if (model or self._smallest.model).value(term) else negation(term)
         return Op("=", (term, self.value(term, model)))
 
-    def _cell(self, fact: Expr) -> Cell:
+    def _cell(self, fact: Expr) -> CellValue:
         cell = self.named(_cell_of(fact))
         if isinstance(fact, Op) and fact.op == "=":
             equation = Op("=", (cell, fact.args[1]))
-            return Cell(show(cell), value_as_text(fact.args[1]), show(equation), english_beside(equation))
+            return CellValue(show(cell), value_as_text(fact.args[1]), show(equation), english_beside(equation))
         said = unsigned(cell) if isinstance(fact, Apply) or self._is_signed else negation(cell)
         if self._is_signed and not isinstance(fact, Apply):
-            return Cell(show(said), "unknown", show(said), "")
-        return Cell(show(_cell_of(said)), str(isinstance(said, Apply)).lower(), show(said), english_beside(said))
+            return CellValue(show(said), "unknown", show(said), "")
+        return CellValue(show(_cell_of(said)), str(isinstance(said, Apply)).lower(), show(said), english_beside(said))
 
 
 def value_as_text(value: Expr) -> str:

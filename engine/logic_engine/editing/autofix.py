@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from logic_checker.checker import Checked, check
+from logic_checker.checker import Checked, check, entry_at
+from logic_checker.describing import looks_like_variable
 from logic_checker.diagnostics import Fix, Source
-from logic_checker.entries import entry_at
 from logic_checker.includes import Loader
-from logic_checker.undeclared import looks_like_variable
 from logic_engine.editing.declaring import certain_declarations, remove_repetition
 from logic_grammar.text import Span, apply_edits
 

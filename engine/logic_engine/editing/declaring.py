@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from logic_checker.checker import Checked, check
+from logic_checker.describing import looks_like_variable
 from logic_checker.diagnostics import Diagnostic, Fix, Source, listed, nearest
 from logic_checker.includes import Loader
 from logic_checker.sorts import ListedSort, Sort
-from logic_checker.undeclared import looks_like_variable
 from logic_engine.editing.layout import block_of, lines_above, lines_after, removed_item, removed_statement
 from logic_grammar import syntax
 from logic_grammar.document import Document

@@ -91,7 +91,7 @@ class _Clauses:
                 return self._for_each(phrase, body, context)
             case tree.AndConversely(clause):
                 return self._and_conversely(clause, context)
-            case tree.Report(speaker, body):
+            case tree.Speech(speaker, body):
                 return self.phrases.phrase(speaker, context, lambda term: self._report(term, body, context), True)
         return self._conditional(node, context)
 

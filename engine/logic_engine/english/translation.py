@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Place
-from logic_engine.evidence.tasks import Outcome, Task
+from logic_engine.evidence.reports import Outcome, Task
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 from logic_grammar.text import Edit

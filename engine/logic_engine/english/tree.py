@@ -237,14 +237,14 @@ class AndConversely(Node):
 
 
 @immutable
-class Report(Node):
+class Speech(Node):
     """A speech, as in "Ann says that Bob lies"."""
 
     speaker: Named
     body: "Clause"
 
 
-Clause = Simple | ThereIs | Atom | Report | Conditional | ForEach | AndConversely | Not["Clause"] | Joined["Clause"]
+Clause = Simple | ThereIs | Atom | Speech | Conditional | ForEach | AndConversely | Not["Clause"] | Joined["Clause"]
 
 
 def nodes(node: Node) -> Iterator[Node]:

@@ -25,7 +25,7 @@ _MEASURE_GLOSS = re.compile(r"the (?:amount|number of ([\w -]+?)) that \{1\} (?:
 _SLOT_NUMBER = re.compile(r"\{([0-9]{1,3})\}")
 
 
-class Entry(NamedTuple):
+class VocabularyEntry(NamedTuple):
     symbol: Symbol
     # For each argument in the order of the English, its index among the symbol's.
     order: tuple[int, ...]
@@ -43,7 +43,7 @@ class Vocabulary:
 
     def __init__(self, signature: Signature) -> None:
         self.functions = [symbol for symbol in signature.symbols.values() if symbol.kind == "func"]
-        self.entries: dict[Concept, Entry] = {}
+        self.entries: dict[Concept, VocabularyEntry] = {}
         self.sorts: dict[str, Sort] = {"integer": INT}
         # Closed sorts of names, whose members can be put in order.
         self.listed: list[Sort] = []
@@ -72,7 +72,7 @@ class Vocabulary:
             self.listed.append(sort)
 
     def add(self, concept: Concept, symbol: Symbol, order: Sequence[int] = ()) -> None:
-        self.entries.setdefault(concept, Entry(symbol, tuple(order or range(concept.arity))))
+        self.entries.setdefault(concept, VocabularyEntry(symbol, tuple(order or range(concept.arity))))
         self._words.update(word.lower() for word in concept.words)
         if concept.kind == "const" and " " in concept.key:
             self._add_wording(Wording(tuple(concept.key.split()), concept))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from threading import Lock
 
-from logic_engine.evaluation.problems import Case, Problem, question_blocks
+from logic_engine.evaluation.problems import LabelledProblem, Problem, question_blocks
 from logic_engine.formats.importing import import_record
 from logic_engine.llm.chat import Chat
 from logic_engine.translation.translate import Translated
@@ -24,9 +24,9 @@ _MAX_PROBLEMS_AT_ONCE = 20
 Translator = Callable[[str, Chat | None, Span | None], Translated]
 
 
-def sharing_a_context(cases: Iterable[Case]) -> Iterator[list[Case]]:
+def sharing_a_context(cases: Iterable[LabelledProblem]) -> Iterator[list[LabelledProblem]]:
     """The groups of two or more records of one data set that have the same premises."""
-    groups: dict[object, list[Case]] = {}
+    groups: dict[object, list[LabelledProblem]] = {}
     for case in cases:
         if case.problem.record and case.problem.sentences:
             groups.setdefault((case.dataset, case.problem.sentences), []).append(case)

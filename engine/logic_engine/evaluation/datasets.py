@@ -9,7 +9,7 @@ from pathlib import Path
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source, counted, listed
 from logic_engine.evaluation.downloads import PINNED, fetched, pinned_named
-from logic_engine.evaluation.problems import Case, Problem, file_cases, record_case, with_distinct_ids
+from logic_engine.evaluation.problems import LabelledProblem, Problem, file_cases, record_case, with_distinct_ids
 from logic_engine.formats.published import published_text
 from logic_engine.formats.records.keys import Layout
 from logic_engine.formats.records.reading import Record, read_records, remarks_on
@@ -26,7 +26,7 @@ def dataset_names(sources: Sequence[str]) -> list[str]:
     return [stem if stems.count(stem) == 1 else source for stem, source in zip(stems, sources, strict=True)]
 
 
-def cases_at(source: str, name: str, semantics: str | None, layout: Layout | None = None) -> list[Case]:
+def cases_at(source: str, name: str, semantics: str | None, layout: Layout | None = None) -> list[LabelledProblem]:
     if Path(source).is_dir() or source.endswith(".logic"):
         if semantics or (layout and any(layout)):
             _log.warning("%s: --semantics, --map and --labels are for records, and do not apply to its files.", source)
@@ -34,7 +34,7 @@ def cases_at(source: str, name: str, semantics: str | None, layout: Layout | Non
     return _record_cases(source, name, semantics, layout)
 
 
-def _record_cases(source: str, name: str, semantics: str | None, layout: Layout | None) -> list[Case]:
+def _record_cases(source: str, name: str, semantics: str | None, layout: Layout | None) -> list[LabelledProblem]:
     """`source` is a path, or failing that a pinned set, whose semantics is then the default."""
     if os.path.lexists(source):
         text = read_data(source)
@@ -47,7 +47,9 @@ def _record_cases(source: str, name: str, semantics: str | None, layout: Layout 
     return cases_of_records(text, source, name, semantics, layout)
 
 
-def cases_of_records(text: str, source: str, name: str, semantics: str | None, layout: Layout | None) -> list[Case]:
+def cases_of_records(
+    text: str, source: str, name: str, semantics: str | None, layout: Layout | None
+) -> list[LabelledProblem]:
     records = read_records(text, source, layout)
     if records and all(texts := [published_text(record, layout) or "" for record in records]):
         return list(with_distinct_ids(_published_cases(name, records, texts)))
@@ -59,19 +61,21 @@ def cases_of_records(text: str, source: str, name: str, semantics: str | None, l
     return list(with_distinct_ids(record_case(name, record, semantics) for record in records))
 
 
-def _published_cases(name: str, records: Sequence[Record], texts: Sequence[str]) -> Iterator[Case]:
+def _published_cases(name: str, records: Sequence[Record], texts: Sequence[str]) -> Iterator[LabelledProblem]:
     """The cases of records that `logic export` wrote, each read as the file that it came from."""
     for record, text in zip(records, texts, strict=True):
         cases = file_cases(name, record.id, check(Source("problem.logic", text)))
-        yield replace(next(cases, Case(name, "", Problem(), fault="The record has no answer.")), id=record.id)
+        yield replace(
+            next(cases, LabelledProblem(name, "", Problem(), fault="The record has no answer.")), id=record.id
+        )
 
 
-def _folder_cases(source: str, name: str) -> list[Case]:
+def _folder_cases(source: str, name: str) -> list[LabelledProblem]:
     folder = Path(source) if Path(source).is_dir() else Path(source).parent
 
     unscored: list[str] = []
 
-    def cases() -> Iterator[Case]:
+    def cases() -> Iterator[LabelledProblem]:
         for file in find_files([source]):
             shown = Path(file).relative_to(folder).as_posix().removesuffix(".logic")
             try:
@@ -79,7 +83,7 @@ def _folder_cases(source: str, name: str) -> list[Case]:
                 unscored.extend(f"{shown}#{each.label}" for each in checked.theory.questions if each.expected is None)
                 yield from file_cases(name, shown, checked)
             except UnreadableError as error:
-                yield Case(name, shown, Problem(), fault=str(error))
+                yield LabelledProblem(name, shown, Problem(), fault=str(error))
 
     if found := list(with_distinct_ids(cases())):
         if unscored:

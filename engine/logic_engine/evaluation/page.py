@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from logic_checker.diagnostics import counted
-from logic_engine.evaluation.rows import Row
+from logic_engine.evaluation.rows import EvaluationRow
 from logic_engine.evaluation.summary import Share, Summary
 from logic_engine.runtime.pages import whole_page
 from logic_grammar.text import LINE_END
@@ -63,7 +63,7 @@ def _section(dataset: str, summaries: Sequence[Summary], reasons: Reasons) -> st
     return "\n".join(parts)
 
 
-def _part_of(row: Row) -> str:
+def _part_of(row: EvaluationRow) -> str:
     if row.outcome == "wrong":
         return "silent" if row.is_silently_wrong else "warned"
     return "right" if row.outcome == "right" else "none"
@@ -117,12 +117,12 @@ def _depths(summary: Summary) -> str:
     return f"<figure><figcaption>{escape(summary.name)}</figcaption>{plot}</figure>"
 
 
-def _listed(summary: Summary, rows: Sequence[Row], noun: str, reasons: Reasons) -> str:
+def _listed(summary: Summary, rows: Sequence[EvaluationRow], noun: str, reasons: Reasons) -> str:
     folds = (_fold(_headline(row), "".join(_evidence(row, reasons.get(row.line, ())))) for row in rows)
     return _fold(f"{escape(summary.name)}: {counted(len(rows), noun)}", "".join(folds))
 
 
-def _headline(row: Row) -> str:
+def _headline(row: EvaluationRow) -> str:
     answer = row.answer or (row.verdict if row.ran else None)
     facts = [row.failure or "", f"answered {answer}" if answer else "", f"label {row.label}" if row.label else ""]
     facts += ["silently wrong"] * row.is_silently_wrong + ["unchecked"] * bool(answer and not row.checked)
@@ -130,7 +130,7 @@ def _headline(row: Row) -> str:
     return f'<i class="{_part_of(row)}"></i>{escape(row.id)} <span class="soft">{told}</span>'
 
 
-def _evidence(row: Row, reason: Sequence[str]) -> Iterator[str]:
+def _evidence(row: EvaluationRow, reason: Sequence[str]) -> Iterator[str]:
     if row.file:
         yield f'<a href="vscode://file/{_url(row.file.lstrip("/"))}">Open in VS Code</a>'
     if row.logic:
@@ -143,7 +143,7 @@ def _evidence(row: Row, reason: Sequence[str]) -> Iterator[str]:
         yield f"<h4>File</h4>{_listing(row.logic, cited)}"
 
 
-def _renumbered(row: Row) -> tuple[list[str], set[int]]:
+def _renumbered(row: EvaluationRow) -> tuple[list[str], set[int]]:
     """The log as it fits the file, which got its `expect` lines afterwards; and the lines that the log cites."""
     lines = enumerate(LINE_END.split(row.logic), 1)
     earlier = dict(enumerate((number for number, line in lines if not line.startswith("  expect ")), 1))

@@ -1,4 +1,4 @@
-"""A data set's problems. What a method may see is a `Problem`; the label stays outside it, in its `Case`."""
+"""A data set's problems. What a method may see is a `Problem`; the label stays outside it, in its `LabelledProblem`."""
 
 import hashlib
 import random
@@ -12,7 +12,7 @@ from logic_checker.codes import CODES
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import is_asking
 from logic_checker.theory import Choice, Question, Which
-from logic_engine.editing.expectations import after_expect
+from logic_engine.editing.annotating import after_expect
 from logic_engine.evidence.results import show_answer
 from logic_engine.formats.records.answers import BETWEEN_ANSWERS, Grid, written_open_answer
 from logic_engine.formats.records.options import NOT_TRUE, verdict_named
@@ -25,7 +25,7 @@ from logic_grammar.printer import print_statement
 from logic_grammar.text import LINE_END, Edit, Span, apply_edits
 
 
-class Option(NamedTuple):
+class ListedOption(NamedTuple):
     letter: str
     text: str
     # The answer of the language that selects it.
@@ -38,7 +38,7 @@ class Problem:
 
     sentences: tuple[str, ...] = ()
     question: str = ""
-    options: tuple[Option, ...] = ()
+    options: tuple[ListedOption, ...] = ()
     is_choice: bool = False
     record: Record | None = None
     semantics: str | None = None
@@ -86,7 +86,7 @@ def is_meant(verdict: str | None, label: str | None) -> bool:
 
 
 @dataclass(frozen=True)
-class Case:
+class LabelledProblem:
     dataset: str
     id: str
     problem: Problem
@@ -104,25 +104,25 @@ class Case:
         return self.problem.answer_for(self.expected)
 
 
-def record_case(dataset: str, record: Record, semantics: str | None) -> Case:
+def record_case(dataset: str, record: Record, semantics: str | None) -> LabelledProblem:
     if record.fault:
-        return Case(dataset, record.id, Problem(), fault=f"The record was not read: {record.fault}.")
+        return LabelledProblem(dataset, record.id, Problem(), fault=f"The record was not read: {record.fault}.")
     options = tuple(
-        Option(letter, text, letter if record.is_choice else verdict_named(text) or "")
+        ListedOption(letter, text, letter if record.is_choice else verdict_named(text) or "")
         for letter, text in record.options.items()
         if not record.grid
     )
     blind = replace(record, id="", label=None, answers=(), raw=None, unread=(), doubt="", advice="")
     problem = Problem(record.sentences, record.question, options, record.is_choice, blind, semantics)
-    return Case(dataset, record.id, problem, record.expected)
+    return LabelledProblem(dataset, record.id, problem, record.expected)
 
 
-def file_cases(dataset: str, name: str, checked: Checked) -> Iterator[Case]:
+def file_cases(dataset: str, name: str, checked: Checked) -> Iterator[LabelledProblem]:
     """One for each question with an `expect`. Its text stands alone: what was included is written out."""
     # Such a file has no answers, and must not drop out of the count unseen.
     faults = [each for each in checked.diagnostics if CODES[each.code].is_static_error]
     if faults:
-        yield Case(dataset, name, Problem(), fault=f"Line {faults[0].place.start.line}: {faults[0].message}")
+        yield LabelledProblem(dataset, name, Problem(), fault=f"Line {faults[0].place.start.line}: {faults[0].message}")
         return
     shared = [
         LINE_END.sub("\n", block.text)
@@ -134,7 +134,7 @@ def file_cases(dataset: str, name: str, checked: Checked) -> Iterator[Case]:
         if question.expected is not None and block and isinstance(block.statement, syntax.Question):
             text = "\n".join([*shared, print_statement(replace(block.statement, expect=None))]) + "\n"
             problem = replace(_as_problem(checked, question), text=text)
-            yield Case(dataset, f"{name}#{question.label}", problem, show_answer(question.expected))
+            yield LabelledProblem(dataset, f"{name}#{question.label}", problem, show_answer(question.expected))
 
 
 def _as_problem(checked: Checked, question: Question) -> Problem:
@@ -144,11 +144,11 @@ def _as_problem(checked: Checked, question: Question) -> Problem:
         pairs = [(o.english or (read_back(o.formula) if o.formula else ""), o.label) for o in question.options]
     else:
         pairs = [] if is_asking(question.formula) else [(each.capitalize(), each) for each in VERDICTS]
-    options = tuple(Option(letter, *pair) for letter, pair in zip(ascii_uppercase, pairs, strict=False))
+    options = tuple(ListedOption(letter, *pair) for letter, pair in zip(ascii_uppercase, pairs, strict=False))
     return Problem(tuple(sentences), wording(question), options, is_choice)
 
 
-def with_distinct_ids(cases: Iterable[Case]) -> Iterator[Case]:
+def with_distinct_ids(cases: Iterable[LabelledProblem]) -> Iterator[LabelledProblem]:
     taken: set[str] = set()
     for case in cases:
         name, number = case.id, 1
@@ -158,7 +158,7 @@ def with_distinct_ids(cases: Iterable[Case]) -> Iterator[Case]:
         yield replace(case, id=name)
 
 
-def selected(cases: Sequence[Case], limit: int | None, seed: int | None) -> list[Case]:
+def selected(cases: Sequence[LabelledProblem], limit: int | None, seed: int | None) -> list[LabelledProblem]:
     """The first `limit`, or with a seed a sample, of which a larger limit gives a superset. The order stays."""
     indexes = list(range(len(cases)))
     if seed is not None:
@@ -170,7 +170,7 @@ def question_blocks(text: str) -> list[Block]:
     return [block for block in parse(text).blocks if isinstance(block.statement, syntax.Question)]
 
 
-def with_expectation(text: str, case: Case) -> str:
+def with_expectation(text: str, case: LabelledProblem) -> str:
     """Adds the label to a method's file as `expect`, so that `logic-check` and the editor point at a wrong answer."""
     if case.expected is None or case.expected == NOT_TRUE or not (blocks := question_blocks(text)):
         return text

@@ -16,7 +16,7 @@ _OPENING = '{"version": '
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
+class EvaluationRow:
     """It holds no time or date, so a run that is repeated or resumed gives equal rows."""
 
     version: int = FORMAT_VERSION
@@ -71,7 +71,7 @@ class Row:
         return json.dumps(vars(self)) + "\n"
 
 
-def read_rows(path: str | Path) -> list[Row]:
+def read_rows(path: str | Path) -> list[EvaluationRow]:
     """A last line that a kill cut short is passed over. Of two rows for one problem of a run, the later counts."""
     lines = read_data(path).split("\n")
     rows = {}
@@ -88,24 +88,24 @@ def read_rows(path: str | Path) -> list[Row]:
     return list(rows.values())
 
 
-def _row(data: object) -> Row:
+def _row(data: object) -> EvaluationRow:
     if not isinstance(data, dict) or not {"version", "dataset", "id", "outcome", "run"} <= data.keys():
         raise ValueError("it lacks `version`, `dataset`, `id`, `outcome` or `run`")
     if data["version"] != FORMAT_VERSION:
         raise ValueError(f"its format is version {data['version']}, and this release reads {FORMAT_VERSION}")
-    known = {each.name: each.type for each in fields(Row) if each.name in data}
+    known = {each.name: each.type for each in fields(EvaluationRow) if each.name in data}
     for name, kind in known.items():
         wanted: Any = kind if isinstance(kind, UnionType) else get_origin(kind) or kind
         if not isinstance(data[name], wanted) or (wanted is list and not all(isinstance(x, str) for x in data[name])):
             raise ValueError(f"`{name}` has the wrong type")
-    return Row(**{name: data[name] for name in known})
+    return EvaluationRow(**{name: data[name] for name in known})
 
 
-def write_rows(path: Path, rows: Iterable[Row]) -> None:
+def write_rows(path: Path, rows: Iterable[EvaluationRow]) -> None:
     write_text(path, "".join(row.line for row in rows))
 
 
-def append_row(path: Path, row: Row) -> None:
+def append_row(path: Path, row: EvaluationRow) -> None:
     try:
         with path.open("ab") as file:
             file.write(row.line.encode())
@@ -113,7 +113,7 @@ def append_row(path: Path, row: Row) -> None:
         raise LogicError(f"{path}: a row cannot be written: {error.strerror}. The same command resumes.") from None
 
 
-def resumable_rows(path: Path, run: dict[str, Any]) -> list[Row]:
+def resumable_rows(path: Path, run: dict[str, Any]) -> list[EvaluationRow]:
     """The rows that are there already. They must be of the same run, or the figures would mix two."""
     rows = read_rows(path) if path.exists() else []
     for row in rows:

@@ -8,13 +8,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from logic_engine.evaluation.contexts import SharedContext, sharing_a_context
-from logic_engine.evaluation.depth import proof_depth
+from logic_engine.evaluation.inspecting import proof_depth, reason_for
 from logic_engine.evaluation.methods.baselines import question_text
 from logic_engine.evaluation.methods.table import METHODS
 from logic_engine.evaluation.methods.trial import NO_ANSWER, Response, Setup, Trial
-from logic_engine.evaluation.problems import Case, is_meant, with_expectation
-from logic_engine.evaluation.reasons import reason_for
-from logic_engine.evaluation.rows import Row
+from logic_engine.evaluation.problems import LabelledProblem, is_meant, with_expectation
+from logic_engine.evaluation.rows import EvaluationRow
 from logic_engine.formats.records.answers import is_same_answer
 from logic_engine.llm.chat import Chat, Message, ModelError, Usage
 from logic_engine.llm.client import Client, Meter
@@ -77,7 +76,7 @@ class Run:
             "logiclang": __version__,
         }
 
-    def rows(self, cases: Sequence[Case], done: Container[tuple[str, str]] = ()) -> Iterator[Row]:
+    def rows(self, cases: Sequence[LabelledProblem], done: Container[tuple[str, str]] = ()) -> Iterator[EvaluationRow]:
         """The rows of the cases whose keys are not in `done`, as they finish."""
         self._share_contexts(cases)
         # Those that would only wait for their context's translation go last.
@@ -95,7 +94,7 @@ class Run:
                 self.stopped = f"the endpoint failed {failures} problems in a row."
             yield row
 
-    def _share_contexts(self, cases: Sequence[Case]) -> None:
+    def _share_contexts(self, cases: Sequence[LabelledProblem]) -> None:
         translates = "translator" in METHODS[self.setup.method].settings and self.setup.translator != "builtin"
         for group in sharing_a_context(cases) if translates and (self.client or self.function) else ():
             chat, meter = self._chat()
@@ -117,7 +116,7 @@ class Run:
         if self.stopped:
             raise _StoppedError
 
-    def _row(self, case: Case) -> Row | None:
+    def _row(self, case: LabelledProblem) -> EvaluationRow | None:
         if self.stopped:
             return None
         (chat, meter), chance = self._chat(), Random(ascii((self.seed or 0, case.id)))
@@ -153,7 +152,7 @@ class _Budgeted(Meter):
         """A poor reply is a part of what is measured, so a resumed run gets no second try at it."""
 
 
-def _attempted(case: Case, trial: Trial) -> Response:
+def _attempted(case: LabelledProblem, trial: Trial) -> Response:
     failure, message = "bad-problem", case.fault
     try:
         if not case.fault:
@@ -171,7 +170,9 @@ def _attempted(case: Case, trial: Trial) -> Response:
     return Response(failure=failure)
 
 
-def _graded(case: Case, trial: Trial, response: Response, usages: Sequence[Usage], run: dict[str, Any]) -> Row:
+def _graded(
+    case: LabelledProblem, trial: Trial, response: Response, usages: Sequence[Usage], run: dict[str, Any]
+) -> EvaluationRow:
     """The only place where an answer meets its label."""
     problem, verdict = case.problem, response.verdict
     answer = problem.answer_for(verdict)
@@ -186,7 +187,7 @@ def _graded(case: Case, trial: Trial, response: Response, usages: Sequence[Usage
     failure = response.failure
     if outcome == "wrong" and not failure:
         failure = "wrong-answer" if answer else "not-an-option"
-    return Row(
+    return EvaluationRow(
         dataset=case.dataset,
         id=case.id,
         answer=answer,

@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 from logic_engine.evaluation.methods.trial import Setup
-from logic_engine.evaluation.rows import FORMAT_VERSION, Row
+from logic_engine.evaluation.rows import FORMAT_VERSION, EvaluationRow
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -41,7 +41,7 @@ class Summary:
     # Tells the run from the others in its report.
     name: str
     dataset: str
-    rows: Sequence[Row]
+    rows: Sequence[EvaluationRow]
 
     @property
     def accuracy(self) -> Share:
@@ -60,7 +60,7 @@ class Summary:
         return Share(sum(row.is_silently_wrong for row in self.rows), self.accuracy.whole)
 
     @property
-    def disputing(self) -> list[Row]:
+    def disputing(self) -> list[EvaluationRow]:
         """The problems whose labels are worth a look, since a checked answer with no warning differs."""
         return [row for row in self.rows if row.disputes_label]
 
@@ -126,13 +126,13 @@ class Summary:
         }
 
 
-def _accuracy(rows: Sequence[Row]) -> Share:
+def _accuracy(rows: Sequence[EvaluationRow]) -> Share:
     return Share(sum(row.outcome == "right" for row in rows), sum(row.outcome != "unlabelled" for row in rows))
 
 
-def summarize(rows: Iterable[Row]) -> list[Summary]:
+def summarize(rows: Iterable[EvaluationRow]) -> list[Summary]:
     """One for each run and data set. A problem that is there twice for one run counts once."""
-    runs: dict[str, dict[str, dict[str, Row]]] = {}
+    runs: dict[str, dict[str, dict[str, EvaluationRow]]] = {}
     for row in rows:
         runs.setdefault(json.dumps(row.run, sort_keys=True), {}).setdefault(row.dataset, {})[row.id] = row
     summaries, names = [], Counter[str]()

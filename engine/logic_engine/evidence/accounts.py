@@ -50,10 +50,10 @@ class Board(NamedTuple):
     fills: tuple[tuple[Fill, ...], ...]
 
 
-class Remark(NamedTuple):
+class RuleRemark(NamedTuple):
     """What became of the rule with the label `premise`. One that `applies` gave the answer, and is emphasised."""
 
-    premise: str
+    premise: str | None
     text: str
     applies: bool = False
 
@@ -66,7 +66,7 @@ class InvoiceLine(NamedTuple):
 
     depth: int
     text: str
-    premise: str
+    premise: str | None
     ground: str
 
 
@@ -79,7 +79,7 @@ class Point:
     attempt: Attempt | None = None
     # The label of a premise that speaks against the answer.
     warns_of: str = ""
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[RuleRemark, ...] = ()
     invoice: tuple[InvoiceLine, ...] = ()
 
 

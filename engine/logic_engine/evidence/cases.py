@@ -11,7 +11,7 @@ Mark = Literal["right", "too strong", "too weak", "different", "missing", "unrea
 
 
 @dataclass(frozen=True)
-class Cell:
+class CellValue:
     """A term or an atom with no variables, and its value. `formula` and `english` both say that it has that value.
 
     An atom is `true` or `false`, or under `semantics rules` may be `unknown`. `english` may be empty.
@@ -24,12 +24,12 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Case:
+class ExampleCase:
     """`facts` are enough to show it, with closed predicates false elsewhere. `outcomes` follow from them."""
 
     individuals: dict[str, tuple[str, ...]]
-    facts: tuple[Cell, ...]
-    outcomes: tuple[Cell, ...] = ()
+    facts: tuple[CellValue, ...]
+    outcomes: tuple[CellValue, ...] = ()
     # False where a limit ended the search for a smaller one.
     is_smallest: bool = True
 
@@ -46,8 +46,8 @@ class Difference:
     formula: str
     english: str
     place: Place
-    case: Case | None
-    instead: tuple[Cell, ...] = ()
+    case: ExampleCase | None
+    instead: tuple[CellValue, ...] = ()
     # Where the premises agree as they are written, the reading in which they do not: "without the assumptions".
     context: str = ""
 
@@ -86,7 +86,7 @@ class ChangedQuestion:
 
     name: str
     message: str
-    case: Case | None = None
+    case: ExampleCase | None = None
     old: str = ""
     new: str = ""
 
@@ -99,11 +99,11 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Remark:
+class ComparisonNote:
     message: str
 
 
-Finding = ChangedQuestion | Difference | Mismatch | Doubt | Remark
+Finding = ChangedQuestion | Difference | Mismatch | Doubt | ComparisonNote
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Counterexample:
     """A case in which just one of a key and an answer is true. There is none where a limit ended the search for it."""
 
     key_is_true: bool
-    case: Case | None
+    case: ExampleCase | None
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,42 @@
 """What is asked of the analysis of one file, and what comes of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from logic_checker.diagnostics import Diagnostic, Place, Source
 from logic_checker.theory import Theory
 from logic_engine.evidence.results import Result
-from logic_engine.evidence.tasks import Outcome
 from logic_engine.evidence.traces import Trace
-from logic_engine.runtime.drives import relative_path
-from logic_engine.runtime.files import Workspace, identity
+from logic_engine.runtime.budget import Budget
+from logic_engine.runtime.files import Workspace, identity, relative_path
 from logic_engine.runtime.settings import Settings
 from logic_grammar.text import Span
+
+# The hint of an `undecided` warning. It names the setting, since the editor has no flags.
+MORE_TIME = "A longer `timeout` may settle it."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    diagnostics: tuple[Diagnostic, ...] = ()
+    results: tuple[Result, ...] = ()
+    traces: tuple[Trace, ...] = ()
+    # False where a limit or a failure may have shaped the outcome, so that another run could give more.
+    is_repeatable: bool = True
+
+
+@dataclass(frozen=True)
+class Task:
+    """`run` takes a budget of `seconds`. If it overruns or dies, `give_up` turns the reason into its outcome.
+
+    One that `can_be_retried` may be given a short turn, whose outcome is thrown away unless it is repeatable.
+    """
+
+    seconds: float
+    run: Callable[[Budget], Outcome]
+    give_up: Callable[[str], Outcome]
+    can_be_retried: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,18 @@ from fractions import Fraction
 from typing import Literal, Protocol, overload, runtime_checkable
 
 from logic_checker.diagnostics import Place
-from logic_checker.formulas import Expr, Symbol
-from logic_checker.premises import Alternative, Premise
+from logic_checker.formulas import Apply, Expr, Number, Symbol, negation
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import DATE, REAL, Sort
 from logic_checker.theory import VALIDITY, Answer, Names, OptionLabel, ValueText, Verdict
 from logic_checker.values import value_text
-from logic_engine.evidence.reasons import Reason, Valueless, Working
-from logic_engine.evidence.scenes import Scene
-from logic_engine.evidence.scenes import Value as Value
+from logic_engine.evidence.findings import Reason, Scene, Valueless, Working
+from logic_engine.evidence.findings import Value as Value
 from logic_engine.runtime.budget import Budget
 from logic_grammar.words import written
+
+# A predicate's name and sign, its arguments, the premise that gives it, and the indexes of earlier lines.
+DerivedRow = tuple[tuple[str, bool], tuple[Value, ...], Premise, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,7 @@ class Rereading:
     label: str
     formula: Expr
     place: Place
-    alternative: Alternative
+    alternative: OtherReading
     answer: Answer
 
 
@@ -278,3 +280,29 @@ def verdict_of(pro: Attempt, contra: Attempt) -> Verdict:
     if contra.status == "proved":
         return "false"
     return "unknown" if pro.status == contra.status == "unprovable" else "undecided"
+
+
+@dataclass(frozen=True)
+class Derivation(Sequence[Derived]):
+    symbols: Mapping[str, Symbol]
+    lines: Sequence[DerivedRow]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @overload
+    def __getitem__(self, index: int) -> Derived: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Derived]: ...
+    def __getitem__(self, index: int | slice) -> Derived | list[Derived]:
+        return (
+            list(map(self._derived, self.lines[index]))
+            if isinstance(index, slice)
+            else self._derived(self.lines[index])
+        )
+
+    def _derived(self, line: DerivedRow) -> Derived:
+        (name, is_positive), row, premise, parents = line
+        args = tuple([Apply(self.symbols[value]) if isinstance(value, str) else Number(value) for value in row])
+        atom = Apply(self.symbols[name], args)
+        return Derived(atom if is_positive else negation(atom), premise, tuple(dict.fromkeys(parents)))

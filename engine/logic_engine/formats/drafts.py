@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
+from logic_checker.describing import looks_like_variable
 from logic_checker.formulas import CONNECTIVES
-from logic_checker.undeclared import looks_like_variable
 from logic_grammar import syntax
 from logic_grammar.printer import print_statement
 from logic_grammar.syntax import Name

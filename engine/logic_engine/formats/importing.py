@@ -11,10 +11,9 @@ from logic_engine.formats import drafts
 from logic_engine.formats.programs.constraints import read_constraints
 from logic_engine.formats.programs.first_order import read_first_order, read_formula
 from logic_engine.formats.programs.horn import read_horn
-from logic_engine.formats.programs.names import declare_names
 from logic_engine.formats.programs.pairing import paired
 from logic_engine.formats.programs.program import Item, Line, Program, converted, lines_of
-from logic_engine.formats.programs.writing import program_text
+from logic_engine.formats.programs.writing import declare_names, program_text
 from logic_engine.formats.published import published_text
 from logic_engine.formats.records.keys import Layout
 from logic_engine.formats.records.options import NOT_TRUE

@@ -3,7 +3,7 @@
 import re
 
 from logic_checker.theory import Answer
-from logic_engine.editing.expectations import after_expect
+from logic_engine.editing.annotating import after_expect
 from logic_engine.editing.layout import appended_line
 from logic_engine.evidence.results import show_answer
 from logic_engine.formats.drafts import one_line

@@ -26,8 +26,7 @@ from logic_checker.formulas import (
 from logic_engine.editing.doubts import premise_keyword
 from logic_engine.formats import drafts
 from logic_engine.formats.tptp_syntax import Formula, Include, Unread, read_statements, tokens
-from logic_engine.runtime.drives import leads_to_another_share
-from logic_engine.runtime.files import UnreadableError, identity, read_text
+from logic_engine.runtime.files import UnreadableError, identity, leads_to_another_share, read_text
 from logic_grammar import syntax
 from logic_grammar.limits import MAX_INCLUDE_DEPTH
 

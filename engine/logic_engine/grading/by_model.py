@@ -6,7 +6,7 @@ from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import TRUE, fresh_name, show
 from logic_checker.includes import Loader
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.grading.literal import typed
 from logic_engine.grading.moves import Argument, Said
 from logic_engine.llm.chat import Chat
@@ -27,9 +27,9 @@ def with_model_readings(
         return argument
     before = (index - 1 for index in unread if index and moves[index - 1].kind == "claim")
     place, name = checked.theory.questions[0].place, fresh_name("argument", set(checked.labels))
-    steps = (Step(f"s{index}", None, (), (), moves[index].text, place) for index in sorted({*unread, *before}))
+    steps = (TypedStep(f"s{index}", None, (), (), moves[index].text, place) for index in sorted({*unread, *before}))
     start = len(text := f"{checked.source.text}\n\n")
-    source = Source(checked.source.path, text + plan_text(Plan(name, query, tuple(steps), place), as_matrix=False))
+    source = Source(checked.source.path, text + plan_text(TypedPlan(name, query, tuple(steps), place), as_matrix=False))
     # Told that a step does not follow, a model would mend the argument instead of translating it.
     faithful = replace(options, translator="llm", assumptions=False, heeds_warnings=False, offers_missing=False)
     done = translate(source, loader, faithful, chat, within=Span(start, len(source.text)), workers=workers)

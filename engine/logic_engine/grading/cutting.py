@@ -31,7 +31,7 @@ _GLUE = "\ue000"
 
 
 @dataclass
-class Passage:
+class Paragraph:
     """`number` is the one that its author gave it. `lines` hold its sentences."""
 
     line: int
@@ -52,15 +52,15 @@ class _Line:
     is_heading: bool
 
 
-def passages(text: str) -> list[Passage]:
+def passages(text: str) -> list[Paragraph]:
     """A numbered item has all up to the next number, or if it is the last, what is set in below it."""
-    lines, found = _unwrapped(text), list[Passage]()
+    lines, found = _unwrapped(text), list[Paragraph]()
     index = 0
     while index < len(lines):
         first = lines[index]
         end = _end_of_item(lines, index) if first.number is not None else index + 1
         sentences = [_sentences(line.text) for line in lines[index:end]]
-        found.append(Passage(first.at, first.paragraph, first.number, first.is_heading, sentences))
+        found.append(Paragraph(first.at, first.paragraph, first.number, first.is_heading, sentences))
         index = end
     return found
 

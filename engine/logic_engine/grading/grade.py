@@ -8,7 +8,7 @@ from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source, counted, listed
 from logic_checker.formulas import fresh_name
 from logic_checker.includes import Loader
-from logic_checker.theory import Plan, Question
+from logic_checker.theory import Question, TypedPlan
 from logic_engine.evidence.grades import FAULTS, Grade, GradedClaim, graded_step
 from logic_engine.evidence.results import show_answer
 from logic_engine.grading.by_model import with_model_readings
@@ -33,7 +33,7 @@ _READING_SECONDS_A_CHARACTER = 0.005
 
 class Graded(NamedTuple):
     grade: Grade
-    plan: Plan
+    plan: TypedPlan
 
 
 def grade(
@@ -101,7 +101,7 @@ def judged_argument(
     reasoner = Reasoner(replace(checked.theory, premises=premises), query, timeout, Budget.of(seconds))
     if reasoner.aim(()).is_inconsistent:
         raise LogicError("The premises conflict, so every step would follow. `logic-check` says which they are.")
-    empty = Plan(fresh_name(f"{query}_argument", set(checked.labels)), query, (), reasoner.question.place)
+    empty = TypedPlan(fresh_name(f"{query}_argument", set(checked.labels)), query, (), reasoner.question.place)
     judge = Judge(reasoner, empty)
     claims = list(judge.judged(argument.moves))
     # An author may number an order from either end, but keeps to one.

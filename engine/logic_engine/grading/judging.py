@@ -7,14 +7,14 @@ from typing import assert_never
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import FALSE, TRUE, Bind, Expr, Op, conjunction, conjuncts, negation, show, walk
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan
+from logic_checker.theory import TypedPlan
 from logic_engine.evidence.grades import FAULTS, GradedClaim, GradeState
 from logic_engine.evidence.results import show_answer
 from logic_engine.grading.grounds import GroundFinder, Grounds
 from logic_engine.grading.ledger import Ledger
 from logic_engine.grading.literal import plain
 from logic_engine.grading.moves import Move, Said
-from logic_engine.plans.conclusion import wording
+from logic_engine.plans.claims import wording
 from logic_engine.plans.reasoner import Reasoner, is_step, step_labels
 from logic_engine.words.matching import content_of
 from logic_engine.words.templates import template_of
@@ -30,7 +30,7 @@ _UNSURE = "It does not follow as it was read, but it may mean something else, or
 class Judge:
     """With `mirrors`, places are numbered from the other end than in the file."""
 
-    def __init__(self, reasoner: Reasoner, plan: Plan, *, mirrors: bool = False) -> None:
+    def __init__(self, reasoner: Reasoner, plan: TypedPlan, *, mirrors: bool = False) -> None:
         self.ledger = Ledger(plan)
         self._reasoner, self._finder, self._mirrors = reasoner, GroundFinder(reasoner), mirrors
         self._aim = reasoner.aim(())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from logic_checker.formulas import Expr, conjuncts, show
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.evidence.grades import GradedClaim, GradeState
 from logic_engine.grading.moves import Move
 from logic_engine.plans.reasoner import as_premise, is_step, step_labels
@@ -14,10 +14,10 @@ from logic_engine.plans.suppositions import conditional
 
 
 @dataclass(frozen=True)
-class Entry:
+class LedgerLine:
     """`under` has the labels of the suppositions that it depends on, and `premise` all that it then says."""
 
-    step: Step
+    step: TypedStep
     move: Move
     state: GradeState
     under: tuple[str, ...]
@@ -25,16 +25,16 @@ class Entry:
 
 
 class Ledger:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TypedPlan) -> None:
         self._plan = plan
-        self.entries: dict[str, Entry] = {}
-        self._stating: dict[Expr | None, list[Entry]] = defaultdict(list)
+        self.entries: dict[str, LedgerLine] = {}
+        self._stating: dict[Expr | None, list[LedgerLine]] = defaultdict(list)
         self._entries_in_step = Counter[int]()
         # The suppositions that are in force, the innermost last.
-        self.open: list[Entry] = []
+        self.open: list[LedgerLine] = []
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> TypedPlan:
         return replace(self._plan, steps=tuple(entry.step for entry in self.entries.values()))
 
     @property
@@ -65,7 +65,7 @@ class Ledger:
     def suppose(self, move: Move, formula: Expr | None) -> GradedClaim:
         step = replace(self._step(move, formula, ()), is_supposition=True)
         state: GradeState = "valid" if formula else "not understood"
-        entry = Entry(step, move, state, (step.label,), as_premise(step) if formula else None)
+        entry = LedgerLine(step, move, state, (step.label,), as_premise(step) if formula else None)
         self._add(entry)
         self.open.append(entry)
         return GradedClaim(move.text, state, show(formula) if formula else None, supposition=True, label=step.label)
@@ -82,7 +82,7 @@ class Ledger:
         supposed = [premise for label in under if (premise := self.entries[label].premise)]
         premise = replace(as_premise(step), formula=conditional(supposed, formula)) if formula else None
         written = replace(step, formula=None) if state == "not understood" else step
-        self._add(Entry(written, move, state, under, premise))
+        self._add(LedgerLine(written, move, state, under, premise))
         return replace(self.noted(move, formula, state, grounds, message), label=step.label)
 
     def noted(
@@ -103,15 +103,15 @@ class Ledger:
     def numbers(self, labels: Iterable[str]) -> tuple[int, ...]:
         return tuple(sorted({self.entries[label].move.step for label in labels}))
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: LedgerLine) -> None:
         self.entries[entry.step.label] = entry
         self._stating[entry.step.formula].append(entry)
         self._entries_in_step[entry.move.step] += 1
 
-    def _step(self, move: Move, formula: Expr | None, grounds: Sequence[Premise]) -> Step:
+    def _step(self, move: Move, formula: Expr | None, grounds: Sequence[Premise]) -> TypedStep:
         """Its label has the number of the argument's step: `s3`, then `s3_2`."""
         count = self._entries_in_step[move.step]
         label = f"s{move.step}_{count + 1}" if count else f"s{move.step}"
         cites = tuple(each.label for each in grounds if each.is_labelled and not is_step(each))
         english = f"{move.text[:1].upper()}{move.text[1:].rstrip('.')}."
-        return Step(label, formula, cites, step_labels(grounds), english, self._plan.place)
+        return TypedStep(label, formula, cites, step_labels(grounds), english, self._plan.place)

@@ -6,7 +6,7 @@ from logic_checker.checker import Checked
 from logic_checker.theory import Question
 from logic_engine.grading import phrases
 from logic_engine.grading.clauses import ClauseReader
-from logic_engine.grading.cutting import Passage, passages
+from logic_engine.grading.cutting import Paragraph, passages
 from logic_engine.grading.moves import Argument, Move, WrittenStep
 
 # A line that ends in a colon and has no more words than this is a title, if it cannot be read.
@@ -29,7 +29,7 @@ class _Reader:
         # The paragraph below a title such as "Possible orders:", which may list what is not asserted.
         self._doubtful: int | None = None
 
-    def read(self, passage: Passage) -> None:
+    def read(self, passage: Paragraph) -> None:
         """A sentence that only cites a premise, or makes no claim, goes with the next one on its line."""
         said: list[str] = []
         moves: list[Move] = []
@@ -57,7 +57,7 @@ class _Reader:
         else:
             self.skipped += map(str.strip, said)
 
-    def _sentence(self, sentence: str, passage: Passage, is_title: bool) -> tuple[list[Move], tuple[str, ...]]:
+    def _sentence(self, sentence: str, passage: Paragraph, is_title: bool) -> tuple[list[Move], tuple[str, ...]]:
         moves, cites = self._clauses.moves(sentence)
         is_unread = all(move.is_unread or move.is_guess for move in moves)
         if (
@@ -79,6 +79,6 @@ class _Reader:
             replace(move, is_guess=move.is_guess or is_doubtful, is_hypothetical=is_hypothetical) for move in moves
         ], cites
 
-    def _add(self, passage: Passage, said: list[str], moves: list[Move]) -> None:
+    def _add(self, passage: Paragraph, said: list[str], moves: list[Move]) -> None:
         self.steps.append(WrittenStep(passage.line, "".join(said).strip()))
         self.moves += [replace(move, step=len(self.steps), paragraph=passage.paragraph) for move in moves]

@@ -43,7 +43,7 @@ _MAX_GAP = 12
 _MAX_CASES = 10_000
 
 
-class Reading(NamedTuple):
+class BoundedFormula(NamedTuple):
     """A formula's bounds on any board, and the cells that they depend on."""
 
     bounds: Bounds
@@ -64,17 +64,17 @@ class Cells:
         self.terms: list[Expr] = []
         self.start: dict[int, Options] = {}
         self._numbers: dict[Expr, int] = {}
-        self._readings: dict[Expr, Reading] = {}
+        self._readings: dict[Expr, BoundedFormula] = {}
         self._numerals = {node.value for formula in formulas for node in walk(formula) if isinstance(node, Number)}
         self.budget = budget
 
     def watch_the_time(self) -> None:
         self.budget.check()
 
-    def read(self, formula: Expr) -> Reading:
+    def read(self, formula: Expr) -> BoundedFormula:
         if formula not in self._readings:
             used: list[int] = []
-            self._readings[formula] = Reading(self._bounds(formula, used), tuple(dict.fromkeys(used)))
+            self._readings[formula] = BoundedFormula(self._bounds(formula, used), tuple(dict.fromkeys(used)))
         return self._readings[formula]
 
     def _bounds(self, expr: Expr, used: list[int]) -> Bounds:

@@ -50,7 +50,7 @@ class Introduction(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class RefutationStep:
     """`parents` are indexes of earlier steps, each with its substitution.
 
     A clause of a premise, of the negated goal or of a definition has that formula as its `source`, made plain and
@@ -67,7 +67,7 @@ class Step:
 
 class Refutation(NamedTuple):
     introductions: Sequence[Introduction]
-    steps: Sequence[Step]
+    steps: Sequence[RefutationStep]
 
 
 def check_refutation(refutation: Refutation, premises: Sequence[Premise], goal: Expr) -> None:
@@ -189,7 +189,7 @@ class _Sources:
             case _:
                 raise InvalidProofError(f"`{name}` is a witness for no quantifier")
 
-    def give(self, step: Step, false: set[Expr]) -> bool:
+    def give(self, step: RefutationStep, false: set[Expr]) -> bool:
         match step.rule, step.source:
             case "sort", _:
                 return any(_is_about_sorts(literal, false) for literal in step.clause)

@@ -24,7 +24,7 @@ from logic_checker.formulas import (
 from logic_checker.premises import Premise
 from logic_engine.kernel import require
 from logic_engine.kernel.plain import is_value
-from logic_engine.kernel.ranges import NO, YES, Board, Cells, Reading, are_few
+from logic_engine.kernel.ranges import NO, YES, Board, BoundedFormula, Cells, are_few
 from logic_engine.runtime.budget import UNLIMITED, Budget
 
 Values = Mapping[Var, Expr]
@@ -161,7 +161,7 @@ def _conflict(formulas: Sequence[Expr], cells: Cells) -> bool:
     return _is_impossible(readings, {cell: cells.start[cell] for each in readings for cell in each.cells}, cells)
 
 
-def _is_impossible(readings: Sequence[Reading], board: Board, cells: Cells) -> bool:
+def _is_impossible(readings: Sequence[BoundedFormula], board: Board, cells: Cells) -> bool:
     """Narrows each cell by each formula, and then tries in turn the options of the cell that has the fewest."""
     board = dict(board)
     for reading in readings:

@@ -12,7 +12,7 @@ from logic_engine.runtime.files import cache_folder, write_text
 _log = logging.getLogger(__name__)
 
 
-class Reply(NamedTuple):
+class CachedReply(NamedTuple):
     text: str
     # The endpoint's `finish_reason`, or `refusal`.
     ending: str
@@ -29,12 +29,12 @@ class ReplyCache:
         digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
         return self._folder / digest[:2] / f"{digest}.json"
 
-    def get(self, request: object) -> Reply | None:
+    def get(self, request: object) -> CachedReply | None:
         file = self._file(request)
         try:
             match json.loads(file.read_bytes()):
                 case [str(text), str(ending), int(prompt_tokens), int(completion_tokens)]:
-                    return Reply(text, ending, prompt_tokens, completion_tokens)
+                    return CachedReply(text, ending, prompt_tokens, completion_tokens)
         except OSError:
             return None
         except ValueError:
@@ -42,7 +42,7 @@ class ReplyCache:
         _log.warning("%s: this cached reply is damaged, so the model is asked again.", file)
         return None
 
-    def put(self, request: object, reply: Reply) -> None:
+    def put(self, request: object, reply: CachedReply) -> None:
         file = self._file(request)
         try:
             file.parent.mkdir(parents=True, exist_ok=True)

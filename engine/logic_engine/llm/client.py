@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Self
 
-from logic_engine.llm.cache import Reply, ReplyCache
+from logic_engine.llm.cache import CachedReply, ReplyCache
 from logic_engine.llm.chat import Endpoint, Message, ModelError, Usage
 from logic_engine.llm.failures import cut_prompt, fault_of
 from logic_engine.llm.replies import without_reasoning
@@ -72,7 +72,7 @@ class Client:
 
     def reply(
         self, messages: Sequence[Message], sample: int, cancelled: Callable[[], bool] | None
-    ) -> tuple[Reply, Usage]:
+    ) -> tuple[CachedReply, Usage]:
         request = self._request(messages, sample)
         cached = self._cached(request, messages)
         reply = cached or _cleaned(self._fetched(messages, self._temperature(sample), cancelled))
@@ -84,7 +84,7 @@ class Client:
             self.usage += usage
         return reply, usage
 
-    def _cached(self, request: object, messages: Sequence[Message]) -> Reply | None:
+    def _cached(self, request: object, messages: Sequence[Message]) -> CachedReply | None:
         """Another release may have kept what this one would not."""
         kept = self._cache.get(request) if self._cache else None
         return reply if kept and not _fault(messages, reply := _cleaned(kept)) else None
@@ -97,7 +97,9 @@ class Client:
         endpoint = self.endpoint
         return [endpoint.base_url, endpoint.model, self._temperature(sample), endpoint.max_tokens, sample, messages]
 
-    def _fetched(self, messages: Sequence[Message], temperature: float, cancelled: Callable[[], bool] | None) -> Reply:
+    def _fetched(
+        self, messages: Sequence[Message], temperature: float, cancelled: Callable[[], bool] | None
+    ) -> CachedReply:
         with self._lock:
             if self._is_closed:
                 raise CancelledError
@@ -132,11 +134,11 @@ class Meter:
         self._client.forget(messages, sample)
 
 
-def _fault(messages: Sequence[Message], reply: Reply) -> ModelError | None:
+def _fault(messages: Sequence[Message], reply: CachedReply) -> ModelError | None:
     return cut_prompt(messages, reply) or fault_of(reply)
 
 
-def _cleaned(reply: Reply) -> Reply:
+def _cleaned(reply: CachedReply) -> CachedReply:
     """The reply without its reasoning. One that ends inside the reasoning is marked so."""
     text = without_reasoning(reply.text)
     if text is None and not fault_of(reply):

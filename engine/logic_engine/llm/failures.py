@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from logic_engine.llm.cache import Reply
+from logic_engine.llm.cache import CachedReply
 from logic_engine.llm.chat import Endpoint, Message, ModelError, Setting
 
 _MAX_QUOTED = 300
@@ -104,7 +104,7 @@ def not_a_chat(said: str = "", status: int | None = None) -> TryError:
     return TryError("The address did not answer with a chat completion", advice, "base_url", said, status)
 
 
-def fault_of(reply: Reply) -> ModelError | None:
+def fault_of(reply: CachedReply) -> ModelError | None:
     """Why a reply that did come cannot be used."""
     ending = reply.ending.lower()
     if ending == "refusal":
@@ -120,7 +120,7 @@ def fault_of(reply: Reply) -> ModelError | None:
     return None if reply.text else ModelError("reply", "The model's reply was empty.")
 
 
-def cut_prompt(messages: Sequence[Message], reply: Reply) -> ModelError | None:
+def cut_prompt(messages: Sequence[Message], reply: CachedReply) -> ModelError | None:
     """The error to raise if the server counted far fewer tokens than `messages` can have.
 
     Ollama drops part of a prompt that overflows its context, and answers as if all were well. Only the count shows it.

@@ -1,7 +1,12 @@
-"""Finds what was asked for in a reply, under the reasoning and the Markdown that models put around it."""
+"""Takes a model's replies: finds what was asked for under the reasoning and the Markdown, whoever reached the model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from logic_engine.llm.cache import CachedReply
+from logic_engine.llm.chat import Ask, Message
+from logic_engine.llm.failures import fault_of
 
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _TAGGED = re.compile(r"([A-Za-z]+\d*)\s*(?:\([^()]*\))?\s*:(?!:)\s*(.*)")
@@ -50,3 +55,17 @@ def tagged(reply: str) -> dict[str, list[str]]:
         if (match := _TAGGED.fullmatch(line)) and match[2]:
             found.setdefault(match[1].upper(), []).append(unquoted(match[2]))
     return found
+
+
+@dataclass(frozen=True)
+class FunctionChat:
+    ask: Ask
+
+    def complete(self, messages: Sequence[Message], sample: int = 0) -> str:
+        text = without_reasoning(well_formed(self.ask(messages)))
+        if fault := fault_of(CachedReply(text or "", "reasoning" if text is None else "stop", 0, 0)):
+            raise fault
+        return text or ""
+
+    def forget(self, messages: Sequence[Message], sample: int = 0) -> None:
+        """Nothing is cached, since nothing tells which model replied."""

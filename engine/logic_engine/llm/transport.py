@@ -2,17 +2,20 @@
 
 import asyncio
 import json
+import os
 import random
 import re
 import ssl
 from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import openai
 
-from logic_engine.llm.cache import Reply
+from logic_engine.llm.cache import CachedReply
 from logic_engine.llm.chat import Endpoint, Message
-from logic_engine.llm.connection import PROXY_ADVICE, connect, uses_proxy
 from logic_engine.llm.failures import TryError, not_a_chat, turned_down
 from logic_engine.llm.replies import well_formed
 
@@ -29,6 +32,8 @@ _REFUSALS = {
     "max_tokens": r"max_tokens.*max_completion_tokens|max_completion_tokens.*max_tokens",
 }
 
+PROXY_ADVICE = "Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY."
+
 
 class Transport:
     """It does its own retrying: the library's cannot tell a spent quota from a busy minute, nor see into a 200."""
@@ -44,7 +49,7 @@ class Transport:
         if self._openai:
             await self._openai.close()
 
-    async def send(self, messages: Sequence[Message], temperature: float) -> Reply:
+    async def send(self, messages: Sequence[Message], temperature: float) -> CachedReply:
         """Raises `ModelError`."""
         tried = 0
         async with self._slots:
@@ -60,7 +65,7 @@ class Transport:
                         raise error.final(self._endpoint, tried) from None
                 await asyncio.sleep(pause if pause > 0 else _growing_pause(tried))
 
-    async def _negotiated(self, messages: Sequence[Message], temperature: float) -> Reply:
+    async def _negotiated(self, messages: Sequence[Message], temperature: float) -> CachedReply:
         """Send the request, and again without each part that the server refuses.
 
         An error may name a part only in passing, so it is left out of later requests once a reply has come without it.
@@ -79,7 +84,7 @@ class Transport:
                 self._refused |= refused
                 return reply
 
-    async def _post(self, request: dict[str, Any]) -> Reply:
+    async def _post(self, request: dict[str, Any]) -> CachedReply:
         endpoint, is_chat = self._endpoint, "messages" in request
         self._openai = self._openai or connect(endpoint)
         try:
@@ -154,7 +159,7 @@ def _status_in(error: Any) -> int:
     return int(code) if code.isdecimal() and 400 <= int(code) < 600 else 200
 
 
-def _reply(completion: Any) -> Reply:
+def _reply(completion: Any) -> CachedReply:
     usage = completion.get("usage") or {}
     if not completion["choices"]:
         raise TryError("The endpoint sent a completion with no reply in it", "Try again.")
@@ -168,13 +173,58 @@ def _reply(completion: Any) -> Reply:
     read, written = (int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens"))
     # Some gateways leave the tokens that came from their cache out of the prompt's count.
     cached = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
-    return Reply(well_formed(text), ending, read + cached if cached > read else read, written)
+    return CachedReply(well_formed(text), ending, read + cached if cached > read else read, written)
 
 
-def _responses_reply(response: Any) -> Reply:
+def _responses_reply(response: Any) -> CachedReply:
     """Like `_reply`, for what `/responses` returns."""
     parts = [part for item in response["output"] if item["type"] == "message" for part in item["content"]]
     refusal, text = ("".join(part.get(key) or "" for part in parts) for key in ("refusal", "text"))
     ending = "refusal" if refusal else (response.get("incomplete_details") or {}).get("reason") or response["status"]
     counts = (int((response.get("usage") or {}).get(name) or 0) for name in ("input_tokens", "output_tokens"))
-    return Reply(well_formed(refusal or text), str(ending), *counts)
+    return CachedReply(well_formed(refusal or text), str(ending), *counts)
+
+
+def connect(endpoint: Endpoint) -> openai.AsyncOpenAI:
+    """Raises `TryError`. Its words never hold a proxy's address, which may have a password."""
+    url = urlsplit(endpoint.base_url)
+    is_local, is_azure = _is_local(url.hostname or ""), bool(url.query)
+    try:
+        # For a proxy, this machine's address means the proxy's own. So the environment gives only the certificates.
+        verify: ssl.SSLContext | bool = True
+        if is_local and url.scheme == "https":
+            verify = ssl.create_default_context(cafile=os.environ.get("SSL_CERT_FILE") or None)
+        # A redirection to another host drops the usual header with the key, but would keep Azure's.
+        http = openai.DefaultAsyncHttpxClient(trust_env=not is_local, verify=verify, follow_redirects=not is_azure)
+    except OSError as error:
+        cause = "The certificates that SSL_CERT_FILE names cannot be read"
+        said = f"{os.environ.get('SSL_CERT_FILE', '')}: {error.strerror}"
+        raise TryError(cause, "Mend or unset that variable.", said=said) from None
+    except Exception:
+        # The library has several errors for this, with no common base.
+        cause = "A proxy variable holds no http://, https:// or socks5:// address"
+        raise TryError(cause, PROXY_ADVICE) from None
+    return openai.AsyncOpenAI(
+        base_url=url._replace(query="").geturl(),
+        default_query=dict(parse_qsl(url.query)),
+        # The library wants a key even for a server that does not.
+        api_key=endpoint.api_key or "none",
+        default_headers={"api-key": endpoint.api_key} if is_azure and endpoint.api_key else None,
+        timeout=endpoint.model_timeout,
+        max_retries=0,
+        http_client=http,
+    )
+
+
+def uses_proxy(endpoint: Endpoint) -> bool:
+    url = urlsplit(endpoint.base_url)
+    host = url.hostname or ""
+    return not _is_local(host) and bool(getproxies().keys() & {url.scheme, "all"}) and not proxy_bypass(host)
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified

@@ -1,8 +1,10 @@
 """Weak evidence of a broken link between formulas. It counts only where a query is `unknown`, the usual result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from logic_checker.checker import Checked
+from logic_checker.diagnostics import Diagnostic
 from logic_checker.formulas import (
     FALSE,
     Apply,
@@ -19,8 +21,11 @@ from logic_checker.formulas import (
 )
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Theory, Verdict
-from logic_engine.english.loose_ends import asserted
-from logic_engine.evidence.results import verdict_of
+from logic_engine.answers.answering import Answerer
+from logic_engine.english.builtin import is_word_for_word
+from logic_engine.english.loose_ends import LooseEnds, asserted
+from logic_engine.evidence.reports import Outcome
+from logic_engine.evidence.results import Result, verdict_of
 from logic_engine.mismatch.pairs import Doubt, Pair, places_of
 from logic_engine.mismatch.sameness import any_arguments, holds_of_all
 from logic_engine.mismatch.vocabulary import Vocabulary
@@ -32,6 +37,10 @@ from logic_engine.words.matching import content_of, words_of
 # This bounds the work, whatever the size of the file.
 _MAX_SUSPICIONS = 12
 _PREPOSITIONS = {"in", "on", "at", "to", "for", "from", "by", "with", "into", "about"}
+
+_HINT = (
+    "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
+)
 
 
 class _Suspicion(NamedTuple):
@@ -141,3 +150,27 @@ def _classes_as_individuals(theory: Theory, unread: Sequence[Pair]) -> Iterator[
             (x,) = any_arguments(kind)
             only = Bind("forall", (x,), Op("<->", (Apply(kind, (x,)), Op("=", (x, Apply(one))))))
             yield _Suspicion(doubt, only)
+
+
+def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget) -> Outcome:
+    """`answered` has the results that are already known, by label. Any other question is answered here."""
+    theory = checked.theory
+    # An author who writes `expect` has thought about it.
+    asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
+    suspects = [(question, end) for question in asked if (end := _loose_end(theory, question))]
+    answerer, warnings = Answerer(theory, minimize=False), []
+    for question, end in suspects:
+        result = answered.get(question.label) or answerer.answer(question, budget)
+        is_open = result.answer == "unknown" or any(ruling.verdict == "unknown" for ruling in result.rulings)
+        if is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises):
+            message = f"The answer to `{question.label}` takes no account of what words mean. {end}"
+            warnings.append(Diagnostic("lost-link", message, question.place, _HINT))
+    return Outcome(tuple(warnings) if warnings and is_word_for_word(checked) else ())
+
+
+def _loose_end(theory: Theory, question: Question) -> str | None:
+    premises = [each for each in theory.stated_for(question) if not each.is_implied]
+    if not (question.formula and premises):
+        return None
+    ends = LooseEnds(premises, question.formula)
+    return next(ends.in_closed_world() if theory.semantics.closes_everything else ends.in_open_world(), None)

@@ -37,7 +37,7 @@ from logic_engine.words.matching import EXISTENTIAL, Wording, content_of
 from logic_engine.words.readback import clause, read_back
 
 
-class Comparison(NamedTuple):
+class ReadingCheck(NamedTuple):
     """Of a sentence that could be read. With no doubt, the formula says what it says."""
 
     doubt: Doubt | None = None
@@ -82,7 +82,7 @@ def _is_glossed_by_name(symbol: Symbol) -> bool:
     return len(symbol.params) == 1 and bool(name) and name < gloss
 
 
-def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget) -> Comparison | None:
+def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget) -> ReadingCheck | None:
     """Nothing, if the sentence cannot be read in the formula's terms."""
     if not pair.stands_alone or has_modal(pair.formula) or converts_a_unit(pair):
         return None
@@ -97,7 +97,7 @@ def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget)
     same = next((each.formula for each in readings if equivalent(each.formula, pair.formula, budget)), None)
     if same:
         is_fired = theory.semantics.fires_forwards and pair.role == "premise"
-        return Comparison(_fired_otherwise(pair, same, theory, budget) if is_fired else None)
+        return ReadingCheck(_fired_otherwise(pair, same, theory, budget) if is_fired else None)
     if not readings or not readings[0].is_certain:
         return None
     said = readings[0].formula
@@ -107,7 +107,7 @@ def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget)
     hint = _difference(said, pair.formula, budget)
     meant = _if_writable(said, pair, theory)
     is_slight = bool(meant) and _differ_in_a_class(said, pair, budget)
-    return Comparison(Doubt("class" if is_slight else "reading", pair, message, hint, meant))
+    return ReadingCheck(Doubt("class" if is_slight else "reading", pair, message, hint, meant))
 
 
 def _may_be_generic(said: Expr, pair: Pair) -> bool:

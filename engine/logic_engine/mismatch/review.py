@@ -9,9 +9,8 @@ from pathlib import PurePath
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix, Related
 from logic_checker.formulas import TRUE, Decimal, Number, show, walk
-from logic_engine.evidence.tasks import MORE_TIME, Outcome
+from logic_engine.evidence.reports import MORE_TIME, Outcome
 from logic_engine.mismatch.amounts import amount_doubts
-from logic_engine.mismatch.included import grounds, within_reach
 from logic_engine.mismatch.links import on_unknown_answers
 from logic_engine.mismatch.orderings import Orderings
 from logic_engine.mismatch.pairs import Doubt, Pair, pairs_of
@@ -19,7 +18,7 @@ from logic_engine.mismatch.quantities import quantities_in
 from logic_engine.mismatch.readings import agrees_in_shape, compared
 from logic_engine.mismatch.signals import BackgroundCheck, addition, omission, sentence_doubts
 from logic_engine.mismatch.vocabulary import Vocabulary
-from logic_engine.mismatch.weighing import can_weigh, changed_answer
+from logic_engine.mismatch.weighing import can_weigh, changed_answer, grounds, within_reach
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.words.readback import read_back
 from logic_grammar.text import Edit

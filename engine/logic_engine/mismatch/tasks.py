@@ -5,9 +5,9 @@ from functools import partial
 
 from logic_checker.checker import Checked
 from logic_checker.premises import Premise
-from logic_checker.theory import Option, Question, Step
+from logic_checker.theory import Option, Question, TypedStep
+from logic_engine.evidence.reports import Outcome, Task
 from logic_engine.evidence.results import Result
-from logic_engine.evidence.tasks import Outcome, Task
 from logic_engine.runtime.settings import Settings
 
 # So that a long file's warnings come gradually, and a time limit fits any length.
@@ -17,14 +17,14 @@ _PAIRS_A_TASK = 200
 def mismatch_tasks(checked: Checked, settings: Settings, answered: Mapping[str, Result]) -> Iterator[Task]:
     """By the time that they run, `answered` may hold results of the questions, by label."""
     theory = checked.theory
-    holders: list[Premise | Question | Option | Step] = [*theory.premises, *theory.questions]
+    holders: list[Premise | Question | Option | TypedStep] = [*theory.premises, *theory.questions]
     for question in theory.questions:
         holders += [*question.givens, *question.options]
     holders += [step for plan in theory.plans for step in plan.steps]
     if not any(each.english and each.formula for each in holders):
         return
     # A file with no English loads nothing that reads it.
-    from logic_engine.mismatch.lost_links import lost_links
+    from logic_engine.mismatch.links import lost_links
     from logic_engine.mismatch.review import Review
 
     review = Review(checked)

@@ -5,18 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from logic_checker.checker import Checked
+from logic_checker.checker import Checked, entry_of, own_entries
 from logic_checker.diagnostics import Diagnostic
-from logic_checker.entries import entry_of, own_entries
 from logic_checker.formulas import show
 from logic_checker.includes import Loader
 from logic_checker.ledger import Entry
 from logic_checker.theory import OptionLabel
+from logic_engine.editing.annotating import english_edits, expectation_edit, written_answer
 from logic_engine.editing.declaring import MissingNames
 from logic_engine.editing.doubts import Settlement, add_assumptions, pick_reading, settle_assumption
-from logic_engine.editing.expectations import expectation_edit, written_answer
 from logic_engine.editing.fixes import fixes_for, preferred_fix, silence
-from logic_engine.editing.glossing import english_edits
 from logic_engine.editing.layout import touches
 from logic_engine.english.pasted import prose_in
 from logic_engine.evidence.results import Result

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from logic_checker.diagnostics import counted, listed
-from logic_engine.answers.as_json import Json, answer_json
 from logic_engine.evidence.case_tables import CaseAnswer, CaseResult, Needs
 from logic_engine.evidence.results import show_answer
+from logic_engine.wording.as_json import Json, answer_json
 
 _UNSETTLED = ("unknown", "contradictory", "undecided")
 

@@ -17,11 +17,10 @@ from logic_engine.formats.cases.columns import taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.operations.checking import with_evidence
-from logic_engine.operations.exporting import require_no_errors
+from logic_engine.operations.converting import require_no_errors
 from logic_engine.operations.session import Session
-from logic_engine.runtime.drives import relative_path
 from logic_engine.runtime.errors import LogicError, UsageError
-from logic_engine.runtime.files import UnreadableError, cache_folder, identity
+from logic_engine.runtime.files import UnreadableError, cache_folder, identity, relative_path
 from logic_engine.runtime.pool import map_on_threads
 from logic_engine.runtime.worker import Worker
 from logic_grammar.tables import keep_tables_in

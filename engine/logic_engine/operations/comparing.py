@@ -5,24 +5,26 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal, TypeVar
 
 from logic_checker.codes import CODES
-from logic_checker.diagnostics import listed
+from logic_checker.diagnostics import counted, listed
 from logic_engine.analysis.reports import analyze
-from logic_engine.answers.as_json import Json, answer_json
 from logic_engine.evidence.cases import (
-    Case,
     ChangedAnswer,
     ChangedQuestion,
+    ComparisonNote,
     Difference,
     Doubt,
+    ExampleCase,
     Finding,
     Mismatch,
-    Remark,
 )
 from logic_engine.evidence.reports import Report, Request
-from logic_engine.operations.exporting import FaultyFileError
+from logic_engine.evidence.results import show_answer
+from logic_engine.operations.converting import FaultyFileError
 from logic_engine.operations.session import Session
 from logic_engine.runtime.files import Workspace
 from logic_engine.runtime.worker import Starting
+from logic_engine.wording.as_json import Json, answer_json
+from logic_engine.wording.case_lines import difference_lines
 
 T = TypeVar("T")
 
@@ -101,7 +103,7 @@ class Comparison:
         }
 
 
-def case_json(case: Case | None) -> Json | None:
+def case_json(case: ExampleCase | None) -> Json | None:
     if not case:
         return None
     individuals = {sort: list(names) for sort, names in case.individuals.items()}
@@ -115,11 +117,13 @@ def compare(old: Request, new: Request, session: Session) -> Comparison:
     changed = [each.name for each in answers if _is_settled(each)]
     findings: list[Finding] = []
     if included := [path for path in one.sources if path in other.sources and path not in (one.path, other.path)]:
-        findings.append(Remark(f"Both include {listed(included)}, so a change that was made there is not seen."))
+        findings.append(
+            ComparisonNote(f"Both include {listed(included)}, so a change that was made there is not seen.")
+        )
     arguments = _texts(one), _texts(other), new.settings.timeout, changed
     findings += session.workers.run(_findings, *arguments, if_lost=_unfinished)
     doubts, remarks = (
-        tuple(dict.fromkeys(f.message for f in findings if isinstance(f, kind))) for kind in (Doubt, Remark)
+        tuple(dict.fromkeys(f.message for f in findings if isinstance(f, kind))) for kind in (Doubt, ComparisonNote)
     )
     questions, mismatches = _only(ChangedQuestion, findings), _only(Mismatch, findings)
     return Comparison(one, other, answers, questions, mismatches, _only(Difference, findings), doubts, remarks)
@@ -169,3 +173,46 @@ def _findings(
     files = [(Workspace(texts), next(iter(texts))) for texts in (old, new)]
     one, other = (check(workspace.source(path), workspace.include).theory for workspace, path in files)
     return (finding or Starting(seconds) for finding in compare(one, other, seconds, changed))
+
+
+def comparison_text(comparison: Comparison) -> str:
+    return "\n\n".join("\n".join(lines) for lines in _paragraphs(comparison) if lines)
+
+
+def _paragraphs(comparison: Comparison) -> Iterator[list[str]]:
+    yield [f"OLD is {comparison.old.path}", f"NEW is {comparison.new.path}"]
+    yield list(map(_answer_line, comparison.answers))
+    for question in comparison.questions:
+        # The message has the facts as formulas, so they are listed only for their English.
+        facts = question.case.facts if question.case else ()
+        yield [question.message, *(f"  {fact.english}" for fact in facts if fact.english)]
+    yield [each.message for each in comparison.mismatches]
+    for each in comparison.differences:
+        place = comparison.path_of(each) + (f":{each.place.start.line}" if each.place.path else "")
+        head = f"`{each.label}` of {each.side.upper()} ({place}) does not follow from {each.true_side.upper()}"
+        yield [f"{head}, {each.context}:" if each.context else f"{head}:", *difference_lines(each)]
+    yield [*comparison.remarks, *comparison.doubts]
+    yield [_summary(comparison)]
+
+
+def _answer_line(answer: ChangedAnswer) -> str:
+    if answer.old is None or answer.new is None:
+        return f"Only {'NEW' if answer.old is None else 'OLD'} asks `{answer.name}`, so it was not compared."
+    return f"The answer to `{answer.name}` was `{show_answer(answer.old)}`, and is now `{show_answer(answer.new)}`."
+
+
+def _summary(comparison: Comparison) -> str:
+    if comparison.verdict != "different":
+        return "They mean the same." if comparison.verdict == "same" else "They were not shown to mean the same."
+    sides: list[str] = [each.side for each in comparison.differences]
+    parts = [
+        f"{counted(number, 'premise')} of {side.upper()} {'does' if number == 1 else 'do'} not follow from {other}"
+        for side, other in (("old", "NEW"), ("new", "OLD"))
+        if (number := sides.count(side))
+    ]
+    is_whole = not (comparison.doubts or any(each.is_decisive for each in comparison.mismatches))
+    if len(parts) == 1 and is_whole and not any(each.context for each in comparison.differences):
+        parts.append(f"all of {'NEW follows from OLD' if 'old' in sides else 'OLD follows from NEW'}")
+    if not parts and comparison.questions and is_whole:
+        parts.append(f"the premises agree, but not {listed(each.name for each in comparison.questions)}")
+    return f"They differ: {', and '.join(parts)}." if parts else "They differ."

@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from logic_checker.diagnostics import counted, listed
-from logic_engine.answers.as_json import Json
 from logic_engine.evaluation.datasets import cases_at, cases_of_records, dataset_names
 from logic_engine.evaluation.downloads import PINNED
+from logic_engine.evaluation.inspecting import needs_reason, reasons
 from logic_engine.evaluation.methods.table import METHODS
 from logic_engine.evaluation.methods.trial import Setup
 from logic_engine.evaluation.page import render_page
-from logic_engine.evaluation.problems import Case, selected, with_expectation
-from logic_engine.evaluation.reasons import needs_reason, reasons
-from logic_engine.evaluation.rows import Row, append_row, read_rows, resumable_rows, write_rows
+from logic_engine.evaluation.problems import LabelledProblem, selected, with_expectation
+from logic_engine.evaluation.rows import EvaluationRow, append_row, read_rows, resumable_rows, write_rows
 from logic_engine.evaluation.runs import TRANSIENT, NamedChat, Run
 from logic_engine.evaluation.summary import Summary, report_json, summarize
 from logic_engine.formats.file_names import file_name
@@ -26,6 +25,7 @@ from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import holds_other_text, write_text
 from logic_engine.runtime.settings import Settings
 from logic_engine.translation.options import Options
+from logic_engine.wording.as_json import Json
 
 Key = tuple[str, str]
 METHOD_NAMES = tuple(METHODS)
@@ -37,7 +37,7 @@ _MAX_EVIDENCE_LINES = 20
 
 
 class Evaluated(NamedTuple):
-    rows: list[Row]
+    rows: list[EvaluationRow]
     # Whether each problem got a fair try. If not, the remarks say why.
     is_complete: bool
     remarks: list[str]
@@ -61,7 +61,7 @@ def load_cases(
     limit: int | None = None,
     seed: int | None = None,
     layout: Layout | None = None,
-) -> list[Case]:
+) -> list[LabelledProblem]:
     """The first `limit` of each source, or with a `seed` a sample."""
     sources = list(dict.fromkeys(sources))
     found = (
@@ -72,12 +72,12 @@ def load_cases(
 
 def cases_in(
     text: str, name: str, semantics: str | None, limit: int | None, seed: int | None, layout: Layout
-) -> list[Case]:
+) -> list[LabelledProblem]:
     """Like `load_cases`, for records that are in no file."""
     return selected(cases_of_records(text, name, name, semantics, layout), limit, seed)
 
 
-def model_need(setup: Setup, cases: Sequence[Case]) -> Literal["none", "optional", "required"]:
+def model_need(setup: Setup, cases: Sequence[LabelledProblem]) -> Literal["none", "optional", "required"]:
     has_programs = all(case.fault or case.problem.holds_formulas for case in cases)
     if setup.method == "default" and (setup.translator == "builtin" or has_programs):
         return "none"
@@ -87,7 +87,7 @@ def model_need(setup: Setup, cases: Sequence[Case]) -> Literal["none", "optional
 
 
 def evaluate(
-    chosen: Sequence[Case],
+    chosen: Sequence[LabelledProblem],
     setup: Setup,
     settings: Settings,
     prompts: Prompts,
@@ -152,21 +152,23 @@ class Scores:
         return render_page(self.summaries, {row.line: reason for row, reason in zip(rows, found, strict=True)})
 
 
-def stored_rows(paths: Sequence[str]) -> list[Row]:
+def stored_rows(paths: Sequence[str]) -> list[EvaluationRow]:
     return [row for path in paths for row in read_rows(path)]
 
 
-def score(rows: Sequence[Row]) -> Scores:
+def score(rows: Sequence[EvaluationRow]) -> Scores:
     return Scores(summarize(rows))
 
 
-def _is_of(row: Row, case: Case) -> bool:
+def _is_of(row: EvaluationRow, case: LabelledProblem) -> bool:
     # The digest covers formulas read back as English, whose wording may improve while the file stays the same.
     is_same_file = bool(case.problem.text) and row.logic == with_expectation(case.problem.text, case)
     return row.label == case.label and (is_same_file or row.digest == case.problem.digest)
 
 
-def _resumed(out: Path | None, run: Run, cases: Mapping[Key, Case], session: Session) -> dict[Key, Row]:
+def _resumed(
+    out: Path | None, run: Run, cases: Mapping[Key, LabelledProblem], session: Session
+) -> dict[Key, EvaluationRow]:
     if not out:
         return {}
     rows = {row.key: row for row in resumable_rows(out, run.description)}
@@ -183,7 +185,7 @@ def _resumed(out: Path | None, run: Run, cases: Mapping[Key, Case], session: Ses
     return rows
 
 
-def _kept_files(folder: Path | None, cases: Mapping[Key, Case]) -> dict[Key, Path]:
+def _kept_files(folder: Path | None, cases: Mapping[Key, LabelledProblem]) -> dict[Key, Path]:
     """A folder for each data set, if there are several."""
     if not folder:
         return {}
@@ -196,7 +198,7 @@ def _kept_files(folder: Path | None, cases: Mapping[Key, Case]) -> dict[Key, Pat
     }
 
 
-def _kept(row: Row, file: Path | None, *, is_new: bool) -> Row:
+def _kept(row: EvaluationRow, file: Path | None, *, is_new: bool) -> EvaluationRow:
     """Writes the row's file, but never over one that differs, since the user may have been working on that.
 
     A new row then gets a numbered name beside it, and a row that was there before keeps the file that it had.
@@ -223,7 +225,7 @@ def _text(summary: Summary) -> str:
     return "\n".join([f"{summary.dataset}: {summary.name}", *lines, *_labels_to_look_at(summary.disputing)])
 
 
-def _labels_to_look_at(rows: Sequence[Row]) -> Iterator[str]:
+def _labels_to_look_at(rows: Sequence[EvaluationRow]) -> Iterator[str]:
     if rows:
         yield f"\n  {counted(len(rows), 'label')} to look at, where the solver gives another answer with no warning:"
     for row in rows:

@@ -15,7 +15,7 @@ from logic_checker.statements import check_statement
 from logic_checker.theory import Signature
 from logic_engine.evidence.cases import Judgement
 from logic_engine.evidence.reports import Report, Request
-from logic_engine.operations.exporting import FaultyFileError
+from logic_engine.operations.converting import FaultyFileError
 from logic_engine.operations.session import Session
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.errors import UsageError
@@ -195,7 +195,7 @@ def _judgements(
     signature: Signature, pairs: Sequence[tuple[Sequence[Expr], Expr]], seconds: float, done: Container[int] = ()
 ) -> Iterator[tuple[int, Judgement] | Starting[tuple[int, Judgement]]]:
     """Runs in the worker. Each judgement comes with the index of its pair."""
-    from logic_engine.audit.marking import judge
+    from logic_engine.audit.comparing import judge
 
     for index, (accepted, answer) in enumerate(pairs):
         if index not in done:

@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import get_args
 
 from logic_checker.diagnostics import counted
-from logic_engine.answers.as_json import Json
 from logic_engine.evidence.cases import Counterexample, Judgement, Mark
 from logic_engine.operations.comparing import case_json
 from logic_engine.operations.marking import Marking
 from logic_engine.runtime.tables import csv_line
+from logic_engine.wording.as_json import Json
 from logic_grammar.words import written
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from logic_engine.evidence.findings import Scene
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.evidence.results import Result
-from logic_engine.evidence.scenes import Scene
 from logic_engine.operations.session import Session
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.errors import LogicError
@@ -46,7 +46,7 @@ def _solutions(settings: Settings, report: Report) -> Iterator[Result | Starting
 
 
 def page_of(report: Report, results: Sequence[Result]) -> str:
-    from logic_engine.answers.handout import handout
+    from logic_engine.wording.handout import handout
 
     checked = _checked(report) if report.sources else None
     if not checked or checked.has_static_error:
@@ -61,7 +61,7 @@ def page_of(report: Report, results: Sequence[Result]) -> str:
 
 
 def notebook_view(title: str, report: Report) -> str:
-    from logic_engine.answers.notebook import fragment
+    from logic_engine.wording.notebook import fragment
 
     return fragment(title, report)
 

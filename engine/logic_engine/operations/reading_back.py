@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from logic_checker.checker import check
 from logic_checker.formulas import Expr, show
-from logic_checker.premises import Alternative, Premise
-from logic_checker.theory import Option, Question, Step, Theory
+from logic_checker.premises import OtherReading, Premise
+from logic_checker.theory import Option, Question, Theory, TypedStep
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.operations.session import Session
 from logic_engine.words.readback import english_beside
 
 
-class Reading(NamedTuple):
+class ReadBack(NamedTuple):
     """`english` is the author's. `reading` is the formula's own, or empty if its names make no natural English."""
 
     label: str
@@ -22,15 +22,15 @@ class Reading(NamedTuple):
     reading: str
 
 
-def read_back(request: Request, session: Session) -> tuple[Report, list[Reading]]:
+def read_back(request: Request, session: Session) -> tuple[Report, list[ReadBack]]:
     """The static report, and the file's own formulas in order. One with an error is only in the report."""
     return session.workers.call(None, _read_back, request)
 
 
-def _read_back(request: Request) -> tuple[Report, list[Reading]]:
+def _read_back(request: Request) -> tuple[Report, list[ReadBack]]:
     checked = check(request.workspace.source(request.path), request.workspace.include)
     readings = [
-        Reading(label, each.place.start.line, show(each.formula), each.english, _in_words(each, each.formula))
+        ReadBack(label, each.place.start.line, show(each.formula), each.english, _in_words(each, each.formula))
         for label, each in _formulas(checked.theory)
         if each.formula and each.place.path == checked.source.path
     ]
@@ -43,7 +43,7 @@ def _in_words(holder: object, formula: Expr) -> str:
     return f"By default: {english}" if english and isinstance(holder, Premise) and holder.is_default else english
 
 
-def _formulas(theory: Theory) -> Iterator[tuple[str, Premise | Question | Alternative | Option | Step]]:
+def _formulas(theory: Theory) -> Iterator[tuple[str, Premise | Question | OtherReading | Option | TypedStep]]:
     statements: list[Premise | Question] = [*theory.premises, *theory.questions]
     for statement in statements:
         yield statement.label, statement

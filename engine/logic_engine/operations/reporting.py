@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from logic_checker.diagnostics import Diagnostic, Place
-from logic_engine.answers.as_json import Json, countermodel_json, result_json
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import Countermodel
 from logic_engine.evidence.traces import trace_json
+from logic_engine.wording.as_json import Json, countermodel_json, result_json
 
 
 def files_json(entries: Iterable[Json]) -> Json:

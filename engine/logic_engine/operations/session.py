@@ -48,7 +48,7 @@ class Session:
     def _connect(self, model: "Endpoint | Chat | Ask") -> None:
         from logic_engine.llm.chat import Endpoint
         from logic_engine.llm.client import Client, Meter
-        from logic_engine.llm.function_chat import FunctionChat
+        from logic_engine.llm.replies import FunctionChat
 
         if isinstance(model, Endpoint):
             self.client = self._owned.enter_context(Client(model))

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from logic_checker.checker import check
 from logic_checker.lists import with_members
 from logic_engine.analysis.reports import analyze
-from logic_engine.answers.as_json import Json, result_json
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.evidence.results import Result
 from logic_engine.operations.presenting import puzzle_solution
 from logic_engine.operations.reporting import report_json
 from logic_engine.operations.session import Session
-from logic_engine.provers.resolution.listing import Group, clause_groups
+from logic_engine.provers.resolution.readable import Group, clause_groups
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.worker import Starting
+from logic_engine.wording.as_json import Json, result_json
 
 
 class Solved(NamedTuple):

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from logic_checker.diagnostics import Source
-from logic_engine.answers.as_json import Json
 from logic_engine.editing.layout import changed_lines
 from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
@@ -19,6 +18,7 @@ from logic_engine.translation.draft import Finding, Translated, review_summary
 from logic_engine.translation.layers import Layer, taken_back
 from logic_engine.translation.options import Options
 from logic_engine.translation.translate import carry_over, translate
+from logic_engine.wording.as_json import Json
 from logic_grammar.document import parse
 from logic_grammar.syntax import Broken
 from logic_grammar.text import LINE_END, Span
@@ -26,7 +26,7 @@ from logic_grammar.text import LINE_END, Span
 _Prose = Literal["none", "pasted", "all"]
 
 
-class Translation(NamedTuple):
+class TranslatedFile(NamedTuple):
     """`path` is where the text belongs: for prose, a new `.logic` file beside it."""
 
     path: str
@@ -108,8 +108,8 @@ def translate_file(
     session: Session,
     *,
     tells_stages: bool = True,
-    keep: Callable[[Translation], None] = lambda _: None,
-) -> Translation:
+    keep: Callable[[TranslatedFile], None] = lambda _: None,
+) -> TranslatedFile:
     """Writes nothing. `keep` is given what a model has translated so far, after each of its replies."""
     source = workspace.named_source(path)
     is_all = is_prose(path, workspace)
@@ -119,19 +119,19 @@ def translate_file(
             raise LogicError(f"{target} is there already. Translate that, or remove it.")
         source = Source(identity(target), source.text)
     progress = _telling(session, target) if tells_stages else lambda _: None
-    placed = partial(Translation, target, source, target != path)
+    placed = partial(TranslatedFile, target, source, target != path)
     prose: _Prose = "all" if is_all else "none"
     return placed(
         _translated(source, workspace, options, session, prose, progress, keep=lambda done: keep(placed(done)))
     )
 
 
-def translate_text(path: str, workspace: Workspace, options: Options, session: Session) -> Translation:
+def translate_text(path: str, workspace: Workspace, options: Options, session: Session) -> TranslatedFile:
     """For a text whose name does not say what it is. With no statement in it, it is all prose."""
     source = workspace.named_source(path)
     is_all = _has_no_statement(source.text)
     result = _translated(source, workspace, options, session, "all" if is_all else "pasted", session.tell)
-    return Translation(path, source, is_all, result)
+    return TranslatedFile(path, source, is_all, result)
 
 
 def read_puzzle(path: str, workspace: Workspace, options: Options, session: Session) -> Puzzle:

@@ -25,10 +25,9 @@ from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.settings import Settings
 from logic_engine.sets.forms import Form, balanced, forms_of
 from logic_engine.sets.ordering import relabelled
-from logic_engine.sets.origins import heading
 from logic_engine.sets.problems import Answered, Problem
 from logic_engine.sets.variants import CHANGES as CHANGES
-from logic_engine.sets.variants import Draft, drafted
+from logic_engine.sets.variants import Draft, drafted, heading
 from logic_grammar.formatter import format_text
 
 MAX_COUNT = 100_000

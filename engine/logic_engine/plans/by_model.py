@@ -7,8 +7,7 @@ from logic_checker.checker import Checked
 from logic_checker.declarations import declaration_of
 from logic_checker.formulas import show
 from logic_checker.lists import posed
-from logic_checker.theory import Plan
-from logic_engine.answers.proof_lines import premise_lines
+from logic_checker.theory import TypedPlan
 from logic_engine.evidence.traces import StepTrace, Trace, trace_lines
 from logic_engine.llm.chat import Chat, DiscardableChat, ModelError
 from logic_engine.llm.prompts import Prompts
@@ -19,6 +18,7 @@ from logic_engine.plans.replies import Reply, read_changes, read_plan
 from logic_engine.plans.revisions import PlanRunner, Revision, empty_plan, revised, within_limit
 from logic_engine.plans.rewriting import find_plan, insertion, plan_text
 from logic_engine.runtime.worker import Worker
+from logic_engine.wording.proof_lines import premise_lines
 from logic_grammar import syntax
 from logic_grammar.printer import print_statement
 
@@ -59,12 +59,12 @@ class ModelPlanner:
         written = revised(self.checked, best.plan, list(best.changes), best.trace)
         return replace(best, edits=written.edits, changes=written.changes)
 
-    def draft(self, empty: Plan) -> Reply:
+    def draft(self, empty: TypedPlan) -> Reply:
         """One request: the model's plan, not yet run. `empty` comes from `empty_plan`."""
         request = self.prompts.message("plan", **self._setting(empty.query))
         return read_plan(self.checked, empty, self.chat.complete([request]))
 
-    def propose(self, plan: Plan, trace: Trace, complaints: Sequence[str] = (), sample: int = 0) -> Reply:
+    def propose(self, plan: TypedPlan, trace: Trace, complaints: Sequence[str] = (), sample: int = 0) -> Reply:
         """One request: the plan with the model's edits, not yet normalized or run."""
         diagnosis = "\n".join([*trace_lines(trace), *complaints])
         values = {"plan": plan_text(plan, as_matrix=False), "diagnosis": diagnosis, **self._setting(plan.query)}

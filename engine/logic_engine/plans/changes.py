@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from logic_checker.formulas import conjunction, conjuncts, show
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.plans.graph import in_order
 
 Kind = Literal[
@@ -25,7 +25,7 @@ class Change:
     kind: Kind
     labels: tuple[str, ...]
     reason: str
-    step: Step | None = None
+    step: TypedStep | None = None
 
     def __str__(self) -> str:
         operands = f"({', '.join(self.labels)})" if self.labels else ""
@@ -35,7 +35,7 @@ class Change:
         return f"{self.kind}{operands}: {self.reason}"
 
 
-def changed(plan: Plan, changes: Iterable[Change]) -> Plan:
+def changed(plan: TypedPlan, changes: Iterable[Change]) -> TypedPlan:
     """The result may have a cycle."""
     steps = {step.label: step for step in plan.steps}
     for change in changes:
@@ -43,7 +43,7 @@ def changed(plan: Plan, changes: Iterable[Change]) -> Plan:
     return replace(plan, steps=tuple(steps.values()))
 
 
-def _applied(steps: dict[str, Step], change: Change) -> dict[str, Step]:
+def _applied(steps: dict[str, TypedStep], change: Change) -> dict[str, TypedStep]:
     match change.kind, change.labels:
         case "AddEdge", (earlier, later):
             steps[later] = replace(steps[later], after=_union(steps[later].after, [earlier]))
@@ -75,7 +75,7 @@ def _applied(steps: dict[str, Step], change: Change) -> dict[str, Step]:
     return steps
 
 
-def _merged(kept: Step, other: Step) -> Step:
+def _merged(kept: TypedStep, other: TypedStep) -> TypedStep:
     parts = dict.fromkeys(part for step in (kept, other) if step.formula for part in conjuncts(step.formula))
     is_same = kept.formula == other.formula
     return replace(
@@ -88,7 +88,9 @@ def _merged(kept: Step, other: Step) -> Step:
     )
 
 
-def _bypassed(steps: dict[str, Step], gone: str, instead: Iterable[str], ended: Sequence[str] = ()) -> dict[str, Step]:
+def _bypassed(
+    steps: dict[str, TypedStep], gone: str, instead: Iterable[str], ended: Sequence[str] = ()
+) -> dict[str, TypedStep]:
     """What came after a step that is gone keeps the ancestors that it had, and discharges what that had `ended`."""
     for label, step in steps.items():
         if gone in step.after:

@@ -9,7 +9,7 @@ from logic_checker import formulas
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, conjunction, negation, sort_of, symbols_in
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.evidence.results import Derived
 from logic_engine.plans.reasoner import Reasoner, as_premise, is_step, step_labels
 from logic_engine.proofs.stepwise.writing import Line, lines_to
@@ -30,7 +30,7 @@ def english_of(formula: Expr) -> str:
 class StepWriter:
     """Gives its steps labels that the plan does not have, and that it has not given before."""
 
-    def __init__(self, reasoner: Reasoner, plan: Plan) -> None:
+    def __init__(self, reasoner: Reasoner, plan: TypedPlan) -> None:
         self._reasoner = reasoner
         self._place = plan.place
         self._taken = {step.label for step in plan.steps}
@@ -38,7 +38,7 @@ class StepWriter:
 
     def endings(
         self, goals: Sequence[Expr], known: Sequence[Premise], *, states_each: bool
-    ) -> Iterator[tuple[Expr, list[Step]]]:
+    ) -> Iterator[tuple[Expr, list[TypedStep]]]:
         """Steps to the goals. Unless `states_each`, one that the steps to the others imply gets none."""
         reasoner, known = self._reasoner, list(known)
         if argued := self._argument(goals, known):
@@ -51,7 +51,7 @@ class StepWriter:
                 known += map(as_premise, steps)
                 yield goal, steps
 
-    def _argument(self, goals: Sequence[Expr], known: Sequence[Premise]) -> list[Step]:
+    def _argument(self, goals: Sequence[Expr], known: Sequence[Premise]) -> list[TypedStep]:
         """The proof in steps that `logic solve` shows, unless chains of rules give the goals, as it prefers those."""
         reasoner, whole = self._reasoner, conjunction(goals)
         for usable in reasoner.usable() if goals and not reasoner.theory.semantics.fires_forwards else ():
@@ -63,11 +63,11 @@ class StepWriter:
                 break
         return []
 
-    def _written(self, lines: Sequence[Line]) -> list[Step]:
+    def _written(self, lines: Sequence[Line]) -> list[TypedStep]:
         """None if they speak of an arbitrary individual, whom a step cannot name."""
         if any(line.rule == "generalization" for line in lines):
             return []
-        steps: list[Step] = []
+        steps: list[TypedStep] = []
         # What each line is known by: a line that only repeats a step of the plan, or a premise, gets no step.
         sources: list[Premise] = []
         opened: dict[tuple[Expr, ...], Premise] = {}
@@ -86,7 +86,7 @@ class StepWriter:
                 opened[line.suppositions] = sources[-1]
         return steps
 
-    def steps_to(self, goal: Expr, known: Sequence[Premise], premises: Sequence[Premise]) -> list[Step]:
+    def steps_to(self, goal: Expr, known: Sequence[Premise], premises: Sequence[Premise]) -> list[TypedStep]:
         """Steps that, with the `known` ones, give `goal`; none if it is not shown to follow with `premises`."""
         reasoner = self._reasoner
         steps = self._along(self._derivation(goal, known, premises))
@@ -99,13 +99,13 @@ class StepWriter:
         needed = reasoner.least(goal, known, [premise for premise in attempt.premises if not is_step(premise)])
         return steps + self._by_lemmas(goal, known, needed)
 
-    def step(self, formula: Expr, support: Sequence[Premise]) -> Step:
+    def step(self, formula: Expr, support: Sequence[Premise]) -> TypedStep:
         while (label := f"s{self._number + 1}") in self._taken:
             self._number += 1
         self._taken.add(label)
         used = {premise.label for premise in support}
         cites = tuple(label for label in self._reasoner.citable if label in used)
-        return Step(label, formula, cites, step_labels(support), english_of(formula), self._place)
+        return TypedStep(label, formula, cites, step_labels(support), english_of(formula), self._place)
 
     def _derivation(self, goal: Expr, known: Sequence[Premise], premises: Sequence[Premise]) -> Sequence[Derived]:
         theory, budget = self._reasoner.theory, self._reasoner.turn()
@@ -115,9 +115,9 @@ class StepWriter:
         literals = [part for part in parts if as_literal(part.formula)]
         return forward_derivation(theory, [*literals, *premises], goal, budget)
 
-    def _along(self, derivation: Sequence[Derived]) -> list[Step]:
+    def _along(self, derivation: Sequence[Derived]) -> list[TypedStep]:
         """A step for each rule that fires. A fact gets none: the step that uses it cites it."""
-        steps: list[Step] = []
+        steps: list[TypedStep] = []
         sources: list[Premise] = []
         for line in derivation:
             if line.parents:
@@ -125,7 +125,7 @@ class StepWriter:
             sources.append(as_premise(steps[-1]) if line.parents else line.premise)
         return steps
 
-    def _by_lemmas(self, goal: Expr, known: Sequence[Premise], needed: Sequence[Premise]) -> list[Step]:
+    def _by_lemmas(self, goal: Expr, known: Sequence[Premise], needed: Sequence[Premise]) -> list[TypedStep]:
         """For a proof that is no chain of rules: by way of simple statements that fewer of its premises give."""
         reasoner = self._reasoner
         lemmas: list[tuple[Expr, Sequence[Premise]]] = []
@@ -140,8 +140,10 @@ class StepWriter:
             lemmas = [lemma for lemma in lemmas if len(lemma[1]) < len(needed)]
         lemmas.append((goal, needed))
         # Lemmas stand as steps labelled by their rank, until it is known which of them are used.
-        drafts = [as_premise(Step(f"`{rank}", each[0], (), (), "", self._place)) for rank, each in enumerate(lemmas)]
-        steps: list[Step] = []
+        drafts = [
+            as_premise(TypedStep(f"`{rank}", each[0], (), (), "", self._place)) for rank, each in enumerate(lemmas)
+        ]
+        steps: list[TypedStep] = []
         written: dict[Premise, Premise] = {}
 
         def write(rank: int) -> Premise:

@@ -7,20 +7,20 @@ from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix, Place, Related, counted, listed
 from logic_checker.formulas import Bind, Expr, Op, show
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
-from logic_engine.answers.explain import as_notes, attempt_lines, indented
-from logic_engine.answers.proof_lines import premise_lines
+from logic_checker.theory import TypedPlan, TypedStep
+from logic_engine.evidence.reports import MORE_TIME
 from logic_engine.evidence.results import show_answer
-from logic_engine.evidence.tasks import MORE_TIME
 from logic_engine.evidence.traces import PlanState, StepState, StepTrace, Trace
 from logic_engine.plans.changes import Change, changed
-from logic_engine.plans.claims import Claim
+from logic_engine.plans.claims import StepClaim
 from logic_engine.plans.graph import Graph, members, without_cycles
 from logic_engine.plans.reasoner import is_step, rests_on_situations, step_labels
 from logic_engine.plans.repair import cycles_broken, discharging, mending, prerequisites, pruning
 from logic_engine.plans.rewriting import find_plan, rewriting
 from logic_engine.plans.running import Run
 from logic_engine.plans.suppositions import undischarged
+from logic_engine.wording.explain import as_notes, attempt_lines, indented
+from logic_engine.wording.proof_lines import premise_lines
 
 # Each fix costs a pass over the plan's text. `logic replan` makes them all at once.
 _MAX_FIXES = 10
@@ -33,7 +33,7 @@ _REPORTED = {
 }
 
 
-def bare_trace(plan: Plan, state: PlanState, step_state: StepState, message: str) -> Trace:
+def bare_trace(plan: TypedPlan, state: PlanState, step_state: StepState, message: str) -> Trace:
     """Of a plan that was not run, and so may have a cycle."""
     graph = Graph(without_cycles(plan.steps))
     steps = (
@@ -131,7 +131,7 @@ def _label_hint(premises: Sequence[Premise]) -> str:
     return f"Only a premise with a label can be cited: give one to {_some(bare)}." if bare else ""
 
 
-def _remarks(run: Run, claim: Claim, step: Step) -> tuple[str, str]:
+def _remarks(run: Run, claim: StepClaim, step: TypedStep) -> tuple[str, str]:
     """What is the matter with a step, and a hint."""
     name = f"`{step.label}`"
     match claim.state:
@@ -157,7 +157,7 @@ def _remarks(run: Run, claim: Claim, step: Step) -> tuple[str, str]:
     return "", ""
 
 
-def _misuse_hint(run: Run, claim: Claim, step: Step) -> str:
+def _misuse_hint(run: Run, claim: StepClaim, step: TypedStep) -> str:
     theory, question = run.reasoner.theory, run.reasoner.question
     hints = [claim.slip.remark] if claim.slip else []
     hints += [f"It follows from another reading of `{label}`." for label in _misread(run, claim, step)]
@@ -170,7 +170,7 @@ def _misuse_hint(run: Run, claim: Claim, step: Step) -> str:
     return " ".join(hints)
 
 
-def _misread(run: Run, claim: Claim, step: Step) -> Iterator[str]:
+def _misread(run: Run, claim: StepClaim, step: TypedStep) -> Iterator[str]:
     """The premises that it may use with an `alternative` from which the step would follow."""
     steps = [*claim.supposed, *run.premises_of(claim.pool & run.true)]
     # Any premise may bear on a closed predicate or an exception, cited or not.
@@ -225,14 +225,14 @@ def diagnostics_of(checked: Checked, run: Run) -> Iterator[Diagnostic]:
         yield Diagnostic("undecided", f"Whether the steps settle `{plan.query}` is undecided.", plan.place, MORE_TIME)
 
 
-def _notes(claim: Claim) -> tuple[str, ...]:
+def _notes(claim: StepClaim) -> tuple[str, ...]:
     if claim.state == "rule-misuse" and claim.attempt:
         return as_notes(attempt_lines(claim.attempt))
     needs = [replace(each, label=(*step_labels([each]), each.label)[0]) for each in claim.needs]
     return as_notes(indented(premise_lines(needs)))
 
 
-def _remedy(run: Run, claim: Claim, step: Step) -> tuple[str, list[Change]]:
+def _remedy(run: Run, claim: StepClaim, step: TypedStep) -> tuple[str, list[Change]]:
     """The title of a fix, and its edits if there is one."""
     if claim.state == "missing-prerequisite" and claim.needs:
         return f"Let `{step.label}` use {_named(claim.needs)}", prerequisites(run, claim, step)
@@ -241,14 +241,14 @@ def _remedy(run: Run, claim: Claim, step: Step) -> tuple[str, list[Change]]:
     return f"Remove `{step.label}`", [pruning(step, None, run.plan.query)] if claim.state == "redundant" else []
 
 
-def _fixes(checked: Checked, plan: Plan, remedy: tuple[str, list[Change]]) -> tuple[Fix, ...]:
+def _fixes(checked: Checked, plan: TypedPlan, remedy: tuple[str, list[Change]]) -> tuple[Fix, ...]:
     title, changes = remedy
     if not changes or cycles_broken(new := changed(plan, changes)):
         return ()
     return (Fix(title, rewriting(checked, plan, new)),)
 
 
-def redundant_edges(checked: Checked, plan: Plan) -> Iterator[Diagnostic]:
+def redundant_edges(checked: Checked, plan: TypedPlan) -> Iterator[Diagnostic]:
     """One for each step that has any, since a full matrix has a great many."""
     graph = Graph(plan.steps)
     for number, later in enumerate(index for index, implied in enumerate(graph.implied) if implied):
@@ -262,7 +262,7 @@ def redundant_edges(checked: Checked, plan: Plan) -> Iterator[Diagnostic]:
         yield Diagnostic("redundant-edge", f"`{label}` already comes after {_some(labels)}, {way}.", place, fixes=fixes)
 
 
-def _edge_place(checked: Checked, plan: Plan, earlier: int, later: int) -> Place:
+def _edge_place(checked: Checked, plan: TypedPlan, earlier: int, later: int) -> Place:
     block, statement = find_plan(checked, plan.label)
     if statement.matrix:
         span = statement.matrix.rows[earlier].cells[later].span

@@ -5,7 +5,7 @@ from itertools import count
 
 from logic_checker.checker import Checked
 from logic_checker.formulas import TRUE
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.evidence.traces import Trace
 from logic_engine.plans.changes import Change, changed
 from logic_engine.plans.diagnosis import bare_trace
@@ -17,7 +17,7 @@ from logic_grammar.text import Edit
 _UNCLEAR = ("plan-matrix", "duplicate-name", "limit")
 
 
-def plan_named(checked: Checked, label: str) -> Plan:
+def plan_named(checked: Checked, label: str) -> TypedPlan:
     find_plan(checked, label)
     return next(plan for plan in checked.theory.plans if plan.label == label)
 
@@ -54,7 +54,7 @@ def add_step(checked: Checked, label: str, after: str | None = None) -> tuple[Ed
     labels = [step.label for step in plan.steps]
     index = _index(plan, after) + 1 if after else len(labels)
     new_label = next(name for number in count(len(labels) + 1) if (name := f"s{number}") not in labels)
-    step = Step(new_label, TRUE, (), tuple(labels[index - 1 : index]), "", plan.place)
+    step = TypedStep(new_label, TRUE, (), tuple(labels[index - 1 : index]), "", plan.place)
     return rewriting(checked, plan, replace(plan, steps=(*plan.steps[:index], step, *plan.steps[index:])))
 
 
@@ -64,14 +64,14 @@ def toggle_edge(checked: Checked, label: str, earlier: str, later: str) -> tuple
     return rewriting(checked, plan, changed(plan, [Change("DelEdge" if is_there else "AddEdge", (earlier, later), "")]))
 
 
-def _index(plan: Plan, label: str) -> int:
+def _index(plan: TypedPlan, label: str) -> int:
     labels = [step.label for step in plan.steps]
     if label not in labels:
         raise LogicError(f"The plan `{plan.label}` has no step `{label}`.")
     return labels.index(label)
 
 
-def _editable(checked: Checked, label: str) -> Plan:
+def _editable(checked: Checked, label: str) -> TypedPlan:
     """Refuses where rewriting the dependencies would lose some of what the author wrote."""
     block, statement = find_plan(checked, label)
     after = {name.span.shifted(block.start) for step in statement.steps for name in step.after}

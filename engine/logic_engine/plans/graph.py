@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from operator import or_
 
-from logic_checker.theory import Step
+from logic_checker.theory import TypedStep
 
 
 def bits(indexes: Iterable[int]) -> int:
@@ -37,7 +37,7 @@ def _ordered(before: Sequence[Sequence[int]]) -> list[int]:
 class Graph:
     """Of steps that have no cycle."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[TypedStep]) -> None:
         self.index = {step.label: index for index, step in enumerate(steps)}
         self.before = [[self.index[label] for label in step.after] for step in steps]
         self.waves = [0] * len(steps)
@@ -90,7 +90,7 @@ class Graph:
         return next(index for index in self.before[later] if self.precedes(earlier, index))
 
 
-def cycle_edges(steps: Sequence[Step]) -> list[tuple[str, str]]:
+def cycle_edges(steps: Sequence[TypedStep]) -> list[tuple[str, str]]:
     """Edges without which there is no cycle. Each goes against the order of the text, and each closes a cycle."""
     place = {step.label: index for index, step in enumerate(steps)}
     before = {step.label: [label for label in step.after if place[label] < place[step.label]] for step in steps}
@@ -108,10 +108,10 @@ def cycle_edges(steps: Sequence[Step]) -> list[tuple[str, str]]:
     return cut
 
 
-def without_cycles(steps: Sequence[Step]) -> list[Step]:
+def without_cycles(steps: Sequence[TypedStep]) -> list[TypedStep]:
     cut = set(cycle_edges(steps))
     return [replace(step, after=tuple(each for each in step.after if (each, step.label) not in cut)) for step in steps]
 
 
-def in_order(steps: Sequence[Step]) -> tuple[Step, ...]:
+def in_order(steps: Sequence[TypedStep]) -> tuple[TypedStep, ...]:
     return tuple(steps[index] for index in Graph(steps).order)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from logic_checker.formulas import FALSE, Expr, conjuncts
 from logic_checker.lists import posed
 from logic_checker.normal import outermost
-from logic_checker.premises import Alternative, Premise
-from logic_checker.theory import Plan, Question, Step, Theory
+from logic_checker.premises import OtherReading, Premise
+from logic_checker.theory import Question, Theory, TypedPlan, TypedStep
 from logic_engine.answers.answering import answer
 from logic_engine.answers.doubts import Doubts
 from logic_engine.evidence.results import Attempt, Prover, Result, Ruling
@@ -23,7 +23,7 @@ from logic_engine.runtime.budget import OUT_OF_TIME, Budget
 _STEP = "`"
 
 
-def as_premise(step: Step) -> Premise:
+def as_premise(step: TypedStep) -> Premise:
     assert step.formula, "an untranslated step gives nothing to reason from"
     return Premise(_STEP + step.label, step.formula, step.english, step.place, is_labelled=False)
 
@@ -90,12 +90,12 @@ class Reasoner:
         self._engine = engine
         self._aim: Aim | None = None
 
-    def posed(self, plan: Plan) -> Plan:
+    def posed(self, plan: TypedPlan) -> TypedPlan:
         """The plan over the members that the query's closed sorts have."""
         theory, question = self._as_written
         return posed(replace(theory, plans=(plan,)), question)[0].plans[0] if theory is not self.theory else plan
 
-    def rereading(self, label: str, alternative: Alternative) -> "Reasoner":
+    def rereading(self, label: str, alternative: OtherReading) -> "Reasoner":
         """With the guards and the closed predicates that the other reading gives."""
         premises = tuple(each.read_as(alternative) if each.label == label else each for each in self.theory.premises)
         return self.about(replace(self.theory, premises=premises))
@@ -137,7 +137,7 @@ class Reasoner:
         stated = [premise for premise in premises if not premise.is_assumption]
         return [stated, premises] if len(stated) < len(premises) else [premises]
 
-    def cited_by(self, step: Step) -> list[Premise]:
+    def cited_by(self, step: TypedStep) -> list[Premise]:
         """With the query's `given` lines, and less what the query is asked `without`."""
         return [*(self.citable[label] for label in step.cites if label in self.citable), *self.question.givens]
 

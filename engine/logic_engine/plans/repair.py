@@ -6,10 +6,10 @@ from dataclasses import replace
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import Expr, conjuncts, negation, show
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.evidence.traces import StepState
 from logic_engine.plans.changes import Change, changed
-from logic_engine.plans.claims import Claim
+from logic_engine.plans.claims import StepClaim
 from logic_engine.plans.deriving import StepWriter
 from logic_engine.plans.graph import Graph, bits, cycle_edges, in_order, members
 from logic_engine.plans.reasoner import Reasoner, is_step
@@ -21,7 +21,7 @@ from logic_engine.words.readback import english_beside
 _SPARE_ROUNDS = 10
 
 
-def repaired(reasoner: Reasoner, plan: Plan, ignored: Collection[str] = ()) -> tuple[Run, list[Change]]:
+def repaired(reasoner: Reasoner, plan: TypedPlan, ignored: Collection[str] = ()) -> tuple[Run, list[Change]]:
     """The run of the repaired plan, and the edits. What the `ignored` codes would report is left as it is."""
     writer = StepWriter(reasoner, plan)
     changes = cycles_broken(plan)
@@ -40,11 +40,11 @@ def repaired(reasoner: Reasoner, plan: Plan, ignored: Collection[str] = ()) -> t
     return run, net_changes(plan, run.plan, changes + tidying)
 
 
-def cycles_broken(plan: Plan) -> list[Change]:
+def cycles_broken(plan: TypedPlan) -> list[Change]:
     return [Change("DelEdge", edge, "it closes a cycle") for edge in cycle_edges(plan.steps)]
 
 
-def normalizing(plan: Plan, ignored: Collection[str] = ()) -> list[Change]:
+def normalizing(plan: TypedPlan, ignored: Collection[str] = ()) -> list[Change]:
     """Cycles broken, the transitive reduction, and the steps in an order in which they can run."""
     changes = cycles_broken(plan)
     steps = changed(plan, changes).steps
@@ -58,11 +58,11 @@ def normalizing(plan: Plan, ignored: Collection[str] = ()) -> list[Change]:
     return changes
 
 
-def net_changes(old: Plan, new: Plan, changes: Sequence[Change]) -> list[Change]:
+def net_changes(old: TypedPlan, new: TypedPlan, changes: Sequence[Change]) -> list[Change]:
     """Without those that later ones undid, or that undo what the author never wrote."""
     before, after = ({step.label: step for step in plan.steps} for plan in (old, new))
 
-    def has(steps: dict[str, Step], kind: str, first: str, second: str) -> bool:
+    def has(steps: dict[str, TypedStep], kind: str, first: str, second: str) -> bool:
         if kind.endswith("Edge"):
             return second in steps and first in steps[second].after
         return first in steps and second in steps[first].cites
@@ -95,7 +95,7 @@ def net_changes(old: Plan, new: Plan, changes: Sequence[Change]) -> list[Change]
     ]
 
 
-def _in_state(run: Run, state: StepState) -> list[tuple[Claim, Step]]:
+def _in_state(run: Run, state: StepState) -> list[tuple[StepClaim, TypedStep]]:
     return [(run.steps[at], run.plan.steps[at]) for at in run.graph.order if run.steps[at].state == state]
 
 
@@ -119,7 +119,7 @@ def _supplies(run: Run, writer: StepWriter) -> list[Change]:
     return [each for pair in lacking for each in _guards(run, *pair, writer) or prerequisites(run, *pair)]
 
 
-def mending(claim: Claim, step: Step) -> Change | None:
+def mending(claim: StepClaim, step: TypedStep) -> Change | None:
     if not (step.formula and claim.slip and claim.slip.meant):
         return None
     reason = f"{_quoted(step)} does not follow. {claim.slip.remark.rstrip('.')}"
@@ -131,7 +131,7 @@ def mending(claim: Claim, step: Step) -> Change | None:
     return Change("MendStep", (step.label,), reason, replace(step, formula=claim.slip.meant, english=english))
 
 
-def prerequisites(run: Run, claim: Claim, step: Step) -> list[Change]:
+def prerequisites(run: Run, claim: StepClaim, step: TypedStep) -> list[Change]:
     """The edges and citations that a step lacks; none if it needs a premise that has no label."""
     if not all(need.is_labelled or is_step(need) for need in claim.needs):
         return []
@@ -155,7 +155,7 @@ def _edges_out(run: Run, start: int, end: int) -> Iterator[tuple[str, str]]:
             yield steps[start].label, steps[index].label
 
 
-def _guards(run: Run, claim: Claim, step: Step, writer: StepWriter) -> list[Change]:
+def _guards(run: Run, claim: StepClaim, step: TypedStep, writer: StepWriter) -> list[Change]:
     """Where a step skips whole inferences, steps for those. The next round adds what it may still lack."""
     missing = [need for need in claim.needs if not is_step(need)]
     if len(missing) < 2 or step.discharges or not step.formula or not all(need.is_labelled for need in missing):
@@ -203,7 +203,7 @@ def _ending(run: Run, writer: StepWriter) -> list[Change]:
     ]
 
 
-def _closing_step(run: Run, goal: Expr, known: Sequence[Premise], writer: StepWriter) -> Step | None:
+def _closing_step(run: Run, goal: Expr, known: Sequence[Premise], writer: StepWriter) -> TypedStep | None:
     """One that gives the goal from what was shown under suppositions that are still open."""
     graph, left = run.graph, undischarged(run.graph)
     inner = run.premises_of(run.true & graph.inside(left) & graph.within(left))
@@ -231,7 +231,7 @@ def _prunings(run: Run) -> list[Change]:
     ]
 
 
-def pruning(step: Step, twin: Step | None, query: str) -> Change:
+def pruning(step: TypedStep, twin: TypedStep | None, query: str) -> Change:
     if (
         twin
         and not twin.is_supposition
@@ -242,5 +242,5 @@ def pruning(step: Step, twin: Step | None, query: str) -> Change:
     return Change("DropStep", (step.label,), f"`{query}` is settled without {_quoted(step)}")
 
 
-def _quoted(step: Step) -> str:
+def _quoted(step: TypedStep) -> str:
     return f"`{show(step.formula)}`" if step.formula else f"`{step.label}`"

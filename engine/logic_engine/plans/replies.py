@@ -9,7 +9,7 @@ from typing import get_args
 from logic_checker.checker import Checked
 from logic_checker.codes import CODES
 from logic_checker.statements import check_statement
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.llm.replies import plain_lines
 from logic_engine.plans.changes import Change, Kind, changed
 from logic_engine.plans.deriving import english_of
@@ -37,7 +37,7 @@ class _UnusableError(Exception):
 class Reply:
     """`plan` is as the model wrote or edited it, and may have a cycle. `answer` is only the model's word."""
 
-    plan: Plan
+    plan: TypedPlan
     answer: str | None
     changes: list[Change] = field(default_factory=list)
     complaints: list[str] = field(default_factory=list)
@@ -46,12 +46,12 @@ class Reply:
         self.complaints.append(f"`{line[:_MAX_QUOTED]}` was not used. {error}")
 
 
-def _reply(plan: Plan, text: str) -> Reply:
+def _reply(plan: TypedPlan, text: str) -> Reply:
     answers = [match[1].lower() for line in plain_lines(text) if (match := _ANSWER.match(line.strip("*")))]
     return Reply(plan, answers[-1] if answers else None)
 
 
-def _step(checked: Checked, plan: Plan, line: str) -> Step:
+def _step(checked: Checked, plan: TypedPlan, line: str) -> TypedStep:
     statement = parse_statement("plan p for q\n  " + _SUPPOSING.sub(r"suppose \1\2: ", line))
     if isinstance(statement, syntax.Broken):
         raise _UnusableError(statement.message)
@@ -65,12 +65,12 @@ def _step(checked: Checked, plan: Plan, line: str) -> Step:
     formula = result.formulas[written.span]
     links = (node.cites, node.after, node.discharges)
     cites, after, discharges = (tuple(dict.fromkeys(name.text for name in names)) for names in links)
-    return Step(
+    return TypedStep(
         node.label.text, formula, cites, after, english_of(formula), plan.place, discharges, node.is_supposition
     )
 
 
-def _linked(step: Step, premises: Collection[str], steps: Mapping[str, Step], reply: Reply) -> Step:
+def _linked(step: TypedStep, premises: Collection[str], steps: Mapping[str, TypedStep], reply: Reply) -> TypedStep:
     """Without the names that stand for nothing. A step that is cited like a premise is taken to precede it."""
     for name in (*step.cites, *step.after):
         if name not in steps and (name not in premises or name in step.after):
@@ -88,10 +88,10 @@ def _premise_labels(checked: Checked) -> set[str]:
     return {premise.label for premise in checked.theory.premises if premise.is_labelled}
 
 
-def read_plan(checked: Checked, empty: Plan, text: str, ordered: bool = True) -> Reply:
+def read_plan(checked: Checked, empty: TypedPlan, text: str, ordered: bool = True) -> Reply:
     """Unless `ordered`, the steps are a plain list, in which each comes after the one above."""
     reply = _reply(empty, text)
-    steps: dict[str, Step] = {}
+    steps: dict[str, TypedStep] = {}
     # With the steps that could not be read, since the matrix has rows and columns for those too.
     labels: list[str] = []
     rows: list[list[str]] = []
@@ -120,7 +120,7 @@ def read_plan(checked: Checked, empty: Plan, text: str, ordered: bool = True) ->
     return reply
 
 
-def read_changes(checked: Checked, plan: Plan, text: str, sound: Collection[str] = ()) -> Reply:
+def read_changes(checked: Checked, plan: TypedPlan, text: str, sound: Collection[str] = ()) -> Reply:
     """The `sound` steps may get other edges and citations, and are otherwise kept as they are."""
     reply = _reply(plan, text)
     kinds: dict[str, Kind] = {

@@ -8,7 +8,7 @@ from typing import TypeVar
 from logic_checker.checker import Checked
 from logic_checker.codes import CODES
 from logic_checker.formulas import fresh_name
-from logic_checker.theory import Plan, Step, Theory
+from logic_checker.theory import Theory, TypedPlan, TypedStep
 from logic_engine.evidence.traces import Trace
 from logic_engine.plans.changes import Change
 from logic_engine.plans.diagnosis import trace_of
@@ -42,7 +42,7 @@ class NoPlanError(LogicError):
 class Revision:
     """`trace` is the run of `plan`, which `edits` put in the file. Its places are not those of the new text."""
 
-    plan: Plan
+    plan: TypedPlan
     edits: tuple[Edit, ...]
     changes: tuple[Change, ...]
     trace: Trace
@@ -64,14 +64,14 @@ class PlanRunner:
         self._worker = worker
         self._timeout = timeout
 
-    def run(self, plan: Plan) -> Trace:
+    def run(self, plan: TypedPlan) -> Trace:
         """The plan has no cycle."""
         return self._in_worker(_traced, plan, seconds_for(plan, self._timeout))
 
-    def repair(self, plan: Plan, ignored: Collection[str] = ()) -> tuple[Plan, list[Change], Trace]:
+    def repair(self, plan: TypedPlan, ignored: Collection[str] = ()) -> tuple[TypedPlan, list[Change], Trace]:
         return self._in_worker(_repaired, plan, _RUNS_PER_REPAIR * seconds_for(plan, self._timeout), ignored)
 
-    def _in_worker(self, work: Callable[..., T], plan: Plan, seconds: float, *args: object) -> T:
+    def _in_worker(self, work: Callable[..., T], plan: TypedPlan, seconds: float, *args: object) -> T:
         try:
             return self._worker.call(seconds, partial(_job, work), self._theory, plan, self._timeout, seconds, args)
         except WorkerLostError as error:
@@ -79,28 +79,28 @@ class PlanRunner:
 
 
 def _job(
-    work: Callable[..., T], theory: Theory, plan: Plan, timeout: float, seconds: float, args: tuple[object, ...]
+    work: Callable[..., T], theory: Theory, plan: TypedPlan, timeout: float, seconds: float, args: tuple[object, ...]
 ) -> T:
     return work(Reasoner(theory, plan.query, timeout, Budget.of(seconds)), plan, *args)
 
 
-def _traced(reasoner: Reasoner, plan: Plan) -> Trace:
+def _traced(reasoner: Reasoner, plan: TypedPlan) -> Trace:
     return trace_of(Run(reasoner, plan))
 
 
-def _repaired(reasoner: Reasoner, plan: Plan, ignored: Collection[str]) -> tuple[Plan, list[Change], Trace]:
+def _repaired(reasoner: Reasoner, plan: TypedPlan, ignored: Collection[str]) -> tuple[TypedPlan, list[Change], Trace]:
     run, changes = repaired(reasoner, plan, ignored)
     return run.plan, changes, trace_of(run)
 
 
-def empty_plan(checked: Checked, query: str) -> Plan:
+def empty_plan(checked: Checked, query: str) -> TypedPlan:
     """With a label that the file does not have."""
     question = next((question for question in checked.theory.questions if question.label == query), None)
     if not question:
         raise LogicError(f"There is no query `{query}`.")
     if not question.is_translated:
         raise NoPlanError(f"`{query}` is not translated.")
-    return Plan(fresh_name(f"{query}_plan", set(checked.labels)), query, (), question.place)
+    return TypedPlan(fresh_name(f"{query}_plan", set(checked.labels)), query, (), question.place)
 
 
 def write_plan(checked: Checked, query: str, worker: Worker, timeout: float, *, as_matrix: bool = False) -> Revision:
@@ -117,7 +117,7 @@ def write_plan(checked: Checked, query: str, worker: Worker, timeout: float, *, 
     return Revision(plan, (insertion(checked, within_limit(plan), as_matrix),), (), trace)
 
 
-def _relabelled(step: Step, labels: Mapping[str, str]) -> Step:
+def _relabelled(step: TypedStep, labels: Mapping[str, str]) -> TypedStep:
     after, discharges = (tuple(labels[each] for each in names) for names in (step.after, step.discharges))
     return replace(step, label=labels[step.label], after=after, discharges=discharges)
 
@@ -131,7 +131,7 @@ def replan(checked: Checked, label: str, worker: Worker, timeout: float) -> Revi
     return revised(checked, plan, changes, trace)
 
 
-def revised(checked: Checked, plan: Plan, changes: list[Change], trace: Trace) -> Revision:
+def revised(checked: Checked, plan: TypedPlan, changes: list[Change], trace: Trace) -> Revision:
     """The revision that puts `plan` in the place of the file's plan of that label."""
     span = find_plan(checked, plan.label)[0].span
     faults = (fault for fault in checked.diagnostics if span.start <= fault.place.span.start <= span.end)
@@ -141,7 +141,7 @@ def revised(checked: Checked, plan: Plan, changes: list[Change], trace: Trace) -
     return Revision(plan, edits, tuple(changes), trace)
 
 
-def within_limit(plan: Plan) -> Plan:
+def within_limit(plan: TypedPlan) -> TypedPlan:
     if len(plan.steps) > MAX_PLAN_STEPS:
         raise LogicError(f"The plan for `{plan.query}` has {len(plan.steps):,} steps; the limit is {MAX_PLAN_STEPS:,}.")
     return plan

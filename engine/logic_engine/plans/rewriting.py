@@ -8,7 +8,7 @@ from itertools import accumulate
 from logic_checker.checker import Checked
 from logic_checker.formulas import fresh_name, show, to_syntax
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.runtime.errors import LogicError
 from logic_grammar import syntax
 from logic_grammar.builder import span_of
@@ -33,7 +33,7 @@ def _names(labels: Sequence[str]) -> tuple[syntax.Name, ...]:
     return tuple(map(syntax.Name, labels))
 
 
-def _syntax(step: Step, with_after: bool) -> syntax.Step:
+def _syntax(step: TypedStep, with_after: bool) -> syntax.Step:
     return syntax.Step(
         syntax.Name(step.label),
         to_syntax(step.formula) if step.formula else None,
@@ -45,20 +45,20 @@ def _syntax(step: Step, with_after: bool) -> syntax.Step:
     )
 
 
-def _rows(steps: Sequence[Step]) -> Iterator[str]:
+def _rows(steps: Sequence[TypedStep]) -> Iterator[str]:
     width = max(len(written(step.label)) for step in steps) + 1
     before = [set(step.after) for step in steps]
     for step in steps:
         yield f"{written(step.label) + ':':{width}} " + " ".join("01"[step.label in each] for each in before)
 
 
-def plan_text(plan: Plan, as_matrix: bool) -> str:
+def plan_text(plan: TypedPlan, as_matrix: bool) -> str:
     steps = tuple(_syntax(step, with_after=not as_matrix) for step in plan.steps)
     text = print_statement(syntax.Plan(syntax.Name(plan.label), syntax.Name(plan.query), steps))
     return "\n    ".join([f"{text}\n  matrix", *_rows(plan.steps)]) if as_matrix and steps else text
 
 
-def insertion(checked: Checked, plan: Plan, as_matrix: bool, ignoring: Sequence[str] = ()) -> Edit:
+def insertion(checked: Checked, plan: TypedPlan, as_matrix: bool, ignoring: Sequence[str] = ()) -> Edit:
     """A new plan goes below its query, with a comment that silences each of the codes in `ignoring`."""
     head, _, rest = plan_text(plan, as_matrix).partition("\n")
     text = "\n".join(filter(None, [head, *(f"  # logic: ignore[{code}]" for code in ignoring), rest]))
@@ -83,7 +83,7 @@ def labelling(checked: Checked, premises: Iterable[Premise]) -> dict[str, tuple[
     return found
 
 
-def rewriting(checked: Checked, old: Plan, new: Plan, as_matrix: bool | None = None) -> tuple[Edit, ...]:
+def rewriting(checked: Checked, old: TypedPlan, new: TypedPlan, as_matrix: bool | None = None) -> tuple[Edit, ...]:
     """`old` is the plan as the file has it. It keeps its form unless `as_matrix` chooses one."""
     block, statement = find_plan(checked, old.label)
     as_matrix = bool(statement.matrix) if as_matrix is None else as_matrix
@@ -101,7 +101,7 @@ def rewriting(checked: Checked, old: Plan, new: Plan, as_matrix: bool | None = N
 class _Layout:
     """A plan's text, cut into its head, its steps and its matrix. Comment lines go with what stands below them."""
 
-    def __init__(self, text: str, statement: syntax.Plan, plan: Plan) -> None:
+    def __init__(self, text: str, statement: syntax.Plan, plan: TypedPlan) -> None:
         self._text = text
         self._lines = Lines(text)
         self._statement = statement
@@ -123,7 +123,7 @@ class _Layout:
             number -= 1
         return self._lines.starts[number - 1] + len(self._lines.line(number))
 
-    def rewritten(self, plan: Plan, as_matrix: bool) -> str:
+    def rewritten(self, plan: TypedPlan, as_matrix: bool) -> str:
         remaining = {step.label for step in plan.steps}
         nodes: dict[str, tuple[syntax.Step, Span]] = {}
         # The comments of a step that is gone move to the next one that stays.
@@ -152,7 +152,7 @@ class _Layout:
     def _on_own_lines(asides: Sequence[str], indent: str) -> str:
         return "".join(f"\n{indent}{aside}" for aside in asides)
 
-    def _patched(self, node: syntax.Step, span: Span, step: Step, with_after: bool) -> str:
+    def _patched(self, node: syntax.Step, span: Span, step: TypedStep, with_after: bool) -> str:
         old, wanted = self._steps[step.label], _syntax(step, with_after)
         has_new_links = print_links(node) != print_links(wanted)
         if (old.formula, old.english) == (step.formula, step.english) and not has_new_links:
@@ -180,7 +180,7 @@ class _Layout:
         first = f"  {moved[0]}" if moved else ""
         return text[:start] + formula + links + first + self._on_own_lines(moved[1:], self._indent * 2)
 
-    def _matrix(self, steps: Sequence[Step]) -> str:
+    def _matrix(self, steps: Sequence[TypedStep]) -> str:
         """With no steps, only the comments of the matrix that was there."""
         matrix, indent = self._statement.matrix, self._indent
         if not matrix:

@@ -7,10 +7,9 @@ from itertools import islice
 
 from logic_checker.formulas import FALSE, Expr, Symbol, conjuncts, negation, symbols_in
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.evidence.results import Attempt
-from logic_engine.plans.claims import Claim
-from logic_engine.plans.conclusion import stating_steps
+from logic_engine.plans.claims import StepClaim, stating_steps
 from logic_engine.plans.graph import Graph, bits, members
 from logic_engine.plans.reasoner import Reasoner, as_premise, step_labels
 from logic_engine.plans.slips import Slip, find_slip
@@ -25,7 +24,7 @@ _FEW_MENTIONS = 8
 class Run:
     """`steps` are in the order of the text. `targets` are what the steps' formulas must give to settle the query."""
 
-    def __init__(self, reasoner: Reasoner, plan: Plan) -> None:
+    def __init__(self, reasoner: Reasoner, plan: TypedPlan) -> None:
         self.reasoner = reasoner
         self.plan = plan = reasoner.posed(plan)
         self.graph = graph = Graph(plan.steps)
@@ -49,17 +48,17 @@ class Run:
             self.true |= self._check_step(index) << index
         used = bits(index for claim in self.steps for index in self.indexes(claim.used))
         self.aim = reasoner.aim(self.premises_of(self.true & self.outright & ~used))
-        self.targets = [Claim(None, goal, (), self.outright) for goal in self.aim.goals]
+        self.targets = [StepClaim(None, goal, (), self.outright) for goal in self.aim.goals]
         if self.aim.is_inconsistent:
             for claim in self.steps:
                 claim.state = "inconsistent"
         else:
             self._diagnose()
 
-    def _claim(self, index: int, step: Step) -> Claim:
+    def _claim(self, index: int, step: TypedStep) -> StepClaim:
         graph, supposed = self.graph, self.suppositions(self.graph.under[index])
         pool = graph.ancestors[index] & graph.in_scope(index)
-        return Claim(
+        return StepClaim(
             step, step.formula, [*self.reasoner.cited_by(step), *supposed], pool, graph.before[index], supposed
         )
 
@@ -84,7 +83,7 @@ class Run:
             self._mark_redundant(stating)
 
     @property
-    def unreached(self) -> list[Claim]:
+    def unreached(self) -> list[StepClaim]:
         return [claim for claim in self.targets if claim.state == "missing-prerequisite"]
 
     def premises_of(self, steps: int) -> list[Premise]:
@@ -104,7 +103,7 @@ class Run:
             return False
         return self._check(claim)
 
-    def _check(self, claim: Claim) -> bool:
+    def _check(self, claim: StepClaim) -> bool:
         """Whether the claim is true. One that is true and does not follow is diagnosed later, when all are known."""
         if not (goal := claim.goal):
             claim.state, claim.stand_ins = "untranslated", claim.lent
@@ -133,16 +132,16 @@ class Run:
             claim.state = "missing-prerequisite"
         return whole.status == "proved"
 
-    def _usable(self, claim: Claim) -> list[Premise]:
+    def _usable(self, claim: StepClaim) -> list[Premise]:
         return [*claim.cited, *self.premises_of(self._related(claim, claim.pool & self.true))]
 
-    def _slip_in_vain(self, claim: Claim, step: Step) -> Slip | None:
+    def _slip_in_vain(self, claim: StepClaim, step: TypedStep) -> Slip | None:
         """Under suppositions that the premises refute, every step is true. Only what it cites can show it wrong."""
         if not (claim.supposed and step.cites and self._is_true(conditional(claim.supposed, FALSE))):
             return None
         return find_slip(self.reasoner, step, self._usable(claim), by_its_citations=True)
 
-    def _lacks_supposition(self, claim: Claim, goal: Expr, index: int) -> bool:
+    def _lacks_supposition(self, claim: StepClaim, goal: Expr, index: int) -> bool:
         """Whether it would follow under a supposition that is open above it in the text, but does not precede it."""
         graph = self.graph
         if not (lacking := open_above(graph, index) & ~graph.ancestors[index]):
@@ -162,7 +161,7 @@ class Run:
             claim.state, claim.needs = "missing-prerequisite", needs
         return bool(needs)
 
-    def _from_anywhere(self, claim: Claim, goal: Expr) -> Attempt:
+    def _from_anywhere(self, claim: StepClaim, goal: Expr) -> Attempt:
         """Where only an edge is missing, the other steps show it with far less search than the premises would."""
         others = self._related(claim, self.true)
         if others & ~claim.pool:
@@ -174,7 +173,7 @@ class Run:
     def _is_true(self, formula: Expr) -> bool:
         return self.reasoner.from_theory(formula).status == "proved"
 
-    def _follows_from_mistakes(self, claim: Claim, goal: Expr) -> bool:
+    def _follows_from_mistakes(self, claim: StepClaim, goal: Expr) -> bool:
         """A valid inference from a wrong step is no new mistake. Nor is an ending that is wrong because of one."""
         for conclusion in [goal] if claim.step else [goal, negation(goal)]:
             attempt = self._attempt(claim, conclusion, claim.pool)
@@ -183,14 +182,14 @@ class Run:
                 return True
         return False
 
-    def _attempt(self, claim: Claim, goal: Expr, pool: int) -> Attempt:
+    def _attempt(self, claim: StepClaim, goal: Expr, pool: int) -> Attempt:
         related = self._related(claim, pool)
         attempt = self.reasoner.attempt(goal, [*self.premises_of(related), *claim.cited])
         if attempt.status == "proved" or related == pool:
             return attempt
         return self.reasoner.attempt(goal, [*self.premises_of(pool), *claim.cited])
 
-    def _related(self, claim: Claim, pool: int) -> int:
+    def _related(self, claim: StepClaim, pool: int) -> int:
         """The steps of `pool` that are next to the claim, that those used, or that share a rare symbol with it."""
         if pool.bit_count() <= FEW_STEPS:
             return pool
@@ -202,7 +201,7 @@ class Run:
                 near += mentions if len(mentions := self._mentions.get(key, [])) <= _FEW_MENTIONS else []
         return bits(near) & pool
 
-    def _excuse(self, claim: Claim) -> bool:
+    def _excuse(self, claim: StepClaim) -> bool:
         """Whether the claim would follow, or might, once the faults before it are mended."""
         assert claim.goal
         earlier = [self.steps[index] for index in members(claim.pool)]
@@ -221,7 +220,7 @@ class Run:
         claim.state, claim.culprit = "blocked", culprit.blame
         return True
 
-    def _find_needs(self, claim: Claim) -> None:
+    def _find_needs(self, claim: StepClaim) -> None:
         """Other steps are preferred to premises: they are what the author has already worked out."""
         assert claim.goal
         own = [*claim.cited, *self.premises_of(claim.pool & self.true)]
@@ -268,14 +267,14 @@ class Run:
             dependent |= new
         return self.true & ~bits(dependent)
 
-    def _pass_on_fault(self, claim: Claim) -> None:
+    def _pass_on_fault(self, claim: StepClaim) -> None:
         failed = (self.steps[index] for index in self.indexes(claim.used) if not self.steps[index].stands)
         if culprit := next(failed, None):
             claim.state, claim.culprit = "blocked", culprit.blame
 
     def _mark_redundant(self, kept: Container[int | None]) -> None:
         """From the last step up. Of two steps that can each replace the other, only one is marked."""
-        users: dict[int, set[Claim]] = defaultdict(set)
+        users: dict[int, set[StepClaim]] = defaultdict(set)
         for claim in (*self.steps, *self.targets):
             for index in self.indexes(claim.used):
                 users[index].add(claim)
@@ -298,9 +297,9 @@ class Run:
                     users[other].add(claim)
                 claim.used = used
 
-    def _without(self, spare: int, claims: set[Claim]) -> dict[Claim, Sequence[Premise]] | None:
+    def _without(self, spare: int, claims: set[StepClaim]) -> dict[StepClaim, Sequence[Premise]] | None:
         """What each of the claims follows from with those steps gone, if each still does."""
-        proofs: dict[Claim, Sequence[Premise]] = {}
+        proofs: dict[StepClaim, Sequence[Premise]] = {}
         for claim in claims:
             if not claim.goal or len(claim.used) > len(claim.cited) + FEW_STEPS:
                 return None

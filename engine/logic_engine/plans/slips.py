@@ -9,7 +9,7 @@ from logic_checker import formulas
 from logic_checker.formulas import FALSE, ORDERINGS, Apply, Bind, Expr, Op, negation, show
 from logic_checker.premises import Premise
 from logic_checker.rules import NotARuleError, forward_rules
-from logic_checker.theory import Step
+from logic_checker.theory import TypedStep
 from logic_engine.plans.reasoner import Reasoner, is_step, step_labels
 
 _MAX_GUESSES = 40
@@ -24,7 +24,7 @@ class Slip(NamedTuple):
 
 
 def find_slip(
-    reasoner: Reasoner, step: Step, usable: Sequence[Premise], *, by_its_citations: bool = False
+    reasoner: Reasoner, step: TypedStep, usable: Sequence[Premise], *, by_its_citations: bool = False
 ) -> Slip | None:
     """First by what the step may use, since that is what its author had in mind, then by the whole theory.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import FALSE, Expr, Op, conjunction, negation, show
 from logic_checker.premises import Premise
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.plans.graph import Graph, members
 from logic_engine.plans.reasoner import Reasoner
 from logic_engine.plans.slips import Slip
@@ -40,7 +40,9 @@ def undischarged(graph: Graph) -> int:
     return left
 
 
-def leaked(reasoner: Reasoner, plan: Plan, graph: Graph, step: Step, supposed: Sequence[Premise]) -> Slip | None:
+def leaked(
+    reasoner: Reasoner, plan: TypedPlan, graph: Graph, step: TypedStep, supposed: Sequence[Premise]
+) -> Slip | None:
     """For a wrong step that carries what was shown under a supposition out of it."""
     index = graph.index[step.label]
     for inner, left in _left_behind(graph, index):

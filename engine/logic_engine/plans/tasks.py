@@ -5,13 +5,13 @@ from functools import partial
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic
-from logic_checker.theory import Plan
-from logic_engine.evidence.tasks import MORE_TIME, Outcome, Task
+from logic_checker.theory import TypedPlan
+from logic_engine.evidence.reports import MORE_TIME, Outcome, Task
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.settings import Settings
 
 
-def seconds_for(plan: Plan, timeout: float) -> float:
+def seconds_for(plan: TypedPlan, timeout: float) -> float:
     """The time for one query to answer the plan's, as much for its steps, and as much again for each hundred."""
     return timeout * (2 + len(plan.steps) // 100)
 
@@ -22,7 +22,7 @@ def plan_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
         yield Task(seconds, partial(_run, checked, plan, settings), partial(_give_up, plan))
 
 
-def _run(checked: Checked, plan: Plan, settings: Settings, budget: Budget) -> Outcome:
+def _run(checked: Checked, plan: TypedPlan, settings: Settings, budget: Budget) -> Outcome:
     # Most files have no plan, and need not load any of this.
     from logic_engine.plans.diagnosis import diagnostics_of, redundant_edges, trace_of
     from logic_engine.plans.reasoner import Reasoner
@@ -32,7 +32,7 @@ def _run(checked: Checked, plan: Plan, settings: Settings, budget: Budget) -> Ou
     return Outcome((*diagnostics_of(checked, run), *redundant_edges(checked, plan)), traces=(trace_of(run),))
 
 
-def _give_up(plan: Plan, reason: str) -> Outcome:
+def _give_up(plan: TypedPlan, reason: str) -> Outcome:
     from logic_engine.plans.diagnosis import bare_trace
 
     message = f"The plan `{plan.label}` is undecided: {reason}."

@@ -15,7 +15,7 @@ from logic_checker.premises import Premise
 from logic_checker.program import Program, Stated
 from logic_checker.sorts import BOOL, REAL
 from logic_checker.values import is_literal
-from logic_engine.evidence.reasons import Unapplied, Working
+from logic_engine.evidence.findings import Unapplied, Working
 from logic_engine.kernel.conclusions import Knowledge, Link
 from logic_engine.kernel.situations import Exact
 from logic_engine.runtime.budget import Budget
@@ -25,7 +25,8 @@ def workings_of(links: Sequence[Link], program: Program, goal: Expr, budget: Bud
     """A working for each term and atom that the `links` settle, and for each subtotal. That of the `goal` is last."""
     workings: dict[Expr, Working] = {}
     places = DecimalPlaces(program)
-    lines, everything = _lines(links, program, budget), {}
+    lines = _lines(links, program, budget)
+    everything: dict[Expr, Exact] = {}
     for link, (line, facts) in zip(links, lines, strict=True):
         everything |= line
         for subject in line:

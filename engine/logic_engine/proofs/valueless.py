@@ -10,7 +10,7 @@ from logic_checker import formulas
 from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Var, negation, sort_of
 from logic_checker.program import Program
 from logic_checker.sorts import BOOL
-from logic_engine.evidence.reasons import Valueless
+from logic_engine.evidence.findings import Valueless
 from logic_engine.kernel.conclusions import UnsettledError
 from logic_engine.kernel.situations import UnboundedError
 from logic_engine.proofs.forward import knowledge_of

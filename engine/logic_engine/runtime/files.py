@@ -8,16 +8,15 @@ import re
 import shutil
 import stat
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from logic_checker.diagnostics import Source, counted
 from logic_checker.includes import LoadError
-from logic_engine.runtime.drives import leads_to_another_share
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_grammar.limits import MAX_FILE_BYTES
 from logic_grammar.text import LINE_END
@@ -247,3 +246,24 @@ def cache_folder(purpose: str) -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("LOGIC_CACHE_DIR") or user_cache_path("logiclang")) / purpose
+
+
+def relative_path(path: str | PurePath, folder: str | PurePath = os.curdir) -> str:
+    """From `folder`, or whole if it is on another drive."""
+    try:
+        return os.path.relpath(path, folder)
+    except ValueError:
+        return str(path)
+
+
+def common_folder(paths: Sequence[str]) -> str:
+    """The longest path that holds all these whole paths or, if they are on several drives, the current folder."""
+    try:
+        return os.path.commonpath(paths)
+    except ValueError:
+        return os.curdir
+
+
+def leads_to_another_share(path: PurePath, origin: PurePath) -> bool:
+    """A file must not choose such a path: even asking whether it exists signs the user in to the machine it names."""
+    return path.drive.startswith("\\\\") and path.drive.lower() != origin.drive.lower()

@@ -7,8 +7,7 @@ from copy import copy
 from queue import SimpleQueue
 from typing import Self, TypeVar
 
-from logic_engine.runtime.waiting import WAIT_SECONDS, next_from
-from logic_engine.runtime.worker import CancelledError, Starting, Worker
+from logic_engine.runtime.worker import WAIT_SECONDS, CancelledError, Starting, Worker, next_from
 
 Item = TypeVar("Item")
 Product = TypeVar("Product")

@@ -23,7 +23,7 @@ _HARMLESS = re.compile(r"\w[\w./ -]*")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?", re.ASCII)
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     """`line` is where it starts. With a `fault`, which gives the cause, its cells cannot be matched to columns."""
 
     line: int
@@ -54,11 +54,11 @@ class Table:
         if self.header.fault:
             raise UnreadableError("unreadable", f"Line {self.header.line} cannot be read. {self.header.fault}")
 
-    def rows_above(self) -> list[Row]:
+    def rows_above(self) -> list[CsvRow]:
         """Those above the header that are not empty, such as titles."""
         return list(takewhile(lambda row: row.line < self.header.line, _records(self._lines(), self.delimiter)))
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[CsvRow]:
         """Those below the header that are not empty, each with as many cells as the header, or else with a fault."""
         width = len(self.header.cells)
         for row in self._body():
@@ -76,11 +76,11 @@ class Table:
     def _usual_width(self) -> int:
         return Counter(len(row.cells) for row in self._body()).most_common(1)[0][0]
 
-    def _body(self) -> Iterator[Row]:
+    def _body(self) -> Iterator[CsvRow]:
         return (row for row in _records(self._lines(), self.delimiter) if row.line > self.header.line)
 
 
-def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _records(lines: Iterable[str], delimiter: str) -> Iterator[CsvRow]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
@@ -90,13 +90,13 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
             return
         except csv.Error as error:
             lost = f", so all to line {reader.line_num} is passed over" if reader.line_num > line else ""
-            yield Row(line, [], f"A quote is not closed where its cell ends, or a cell is huge ({error}){lost}.")
+            yield CsvRow(line, [], f"A quote is not closed where its cell ends, or a cell is huge ({error}){lost}.")
         else:
             if any(cells):
-                yield Row(line, cells)
+                yield CsvRow(line, cells)
 
 
-def _likeness_to_header(row: Row, is_known: Callable[[str], bool]) -> tuple[int, ...]:
+def _likeness_to_header(row: CsvRow, is_known: Callable[[str], bool]) -> tuple[int, ...]:
     """The first row with several known names is the header. Failing that, the fullest with one, or with none."""
     filled = [cell for cell in row.cells if cell]
     known = sum(map(is_known, filled))

@@ -27,10 +27,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from io import BytesIO
-from typing import IO, Any, Generic, NamedTuple, Self, TypeVar, cast
-
-from logic_engine.runtime.streams import take_standard_streams
-from logic_engine.runtime.waiting import WAIT_SECONDS, interruptibly
+from queue import Empty, SimpleQueue
+from typing import IO, Any, BinaryIO, Generic, NamedTuple, Self, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -49,6 +47,10 @@ OVERRAN = "the time limit ended the search"
 DIED = "the solver's process died"
 
 _spares: "list[subprocess.Popen[bytes]]" = []
+
+
+WAIT_SECONDS = 0.1
+_CTRL_C_ENDS_READS = sys.platform != "win32"
 
 
 class Starting(NamedTuple, Generic[T]):
@@ -379,3 +381,41 @@ def _processor_timer() -> Callable[[float], object]:
 
     threading.Thread(target=watch, daemon=True).start()
     return allow
+
+
+def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Input and output, which nothing else can then reach.
+
+    Whatever a library prints must not get among the replies. And on Windows, loading a library that looks at standard
+    input hangs for as long as another thread is reading from it.
+    """
+    reading, writing = sys.stdin.fileno(), sys.stdout.fileno()
+    streams = os.fdopen(os.dup(reading), "rb"), os.fdopen(os.dup(writing), "wb")
+    os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), reading)
+    os.close(nothing)
+    os.dup2(sys.stderr.fileno(), writing)
+    return streams
+
+
+def next_from(queue: SimpleQueue[T]) -> T:
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=WAIT_SECONDS)
+
+
+def interruptibly(read: Callable[[], T]) -> T:
+    """After Ctrl-C, `read` may go on in another thread, until the caller ends what it reads from."""
+    if _CTRL_C_ENDS_READS or threading.current_thread() is not threading.main_thread():
+        return read()
+    outcome = SimpleQueue[tuple[T] | Exception]()
+
+    def attempt() -> None:
+        try:
+            outcome.put((read(),))
+        except Exception as error:
+            outcome.put(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    if isinstance(result := next_from(outcome), Exception):
+        raise result
+    return result[0]

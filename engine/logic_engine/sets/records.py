@@ -14,9 +14,9 @@ from logic_checker.sorts import DATE, INT, Sort
 from logic_checker.theory import Choice, Claim, Extreme, Option, Solutions, UntranslatedQuery, ValueOf, Which
 from logic_engine.evidence.results import Attempt, ProofStep, Result
 from logic_engine.formats.published import answer_text
-from logic_engine.mismatch.included import bearing_on
-from logic_engine.sets.origins import origin_of
+from logic_engine.mismatch.weighing import bearing_on
 from logic_engine.sets.problems import Answered
+from logic_engine.sets.variants import origin_of
 from logic_engine.translation.opinion import VERDICTS, in_english, lists_in_english, wording
 from logic_engine.words.readback import read_back
 from logic_grammar import syntax

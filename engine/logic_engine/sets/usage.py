@@ -50,7 +50,7 @@ class Word(NamedTuple):
     forms: dict[str, bool]
 
 
-class Passage(NamedTuple):
+class TokenizedText(NamedTuple):
     """A piece of English as tokens, and how often its formulas have each name. A gloss has its own symbols."""
 
     tokens: list[str]
@@ -107,17 +107,17 @@ def _ends_singular(use: Use) -> bool:
     return after in RESERVED or after not in lemmas(after, "noun") or bool(lemmas(after, "adj")) or is_participle(after)
 
 
-def _passages(problem: Problem) -> Iterator[Passage]:
+def _passages(problem: Problem) -> Iterator[TokenizedText]:
     for statement in problem.statements:
         if isinstance(statement, syntax.SortDecl | syntax.SymbolDecl):
             declared = statement.names if isinstance(statement, syntax.SymbolDecl) else ()
             names = Counter(name.text for name in declared)
-            yield Passage(_TOKEN.findall(statement.english_text), names)
+            yield TokenizedText(_TOKEN.findall(statement.english_text), names)
         for holder in syntax.holders(statement):
             is_frame = isinstance(holder, syntax.Question) and bool(holder.options)
             formulas = syntax.formulas(statement) if is_frame else [holder.formula] if holder.formula else []
             listed = [node for f in formulas for node in syntax.walk(f) if getattr(node, "op", "") == "distinct"]
-            yield Passage(_TOKEN.findall(holder.english_text), _names(formulas), _names(listed), is_frame)
+            yield TokenizedText(_TOKEN.findall(holder.english_text), _names(formulas), _names(listed), is_frame)
 
 
 def _names(formulas: Sequence[syntax.Expr]) -> Counter[str]:
@@ -239,7 +239,7 @@ def _is_quality(use: Use) -> bool:
     return before in _BEFORE_QUALITY or not (use.after and is_participle(use.text.lower()))
 
 
-def _agrees(word: Word, passage: Passage) -> bool:
+def _agrees(word: Word, passage: TokenizedText) -> bool:
     """Where the symbol is said in other words, as "knave" says `not Knight`, a new word would cut the link."""
     said = sum(token.lower() in word.forms for token in passage.tokens)
     name = word.symbol.name

@@ -1,6 +1,7 @@
 """From a form of a question to a variant, by the changes that keep its answer."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from logic_checker.diagnostics import counted
 from logic_checker.theory import Answer, ValueText
 from logic_engine.evidence.results import plain_answer
+from logic_engine.formats.drafts import comment, one_line
 from logic_engine.sets.distractors import distractors
 from logic_engine.sets.forms import Form
 from logic_engine.sets.inventing import Inventor
@@ -18,6 +20,8 @@ from logic_engine.sets.usage import WORD, renamable
 from logic_engine.words.names import spaced
 
 CHANGES = ("reorder", "rename", "distract", "negate", "remove")
+
+_FIRST_LINE = re.compile(r"# Varied from (.+) with seed -?\d+\.\r?$", re.MULTILINE)
 
 
 class Draft(NamedTuple):
@@ -56,3 +60,11 @@ def _renamed(answer: Answer, names: Mapping[str, str]) -> Answer:
     if isinstance(answer, tuple):
         return tuple(sorted(names.get(name, name) for name in answer))
     return ValueText(names.get(answer.text, answer.text)) if isinstance(answer, ValueText) else answer
+
+
+def heading(origin: str, seed: int, changes: Sequence[str]) -> str:
+    return comment("\n".join(map(one_line, [f"Varied from {origin} with seed {seed}.", *changes]))) + "\n\n"
+
+
+def origin_of(text: str) -> str | None:
+    return found[1] if (found := _FIRST_LINE.match(text)) else None

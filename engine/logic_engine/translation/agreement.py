@@ -29,7 +29,7 @@ from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.options import GRACE_SECONDS
 from logic_engine.translation.proposals import Proposal, ask_alike
-from logic_engine.translation.slots import Reading, Slot
+from logic_engine.translation.slots import Slot, SlotReply
 from logic_engine.translation.versions import Version
 from logic_grammar.printer import print_expr
 
@@ -74,7 +74,7 @@ def voted(versions: Sequence[Version], asked: int, seconds: float, workers: Work
     return Vote(proposal, doubts, undecided)
 
 
-def _can_stand_beside(slot: Slot, first: Reading, other: Reading) -> bool:
+def _can_stand_beside(slot: Slot, first: SlotReply, other: SlotReply) -> bool:
     """As an `alternative`, which changes a premise's or a query's formula and nothing else."""
     return (
         slot.kind in ("premise", "query")
@@ -117,7 +117,7 @@ def _agree(slot: Slot, one: Version, other: Version, seconds: float, workers: Wo
         return False
 
 
-def _links(reading: Reading) -> object:
+def _links(reading: SlotReply) -> object:
     """What a reading says beyond its formulas: of other sentences, and whether it gives way to them."""
     parts = (reading, *reading.more)
     overrides, cites = {name for each in parts for name in each.overrides}, {n for each in parts for n in each.cites}

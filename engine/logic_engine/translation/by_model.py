@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from logic_checker.diagnostics import Source, counted
+from logic_checker.theory import Answer
 from logic_engine.editing.layout import blocks_in
 from logic_engine.english.translation import Remark, Translation
 from logic_engine.llm.chat import Chat, DiscardableChat, Message, ModelError
@@ -16,14 +17,15 @@ from logic_engine.runtime.pool import WorkerPool
 from logic_engine.translation.agreement import Vote, voted
 from logic_engine.translation.draft import Draft
 from logic_engine.translation.feedback import Feedback, findings_of, with_warnings
-from logic_engine.translation.guesses import with_harmless_guesses
 from logic_engine.translation.options import Options
 from logic_engine.translation.proposals import Proposal, by_name, read_proposal, within_its_rights
 from logic_engine.translation.requests import Brief, Instalment, is_cut_off
-from logic_engine.translation.slots import Declaration, Reading, Slot, open_slots
+from logic_engine.translation.slots import Declaration, Slot, SlotReply, open_slots
 from logic_engine.translation.versions import Version, salvaged
 from logic_grammar import syntax
 from logic_grammar.document import Block
+from logic_grammar.parser import parse_formula
+from logic_grammar.printer import print_expr
 from logic_grammar.text import Span
 
 _MAX_FAULTS = 40
@@ -160,7 +162,7 @@ def apply_again(draft: Draft, proposal: Proposal) -> None:
     for slot in proposal.readings:
         known[slot.kind, slot.english].append(slot)
     slots: list[Slot] = []
-    readings: dict[Slot, Reading] = {}
+    readings: dict[Slot, SlotReply] = {}
     for slot in _slots_of(draft):
         same = known[slot.kind, slot.english]
         old = same.pop(0) if same else None
@@ -229,3 +231,41 @@ def _apply(
     translated = sum(slot.kind != "question" for slot in version.readings)
     declined = remarks(item for item in version.left.items() if item[0] not in version.readings)
     draft.apply(Translation(tuple(layer.edits), translated, declined, remarks(notes)))
+
+
+def with_harmless_guesses(version: Version, analyzed: Callable[[Proposal], Version]) -> tuple[Version, dict[Slot, str]]:
+    """The version to write, and a note on each sentence that gained a reading.
+
+    Where the model has declined the grammar's reading of a sentence and that reading changes no answer, it is kept as
+    an `alternative`, which speaks up once it matters. Otherwise the formula keeps its `english-mismatch`.
+    """
+    guesses, answers = dict(_guesses(version)), _answers(version)
+    if version.left or not (guesses and answers) or "undecided" in answers:
+        return version, {}
+    swapped, kept = dict(version.readings), dict(version.readings)
+    for slot, guess in guesses.items():
+        swapped[slot] = swapped[slot]._replace(formula=guess)
+        kept[slot] = kept[slot]._replace(alternatives=(*kept[slot].alternatives, guess))
+    # Alternatives are tried one at a time, so this is what shows that they do not matter together.
+    if _answers(analyzed(replace(version.proposal, readings=swapped))) != answers:
+        return version, {}
+    both = analyzed(replace(version.proposal, readings=kept))
+    mattering = {rereading.label for result in both.results for rereading in result.alternatives}
+    if both.left or any(slot.label in mattering for slot in guesses):
+        return version, {}
+    said = "The grammar reads it as `{}`. That changes no answer, and is kept as an alternative."
+    return both, {slot: said.format(print_expr(guess)) for slot, guess in guesses.items()}
+
+
+def _answers(version: Version) -> list[Answer]:
+    return [result.answer for result in version.results]
+
+
+def _guesses(version: Version) -> Iterator[tuple[Slot, syntax.Expr]]:
+    for warning in version.warnings:
+        slot = version.slot_at(warning.place.span.start) if warning.place.path else None
+        if warning.code == "english-mismatch" and warning.fixes and slot and slot.kind in ("premise", "query"):
+            ((span, text), *more), reading = warning.fixes[0].edits, version.readings[slot]
+            is_whole = not more and parse_formula(span.of(version.checked.source.text)) == reading.formula
+            if is_whole and reading.is_one_formula and isinstance(guess := parse_formula(text), syntax.Expr):
+                yield slot, guess

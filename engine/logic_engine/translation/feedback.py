@@ -13,7 +13,7 @@ from logic_engine.runtime.files import Workspace, identity
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.settings import Settings
 from logic_engine.translation.proposals import Proposal
-from logic_engine.translation.slots import BACKGROUND, Reading, Slot
+from logic_engine.translation.slots import BACKGROUND, Slot, SlotReply
 from logic_engine.translation.versions import Version
 from logic_grammar import syntax
 
@@ -101,7 +101,7 @@ class Feedback:
 
     _told: set[object] = field(default_factory=set)
     # For each conflict that the model was told of: what its sentences said then, and the finding.
-    _conflicts: list[tuple[dict[Slot, Reading], list[str]]] = field(default_factory=list)
+    _conflicts: list[tuple[dict[Slot, SlotReply], list[str]]] = field(default_factory=list)
 
     def overruled(self, final: Version) -> Iterator[tuple[Slot, list[str]]]:
         """The conflicts that the model ended by ranking or dropping a passage, and not by mending a formula.

@@ -9,7 +9,7 @@ from logic_checker.checker import Checked
 from logic_checker.question_forms import question_form
 from logic_checker.semantics import SEMANTICS
 from logic_engine.llm.replies import plain_lines, unquoted
-from logic_engine.translation.slots import BACKGROUND, Declaration, Reading, Slot
+from logic_engine.translation.slots import BACKGROUND, Declaration, Slot, SlotReply
 from logic_engine.translation.writing import Addition
 from logic_grammar import syntax
 from logic_grammar.parser import parse_formula, parse_statement
@@ -52,7 +52,7 @@ class Proposal:
 
     # By namespace and name.
     declarations: Mapping[tuple[str, str], Declaration] = field(default_factory=dict)
-    readings: Mapping[Slot, Reading] = field(default_factory=dict)
+    readings: Mapping[Slot, SlotReply] = field(default_factory=dict)
     # By the name that the model gave each, or else by its text.
     additions: Mapping[str, Addition] = field(default_factory=dict)
     # The name of the semantics that it asks for, if any.
@@ -203,7 +203,7 @@ def by_name(declarations: Iterable[Declaration]) -> dict[tuple[str, str], Declar
     return named
 
 
-def _reading(slot: Slot, said: Mapping[str, _Tagged], slots: Mapping[str, Slot]) -> Reading:
+def _reading(slot: Slot, said: Mapping[str, _Tagged], slots: Mapping[str, Slot]) -> SlotReply:
     """Raises `ValueError`."""
     if slot.kind != "premise":
         if list(said) != [""] or said[""].cites:
@@ -220,11 +220,13 @@ def _reading(slot: Slot, said: Mapping[str, _Tagged], slots: Mapping[str, Slot])
             statements.append(_one_reading(slot, rest)._replace(letter=letter, cites=others))
     if not (statements or rankings):
         raise ValueError("Expected one formula, found 0.")
-    first, *more = [each for each in statements if each.formula != BACKGROUND.formula] or statements[:1] or [Reading()]
+    first, *more = (
+        [each for each in statements if each.formula != BACKGROUND.formula] or statements[:1] or [SlotReply()]
+    )
     return first._replace(more=tuple(more), rankings=tuple(rankings))
 
 
-def _one_reading(slot: Slot, lines: Sequence[str]) -> Reading:
+def _one_reading(slot: Slot, lines: Sequence[str]) -> SlotReply:
     formulas: list[syntax.Expr | syntax.Table] = []
     givens, alternatives, is_default, is_query = [], [], False, slot.kind == "query"
     named: dict[str, list[str]] = {"without": [], "overrides": []}
@@ -260,11 +262,11 @@ def _one_reading(slot: Slot, lines: Sequence[str]) -> Reading:
     if isinstance(formula, syntax.Table):
         if alternatives:
             raise ValueError("A table takes no `alternative`.")
-        return Reading(table=formula, overrides=overrides)
+        return SlotReply(table=formula, overrides=overrides)
     others = tuple(each for each in dict.fromkeys(alternatives) if each != formula)
     if not all(ask_alike(each, formula) for each in others):
         raise ValueError("Either all the readings of a query ask `which`, or all ask for a value, or none does.")
-    return Reading(formula, tuple(givens), withouts, others, overrides, is_default)
+    return SlotReply(formula, tuple(givens), withouts, others, overrides, is_default)
 
 
 def _table(head: str, rows: Sequence[str]) -> syntax.Table:

@@ -50,7 +50,7 @@ class Slot:
         return {Span(*line.span()).shifted(start): " ".join(line[1].split()) for line in found}
 
 
-class Reading(NamedTuple):
+class SlotReply(NamedTuple):
     """What a model makes of a slot. It names other statements as it knows them: `S3`, `S3b`, `A1` or a file's label.
 
     A premise may give several statements, of which this is the first. One that gives none is either cited by the
@@ -70,12 +70,12 @@ class Reading(NamedTuple):
     cites: tuple[str, ...] = ()
     # The `b` of `S3b`.
     letter: str = ""
-    more: tuple["Reading", ...] = ()
+    more: tuple["SlotReply", ...] = ()
     # Pairs of a rule and one that it overrides, for a sentence that says which wins.
     rankings: tuple[tuple[str, str], ...] = ()
 
     @property
-    def statements(self) -> tuple["Reading", ...]:
+    def statements(self) -> tuple["SlotReply", ...]:
         return tuple(each for each in (self, *self.more) if each.formula or each.table)
 
     @property
@@ -91,7 +91,7 @@ class Reading(NamedTuple):
         return bool(self.formula) and not (self.more or self.cites or self.rankings or self.is_default)
 
 
-BACKGROUND = Reading(syntax.Truth(True))
+BACKGROUND = SlotReply(syntax.Truth(True))
 
 
 def free_labels(taken: Collection[str], letter: str) -> Iterator[str]:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 from logic_checker.checker import Checked, check
 from logic_checker.codes import CODES
+from logic_checker.describing import looks_like_variable
 from logic_checker.diagnostics import Diagnostic, Place
 from logic_checker.formulas import Expr
 from logic_checker.includes import Loader
 from logic_checker.sorts import DATE, REAL
-from logic_checker.undeclared import looks_like_variable
 from logic_engine.editing.layout import line_end
 from logic_engine.evidence.results import Result
 from logic_engine.translation.layers import Layer
 from logic_engine.translation.proposals import Proposal, by_name, needed_declarations
-from logic_engine.translation.slots import BACKGROUND, Declaration, Reading, Slot
+from logic_engine.translation.slots import BACKGROUND, Declaration, Slot, SlotReply
 from logic_engine.translation.writing import Addition, ReadingWriter
 from logic_grammar import syntax
 from logic_grammar.printer import print_expr
@@ -45,7 +45,7 @@ class Version:
     results: tuple[Result, ...] = ()
 
     @property
-    def readings(self) -> Mapping[Slot, Reading]:
+    def readings(self) -> Mapping[Slot, SlotReply]:
         return self.proposal.readings
 
     def may_replace(self, earlier: "Version") -> bool:
@@ -134,7 +134,7 @@ def salvaged(
     declarations, additions = dict(_admissible(proposal, slots, before)), dict(proposal.additions)
     # The other parts of a choice that is incomplete are checked once all the same, so that the model hears of them.
     own = {slot: reading for slot in slots if (reading := proposal.readings.get(slot)) is not None}
-    own = {slot: reading for slot, reading in own.items() if slot.kind != "premise" or reading != Reading()}
+    own = {slot: reading for slot, reading in own.items() if slot.kind != "premise" or reading != SlotReply()}
     left, errors = {}, list(proposal.broken)
     cited = _cited(own)
     for slot in (each for each in slots if each not in own):
@@ -183,17 +183,17 @@ def salvaged(
         is_first_pass = False
 
 
-def _cited(readings: Mapping[Slot, Reading]) -> set[str]:
+def _cited(readings: Mapping[Slot, SlotReply]) -> set[str]:
     return {name for reading in readings.values() for each in reading.statements for name in each.cites}
 
 
-def _with_cited(own: Mapping[Slot, Reading], slots: Sequence[Slot], left: Collection[Slot]) -> dict[Slot, Reading]:
+def _with_cited(own: Mapping[Slot, SlotReply], slots: Sequence[Slot], left: Collection[Slot]) -> dict[Slot, SlotReply]:
     """In the order of the file. A sentence that another's statement covers needs no statement of its own."""
     cited = _cited(own)
     covered = {
         slot for slot in slots if slot.name in cited and slot not in left and own.get(slot) in (None, BACKGROUND)
     }
-    return {slot: Reading() if slot in covered else own[slot] for slot in slots if slot in own or slot in covered}
+    return {slot: SlotReply() if slot in covered else own[slot] for slot in slots if slot in own or slot in covered}
 
 
 def _faults(version: Version) -> Iterator[tuple[Part, str, str]]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from logic_checker.checker import Checked
 from logic_engine.editing.doubts import premise_keyword
 from logic_engine.editing.layout import line_end, lines_above, lines_after
-from logic_engine.translation.slots import BACKGROUND, Declaration, Reading, Slot, free_labels
+from logic_engine.translation.slots import BACKGROUND, Declaration, Slot, SlotReply, free_labels
 from logic_grammar import syntax
 from logic_grammar.document import Document
 from logic_grammar.printer import print_expr, print_statement
@@ -32,7 +32,7 @@ class ReadingWriter:
         self,
         checked: Checked,
         slots: Sequence[Slot],
-        readings: Mapping[Slot, Reading],
+        readings: Mapping[Slot, SlotReply],
         additions: Mapping[str, Addition],
         pending: Collection[Slot] = (),
     ) -> None:
@@ -84,7 +84,7 @@ class ReadingWriter:
         overrides = self._overridden(label, (each.text for each in addition.overrides))
         return replace(addition, label=syntax.Name(label), overrides=overrides)
 
-    def _question(self, slot: Slot, reading: Reading) -> Iterator[Edit]:
+    def _question(self, slot: Slot, reading: SlotReply) -> Iterator[Edit]:
         if reading.formula:
             yield Edit(Span(slot.at, slot.at), f": {print_expr(reading.formula)}")
         clauses = [f"  alternative {print_expr(other)}" for other in reading.alternatives]
@@ -96,7 +96,7 @@ class ReadingWriter:
     def _below(self, slot: Slot, lines: Sequence[str]) -> list[Edit]:
         return [lines_after(line_end(self._checked.source.text, slot.span.end), lines)] if lines else []
 
-    def _premise(self, slot: Slot, reading: Reading) -> Iterator[Edit]:
+    def _premise(self, slot: Slot, reading: SlotReply) -> Iterator[Edit]:
         """The first statement takes the slot's place, and any others follow it with the same English."""
         if not reading.statements:
             yield from self._without_statement(slot, reading)
@@ -117,7 +117,7 @@ class ReadingWriter:
         yield from (Edit(span, "") for span in moved)
         yield from self._below(slot, below)
 
-    def _without_statement(self, slot: Slot, reading: Reading) -> Iterator[Edit]:
+    def _without_statement(self, slot: Slot, reading: SlotReply) -> Iterator[Edit]:
         """Its English has gone to the statements that it bears on, unless it only ranks assumptions."""
         document = self._checked.document
         assumed = {each.label.text for each in self.additions.values() if each.label}
@@ -131,7 +131,7 @@ class ReadingWriter:
             start -= 2 if document.text.endswith("\r\n", 0, start) else 1
         yield Edit(Span(start, slot.span.end), "")
 
-    def _statement(self, label: str, reading: Reading) -> syntax.Premise | syntax.Table:
+    def _statement(self, label: str, reading: SlotReply) -> syntax.Premise | syntax.Table:
         name, overrides = syntax.Name(label), self._overridden(label, reading.overrides)
         if table := reading.table:
             rows = tuple(replace(row, english=self._source_line(row.english_text)) for row in table.rows)

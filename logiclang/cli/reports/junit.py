@@ -4,9 +4,9 @@ from collections.abc import Container, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from logic_checker.diagnostics import Diagnostic
-from logic_engine.answers.explain import explain
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import show_answer
+from logic_engine.wording.explain import explain
 from logiclang.cli.terminal import printable
 
 

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from logic_checker.codes import CODES, Code
 from logic_checker.diagnostics import Diagnostic, Place
-from logic_engine.answers.as_json import Json
 from logic_engine.evidence.reports import Report
 from logic_engine.runtime.version import __version__
+from logic_engine.wording.as_json import Json
 from logiclang.cli.reports.github import in_repository
 from logiclang.cli.terminal import printable_json
 

@@ -33,7 +33,7 @@ def show(reports: Sequence[Report], failed: bool, unsolved: Collection[str]) -> 
 @contextmanager
 def showing_file_errors() -> Iterator[None]:
     """For an operation that refuses a file with errors."""
-    from logic_engine.operations.exporting import FaultyFileError
+    from logic_engine.operations.converting import FaultyFileError
 
     try:
         yield

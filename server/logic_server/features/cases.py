@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from logic_checker.checker import Checked
-from logic_engine.answers.as_json import Json
 from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.operations.case_reports import CaseTally, case_json, case_remarks
 from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun, EnglishCasesError
@@ -12,6 +11,7 @@ from logic_engine.operations.checking import request_for
 from logic_engine.operations.session import Session
 from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.settings import Settings
+from logic_engine.wording.as_json import Json
 
 if TYPE_CHECKING:
     from logic_engine.translation.stories import KnownStories

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from logic_checker.checker import Checked
-from logic_checker.entries import own_entries
+from logic_checker.checker import Checked, own_entries
 from logic_checker.expressions import Mention
 from logic_grammar import syntax
 from logic_grammar.builder import span_of

@@ -15,7 +15,7 @@ from logic_checker.semantics import SEMANTICS
 from logic_checker.sorts import BOOL
 from logic_checker.statements import check_statement
 from logic_checker.theory import Asked, Choice, Claim, Extreme, Solutions, UntranslatedQuery, ValueOf, Which, asked_by
-from logic_engine.runtime.drives import leads_to_another_share
+from logic_engine.runtime.files import leads_to_another_share
 from logic_grammar import syntax
 from logic_grammar.builder import span_of
 from logic_grammar.parser import ASIDES, accepted_after, parse_statement, tokenize
@@ -24,7 +24,7 @@ from logic_grammar.words import CLAUSE_KEYWORDS, KEYWORDS, QUESTION_WORDS, SOFT_
 from logic_server.features.built_ins import USAGES
 from logic_server.features.context import BUILT_INS, NAMES, Context, context_after
 from logic_server.features.outline import Kind, kind_of
-from logic_server.features.templates import templates
+from logic_server.features.statements import templates
 
 _MAX_NUMBERS = 30
 _REST_IS_BLANK = re.compile(r"[^\S\r\n]*(?![^\r\n])")

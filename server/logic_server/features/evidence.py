@@ -7,11 +7,11 @@ from pathlib import PurePath
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Expr, negation, show
-from logic_checker.premises import Alternative, Premise
+from logic_checker.premises import OtherReading, Premise
 from logic_checker.theory import Answer, Question, Theory
-from logic_engine.answers.as_json import Json, account_json, answer_json, result_json
-from logic_engine.answers.explain import explain, in_words, indented
 from logic_engine.evidence.results import Rereading, Result, show_answer
+from logic_engine.wording.as_json import Json, answer_json, result_json
+from logic_engine.wording.explain import explain, in_words, indented
 from logic_grammar import syntax
 from logic_server.features.status import Locate
 
@@ -38,11 +38,11 @@ def evidence_json(checked: Checked, theory: Theory, question: Question, result: 
         written = {"formula": premise.text or None, "assumed": premise.is_assumption}
         return stated(premise.place, None, premise.english) | written
 
-    def read_as(reading: Alternative, answer: Answer) -> Json:
+    def read_as(reading: OtherReading, answer: Answer) -> Json:
         return {**stated(reading.place, reading.formula, in_words(reading)), "answer": answer_json(answer)}
 
     def readings(others: Sequence[Rereading]) -> Json:
-        first = Alternative(others[0].formula, "", others[0].place)
+        first = OtherReading(others[0].formula, "", others[0].place)
         answer = result.answer if result.provisional is None else result.provisional
         return {
             "label": others[0].label,
@@ -50,8 +50,7 @@ def evidence_json(checked: Checked, theory: Theory, question: Question, result: 
             "readings": [read_as(first, answer), *(read_as(each.alternative, each.answer) for each in others)],
         }
 
-    data = result_json(result)
-    data["account"] = data["account"] or account_json(result)
+    data = result_json(result, with_account=True)
     # Labels and names stand at many depths of a result, so any text in it that is one counts.
     named = set(_texts(data))
     premises = (premise for premise in theory.premises_for(question) if premise.label in named)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from logic_checker.checker import Checked
+from logic_checker.checker import Checked, own_entries
 from logic_checker.declarations import UNKNOWN
-from logic_checker.diagnostics import counted, listed
-from logic_checker.entries import own_entries
+from logic_checker.diagnostics import counted
 from logic_checker.theory import Answer
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.operations.actions import evidence_title
 from logic_engine.operations.solution import Solution
+from logic_engine.wording.explain import doubt_in_brief
 from logic_grammar import syntax
 from logic_grammar.text import Edit, Span
 from logic_grammar.words import written
@@ -49,11 +49,11 @@ def answer_hints(solution: Solution, within: Span) -> Iterator[Hint]:
         question = block.statement
         if isinstance(question, syntax.Question) and (result := solution.results.get(question.label.text)):
             end = (question.formula or question.label).span.end
-            yield Hint(block.start + end, f"⇒ {verdict(result)}", doubt(result))
+            yield Hint(block.start + end, f"⇒ {verdict(result)}", doubt_in_brief(result))
             for option in question.options:
                 if any(each.subject == option.label.text and each.verdict == "true" for each in result.rulings):
                     holds = "⇒ holds ⚠" if result.is_doubtful else "⇒ holds"
-                    yield Hint(block.start + (option.formula or option.label).span.end, holds, doubt(result))
+                    yield Hint(block.start + (option.formula or option.label).span.end, holds, doubt_in_brief(result))
 
 
 def verdict(result: Result) -> str:
@@ -74,18 +74,6 @@ def verdict(result: Result) -> str:
 def _brief(answer: Answer | str) -> str:
     text = answer if isinstance(answer, str) else show_answer(answer)
     return text if len(text) <= _MAX_ANSWER else f"{text[:_MAX_ANSWER]}…"
-
-
-def doubt(result: Result) -> str:
-    """Why the answer cannot be relied on, in a few words. Empty if it can."""
-    assumed = [premise.label for premise in result.assumptions]
-    ambiguous = dict.fromkeys(each.label for each in result.alternatives)
-    reasons = (
-        result.doubt,
-        f"it takes {listed(assumed)} for granted" if assumed else "",
-        f"it depends on the reading of {listed(ambiguous)}" if ambiguous else "",
-    )
-    return "; ".join(filter(None, reasons))
 
 
 def lenses(solution: Solution, shows_plans: bool) -> Iterator[Lens]:

@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from logic_checker.checker import Checked
+from logic_checker.checker import Checked, entry_at
 from logic_checker.declarations import UNKNOWN, declaration_of
 from logic_checker.diagnostics import listed
-from logic_checker.entries import entry_at
 from logic_checker.formulas import Apply, Symbol, is_asking, show
 from logic_checker.labels import row_named
 from logic_checker.ledger import Entry
 from logic_checker.rules import rules_of
 from logic_checker.tables import labelled_rows
-from logic_engine.answers.explain import explain
 from logic_engine.evidence.results import Result, show_answer
+from logic_engine.wording.explain import explain
 from logic_engine.words.readback import english_beside
 from logic_grammar import syntax
 from logic_grammar.syntax import Holder, holders

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from logic_checker.diagnostics import Source
-from logic_engine.runtime.drives import leads_to_another_share, relative_path
-from logic_engine.runtime.files import identity
+from logic_engine.runtime.files import identity, leads_to_another_share, relative_path
 from logic_grammar import syntax
 from logic_grammar.document import parse
 from logic_grammar.text import Edit, Span

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from logic_checker.checker import Checked
+from logic_checker.checker import Checked, entry_at
 from logic_checker.diagnostics import Place
-from logic_checker.entries import entry_at
 from logic_checker.expressions import Mention
 from logic_checker.includes import Loader, LoadError
 from logic_checker.labels import row_named

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from logic_checker.checker import own_entries
 from logic_checker.diagnostics import Diagnostic, Place
-from logic_checker.entries import own_entries
 from logic_checker.ledger import Entry
 from logic_checker.plans import predecessors
-from logic_engine.answers.as_json import Json, answer_json
 from logic_engine.evidence.traces import trace_json
 from logic_engine.operations.solution import Solution
+from logic_engine.wording.as_json import Json, answer_json
+from logic_engine.wording.explain import doubt_in_brief
 from logic_grammar import syntax
-from logic_server.features.hints import doubt
 
 _MAX_FAILURES = 20
 
@@ -42,7 +42,7 @@ def status_json(solution: Solution, locate: Locate, strict: bool = False) -> Jso
                     "answer": answer_json(result.answer) if result else None,
                     "provisional": answer_json(result.provisional) if result else None,
                     "passed": result.passed if result else None,
-                    "doubt": (result and doubt(result)) or None,
+                    "doubt": (result and doubt_in_brief(result)) or None,
                     "message": question.expect and unmet.get(question.expect.answer.span.shifted(block.start)),
                 }
             )

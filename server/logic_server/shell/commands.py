@@ -15,7 +15,6 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Place, counted
-from logic_engine.answers.as_json import Json
 from logic_engine.llm.chat import AdvisedError
 from logic_engine.operations.actions import toggling_edge
 from logic_engine.operations.checking import check, evidence_of, request_for
@@ -28,6 +27,7 @@ from logic_engine.runtime.errors import LogicError
 from logic_engine.runtime.files import identity
 from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.draft import Translated
+from logic_engine.wording.as_json import Json
 from logic_grammar.text import Span
 from logic_server.features.auditing import audit_summary
 from logic_server.features.evidence import NO_EVIDENCE, evidence_json, evidence_text
@@ -38,7 +38,7 @@ from logic_server.shell.models import run_with
 from logic_server.shell.offers import assume
 from logic_server.shell.positions import key_of, path_of
 from logic_server.shell.server import Server
-from logic_server.translating import Change, Report, change_for
+from logic_server.translating import Report, TranslationEdit, change_for
 
 if TYPE_CHECKING:
     from logic_server.features.cases import CaseFile
@@ -90,7 +90,7 @@ def _case_file(ls: Server, buffer: Buffer, arguments: Any) -> "CaseFile":
     return CaseFile(buffer.checked, buffer.settings, path, text, ls.stories)
 
 
-async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     """If it is cancelled, what the model has translated by then is applied all the same."""
     within = _span(ls, buffer, arguments["range"]) if arguments.get("range") else None
     options, model = ls.options.translation(buffer.settings, review=arguments.get("review") is True)
@@ -102,7 +102,7 @@ async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report
     elif model and buffer.attempt:
         source, within = buffer.attempt.to_redo(source, within, options.afresh)
 
-    async def apply(done: Translated) -> Change:
+    async def apply(done: Translated) -> TranslationEdit:
         """To the text as it stands once typing pauses. The editor refuses an edit if a key was pressed meanwhile."""
         attempt, checked = LastTranslation(source, within, done), started
         while True:
@@ -139,15 +139,15 @@ def _planning_model(ls: Server, arguments: Json) -> Model | None:
     return ls.options.required_model() if arguments.get("byModel") is True else None
 
 
-async def _write_plan(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _write_plan(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     planner, query = partial(Planner, buffer.checked, buffer.settings.timeout), _text(arguments, "name")
     revision = await run_with(_planning_model(ls, arguments), ls, report, lambda session: planner(session).write(query))
     if revision.trace.is_sound:
-        return Change(revision.edits)
-    return Change(revision.edits, f"The plan does not hold. {revision.trace.message}", is_doubtful=True)
+        return TranslationEdit(revision.edits)
+    return TranslationEdit(revision.edits, f"The plan does not hold. {revision.trace.message}", is_doubtful=True)
 
 
-async def _replan(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _replan(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     planner, label = partial(Planner, buffer.checked, buffer.settings.timeout), _text(arguments, "name")
     revision = await run_with(
         _planning_model(ls, arguments), ls, report, lambda session: planner(session).repair(label)
@@ -157,45 +157,45 @@ async def _replan(ls: Server, buffer: Buffer, arguments: Json, report: Report) -
     lines[_MAX_CHANGES:] = [f"And {len(lines) - _MAX_CHANGES:,} more."] if lines[_MAX_CHANGES:] else []
     if is_doubtful := revision.trace.state not in ("holds", "open"):
         head = f"{head} {revision.trace.message}" if lines else revision.trace.message
-    return Change(tuple(revision.edits), "\n".join([head, *lines]), is_doubtful)
+    return TranslationEdit(tuple(revision.edits), "\n".join([head, *lines]), is_doubtful)
 
 
-async def _assume(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _assume(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     return await assume(ls, buffer, _text(arguments, "name"), arguments.get("given"))
 
 
-async def _toggle_edge(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
-    return Change(toggling_edge(buffer.checked, *(_text(arguments, key) for key in ("name", "from", "to"))))
+async def _toggle_edge(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
+    return TranslationEdit(toggling_edge(buffer.checked, *(_text(arguments, key) for key in ("name", "from", "to"))))
 
 
-async def _respell(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _respell(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     text, is_unicode = buffer.source.text, _text(arguments, "spelling") == "unicode"
-    return Change((await asyncio.to_thread(reformat, text, "unicode" if is_unicode else "ascii")).edits)
+    return TranslationEdit((await asyncio.to_thread(reformat, text, "unicode" if is_unicode else "ascii")).edits)
 
 
-async def _show_evidence(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _show_evidence(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     work = partial(evidence_of, buffer.checked, buffer.settings, _text(arguments, "name"))
     text = evidence_text(*await ls.foreground.run(work))
     if not ls.supports("window.show_document.support"):
-        return Change((), text)
+        return TranslationEdit((), text)
     ls.window_show_document(types.ShowDocumentParams(write_page("evidence.txt", text).as_uri(), take_focus=True))
-    return Change(())
+    return TranslationEdit(())
 
 
-async def _audit(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _audit(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     """It stays on for this buffer, so that mending one finding does not clear the others."""
     if ls.buffers.get(key_of(buffer.uri)) is not buffer:
         raise LogicError("Open the file to audit it.")
     ls.use_settings(buffer, replace(buffer.settings, solve=True, audit=True))
     await ls.background.finished(buffer)
     message, is_doubtful = audit_summary(buffer.solution)
-    return Change((), message, is_doubtful)
+    return TranslationEdit((), message, is_doubtful)
 
 
-async def _read_cases(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> Change:
+async def _read_cases(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
     """Has the model read the English of a table. `logic/cases` never does, since it is sent after every edit."""
     await run_with(ls.options.required_model(), ls, report, _case_file(ls, buffer, arguments).run)
-    return Change(())
+    return TranslationEdit(())
 
 
 async def _apply_edit(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> types.WorkspaceEdit:
@@ -212,7 +212,7 @@ async def _apply(ls: Server, edit: types.WorkspaceEdit, title: str) -> None:
         raise LogicError(f"The editor did not apply the edit. {outcome.failure_reason or ''}".strip())
 
 
-async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: Change, title: str) -> None:
+async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: TranslationEdit, title: str) -> None:
     """As one edit, so that one undo takes it back."""
     if change.edits and not change.is_applied:
         checked, files = change.checked or started, ls.project_of(buffer).workspace
@@ -223,7 +223,7 @@ async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: Ch
 
 # Each with the title of its progress, if it can be slow.
 COMMANDS: Mapping[
-    str, tuple[str, Callable[[Server, Buffer, Json, Report], Awaitable[Change | types.WorkspaceEdit]]]
+    str, tuple[str, Callable[[Server, Buffer, Json, Report], Awaitable[TranslationEdit | types.WorkspaceEdit]]]
 ] = {
     f"{_PREFIX}translate": (_TRANSLATING, _translate),
     f"{_PREFIX}writePlan": ("Writing a plan", _write_plan),
@@ -255,9 +255,9 @@ async def execute(ls: Server, params: types.ExecuteCommandParams) -> Json:
             return {"applied": True, "message": "", "failure": None, "suggestsModel": False}
         await _apply_change(ls, buffer, checked, change, title)
     except AdvisedError as error:
-        change = Change((), error.cause, True, error)
+        change = TranslationEdit((), error.cause, True, error)
     except (LogicError, WorkerLostError) as error:
-        change = Change((), str(error) if isinstance(error, LogicError) else f"{title} failed: {error}.", True)
+        change = TranslationEdit((), str(error) if isinstance(error, LogicError) else f"{title} failed: {error}.", True)
     if change.message and not ((change.error or change.suggests_model) and arguments.get("showsFailure")):
         ls.say(change.message, types.MessageType.Warning if change.is_doubtful else types.MessageType.Info)
     return {

@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 from logic_engine.llm.chat import Endpoint, Message, ModelError
 from logic_engine.operations.session import Progress, Session
 from logic_engine.runtime.pool import WorkerPool
-from logic_engine.runtime.waiting import WAIT_SECONDS
+from logic_engine.runtime.worker import WAIT_SECONDS
 from logic_server.options import EditorModel, Model
 from logic_server.shell.server import Server
 from logic_server.translating import Report

@@ -13,7 +13,7 @@ from logic_engine.operations.checking import evidence_of
 from logic_engine.runtime.errors import LogicError
 from logic_server.project import Buffer
 from logic_server.shell.server import Server
-from logic_server.translating import Change
+from logic_server.translating import TranslationEdit
 
 # A menu that took longer to open would seem not to be coming.
 _MENU_SECONDS = 3
@@ -35,17 +35,19 @@ async def spelled_out(ls: Server, buffer: Buffer, action: Action) -> list[Action
     return [action]
 
 
-async def assume(ls: Server, buffer: Buffer, name: str, given: object) -> Change:
+async def assume(ls: Server, buffer: Buffer, name: str, given: object) -> TranslationEdit:
     """With no formulas given, the user picks an offer."""
     checked = buffer.checked
     if given is None:
         if not (offers := await _offers(ls, buffer, name)):
-            return Change((), f"No few facts about the named individuals were found that would settle `{name}`.")
+            return TranslationEdit(
+                (), f"No few facts about the named individuals were found that would settle `{name}`."
+            )
         choices = [types.MessageActionItem(title) for title in offers]
         question = types.ShowMessageRequestParams(types.MessageType.Info, f"What would settle `{name}`:", choices)
         if not (chosen := await ls.window_show_message_request_async(question)):
-            return Change(())
+            return TranslationEdit(())
         given = offers[chosen.title]
     if not (isinstance(given, list) and given and all(isinstance(each, str) for each in given)):
         raise JsonRpcInvalidParams("Expected `given` to be a list of formulas.")
-    return Change(assuming(checked, name, given, ls.files.include))
+    return TranslationEdit(assuming(checked, name, given, ls.files.include))

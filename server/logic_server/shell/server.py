@@ -16,21 +16,20 @@ from pygls.uris import to_fs_path
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Source
-from logic_engine.answers.as_json import Json
 from logic_engine.operations.solution import Solution
 from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import UnreadableError, Workspace
 from logic_engine.runtime.settings import Settings
 from logic_engine.runtime.version import __version__
+from logic_engine.wording.as_json import Json
 from logic_grammar.text import Edit
 from logic_server.features.status import status_json
 from logic_server.options import Options
 from logic_server.project import Buffer, Project
-from logic_server.runner import Runner
 from logic_server.shell.positions import Positions, key_of, path_of, uri_of
 from logic_server.shell.protocol import Protocol
 from logic_server.shell.views import View
-from logic_server.solving import Background
+from logic_server.solving import Background, Runner
 
 if TYPE_CHECKING:
     from logic_engine.translation.stories import KnownStories

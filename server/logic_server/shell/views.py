@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lsprotocol import types
 
 from logic_checker.diagnostics import Diagnostic, Place, Source
-from logic_engine.answers.as_json import Json
+from logic_engine.wording.as_json import Json
 from logic_server.features.hover import Part
 from logic_server.features.outline import Kind
 from logic_server.pages import links_to_codes

@@ -6,7 +6,7 @@ from logic_checker.diagnostics import Source
 from logic_engine.operations import actions
 from logic_engine.operations.tidying import reformat, reformat_part
 from logic_server.features.completion import Completion, call_at, completions
-from logic_server.features.outdenting import outdents
+from logic_server.features.statements import outdents
 from logic_server.project import Buffer
 from logic_server.shell.commands import command_for
 from logic_server.shell.offers import spelled_out

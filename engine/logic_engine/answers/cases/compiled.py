@@ -30,7 +30,7 @@ from logic_checker.sorts import BOOL, INT, REAL, Sort
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.cases import blanks
 from logic_engine.answers.cases.blanks import STRANGER, NeedsSearchError, kept_within, lifted
-from logic_engine.answers.cases.premises import Change, change_switch, switches, with_changes, with_columns
+from logic_engine.answers.cases.premises import PremiseChange, change_switch, switches, with_changes, with_columns
 from logic_engine.evidence.case_tables import Input
 
 if TYPE_CHECKING:
@@ -51,7 +51,11 @@ _SWITCH_SOURCE = {"yes": "({} is True)", "no": "({} is False)", "filled": "({} i
 
 
 def compile_rules(
-    theory: Theory, question: Question, inputs: Sequence[Input], asked: Sequence[Expr], changes: Sequence[Change] = ()
+    theory: Theory,
+    question: Question,
+    inputs: Sequence[Input],
+    asked: Sequence[Expr],
+    changes: Sequence[PremiseChange] = (),
 ) -> CompiledRules | None:
     """A function that computes `asked` under the `given` and `without` lines of `question`, or none if no row could be.
 

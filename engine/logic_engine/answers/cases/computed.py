@@ -12,7 +12,7 @@ from logic_checker.theory import Answer, Claim, Extreme, Question, Theory, Value
 from logic_checker.values import value_text
 from logic_engine.answers.cases.blanks import BLANK, NeedsSearchError, bounded
 from logic_engine.answers.cases.compiled import compile_rules
-from logic_engine.answers.cases.premises import Change
+from logic_engine.answers.cases.premises import PremiseChange
 from logic_engine.evidence.case_tables import Case, CaseAnswer, Input
 from logic_engine.evidence.results import show_answer
 
@@ -49,8 +49,8 @@ class _CompiledGroup:
     def __init__(self, theory: Theory, questions: Sequence[Question], inputs: Sequence[Input]) -> None:
         self._wordings = list(map(_wording, questions))
         stated = theory.stated_for(questions[0])
-        self._assumptions = [Change(each, None) for each in stated if each.is_assumption]
-        readings = [Change(each, other.formula) for each in stated for other in each.alternatives]
+        self._assumptions = [PremiseChange(each, None) for each in stated if each.is_assumption]
+        readings = [PremiseChange(each, other.formula) for each in stated for other in each.alternatives]
         self._changes = [*self._assumptions, *readings]
         compiled = partial(compile_rules, theory, questions[0], inputs, list(filter(None, map(_subject, questions))))
         self._rules = compiled()

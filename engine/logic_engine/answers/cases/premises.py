@@ -45,7 +45,7 @@ def with_columns(question: Question, inputs: Mapping[int, Input]) -> Question:
     return replace(question, givens=(*question.givens, *(rule for each in inputs.items() for rule in rules(*each))))
 
 
-class Change(NamedTuple):
+class PremiseChange(NamedTuple):
     """One way to doubt a premise: read it as `reading`, or if that is `None`, leave it out."""
 
     premise: Premise
@@ -57,7 +57,7 @@ def change_switch(number: int) -> Apply:
     return Apply(Symbol("pred", f"`change {number}", (), BOOL, is_hidden=True))
 
 
-def with_changes(theory: Theory, changes: Sequence[Change]) -> Theory:
+def with_changes(theory: Theory, changes: Sequence[PremiseChange]) -> Theory:
     """The theory in which each change is made just where its switch is on."""
 
     def switched(premise: Premise) -> Premise:

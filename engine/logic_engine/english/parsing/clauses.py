@@ -29,8 +29,8 @@ from logic_engine.english.tree import (
     Phrase,
     Pronoun,
     Quantified,
-    Report,
     Simple,
+    Speech,
     ThereIs,
     nodes,
 )
@@ -240,8 +240,8 @@ def _said_of(chart: Chart, subject: Phrase, at: int) -> Found[Clause]:
         # In "Ida answers phone calls", the last two words are no clause.
         is_speech = start > at + 1 or chart.words[at] in ("says", "said") or not chart.is_common(start)
         for body, end in _reversible(chart, start) if is_speech else ():
-            if not any(isinstance(node, Report) for node in nodes(body)):
-                yield Report(subject, body, cost=costs.WORD_OF_SPEECH * (end - at)), end
+            if not any(isinstance(node, Speech) for node in nodes(body)):
+                yield Speech(subject, body, cost=costs.WORD_OF_SPEECH * (end - at)), end
 
 
 def _with_aside(chart: Chart, subject: Named, at: int) -> Found[Clause]:

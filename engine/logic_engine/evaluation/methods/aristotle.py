@@ -16,7 +16,7 @@ from logic_engine.evaluation.methods.notation import MAX_CHARACTERS, Notation, i
 from logic_engine.evaluation.methods.trial import Response, Trial, is_askable
 from logic_engine.evidence.results import Attempt, show_answer
 from logic_engine.formats.records.answers import BETWEEN_ANSWERS
-from logic_engine.kernel.refutations import Step
+from logic_engine.kernel.refutations import RefutationStep
 from logic_engine.llm.replies import plain_lines, tagged
 from logic_engine.provers.resolution.clauses import Clause
 from logic_engine.provers.resolution.decomposer import Decomposer
@@ -53,7 +53,7 @@ def aristotle(trial: Trial) -> Response:
     return trial.concluded(BETWEEN_ANSWERS.join(answers), solved)
 
 
-def _steps(premises: Sequence[Premise], goal: Expr, taken: Sequence[str]) -> list[Step]:
+def _steps(premises: Sequence[Premise], goal: Expr, taken: Sequence[str]) -> list[RefutationStep]:
     """Runs on a worker."""
     return list(Decomposer(premises, goal, taken).steps())
 
@@ -125,7 +125,7 @@ class _Search:
             else:
                 self._attempts[path.goal] = Attempt(path.goal, "undecided", reason="the rounds ran out")
 
-    def _decompose(self, parts: dict[Expr, list[Step]]) -> None:
+    def _decompose(self, parts: dict[Expr, list[RefutationStep]]) -> None:
         notation = self._notation
         asked: dict[str, Expr] = {}
         for formula, steps in parts.items():
@@ -146,7 +146,7 @@ class _Search:
             if self._trial.judge(is_right, what) and not is_right:
                 self._clauses_of[formula] = theirs
 
-    def _path(self, goal: Expr, steps: Iterable[Step]) -> _Path:
+    def _path(self, goal: Expr, steps: Iterable[RefutationStep]) -> _Path:
         supposed = self._clauses_of[negation(goal)]
         clauses = [clause for premise in self._premises for clause in self._clauses_of[premise.formula]]
         clauses += [*(self._notation.clause(step.clause) for step in steps if step.rule == "sort"), *supposed]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import TRUE, show
-from logic_checker.theory import Plan, Step
+from logic_checker.theory import TypedPlan, TypedStep
 from logic_engine.evaluation.methods.baselines import question_text, verdict_in
 from logic_engine.evaluation.methods.trial import Response, Trial, is_askable
 from logic_engine.evaluation.problems import question_blocks
@@ -33,7 +33,7 @@ _OPEN_ANSWER = "only the answer; for several questions, one for each in their or
 @dataclass(frozen=True)
 class _Execution:
     # Each step has the formula that it came to, if it came to one.
-    plan: Plan
+    plan: TypedPlan
     # What each step came to, as text.
     results: Mapping[str, str]
     verdict: str | None
@@ -95,7 +95,7 @@ class _Planner:
         edited = self._replanned(execution) if self._setup.replan else None
         return self._executed(*edited) if edited else execution
 
-    def _planned(self) -> Plan:
+    def _planned(self) -> TypedPlan:
         order = self._trial.options.prompts.render("matrix_rows" if self._setup.matrix else "matrix_none")
         text, aims = _with_placeholders(self._trial.ask("matrix_plan", problem=self._problem, order=order))
         empty = empty_plan(self._checked, self._checked.theory.questions[0].label)
@@ -103,7 +103,7 @@ class _Planner:
         self._trial.log += [f"Plan: {complaint}" for complaint in reply.complaints[:5]]
         return self._normalized(reply.plan, aims)
 
-    def _normalized(self, plan: Plan, aims: Mapping[str, str]) -> Plan:
+    def _normalized(self, plan: TypedPlan, aims: Mapping[str, str]) -> TypedPlan:
         if plan.steps[_MAX_STEPS:]:
             self._trial.log.append(f"Plan: only the first {_MAX_STEPS} of {len(plan.steps):,} steps are kept.")
         plan = changed(plan, [Change("DropStep", (step.label,), "") for step in plan.steps[_MAX_STEPS:]])
@@ -115,15 +115,15 @@ class _Planner:
         plan = replace(plan, steps=tuple(steps))
         return changed(plan, normalizing(plan))
 
-    def _shown(self, plan: Plan) -> str:
-        def line(step: Step) -> str:
+    def _shown(self, plan: TypedPlan) -> str:
+        def line(step: TypedStep) -> str:
             cites = f" by {', '.join(step.cites)}" if step.cites else ""
             after = f" after {', '.join(step.after)}" if step.after and self._setup.matrix else ""
             return f"{step.label}{cites}{after}: {step.english}"
 
         return "\n".join(line(plan.steps[index]) for index in Graph(plan.steps).order) or "(no steps)"
 
-    def _executed(self, plan: Plan, notes: str) -> _Execution:
+    def _executed(self, plan: TypedPlan, notes: str) -> _Execution:
         trial = self._trial
         form = "one formula in the names above" if self._setup.structure else "one short sentence"
         answer = _OPEN_ANSWER if trial.problem.is_open else "the letter of the right option"
@@ -141,7 +141,7 @@ class _Planner:
         """Check each step, and unless the run is unchecked, let the engine's replanner mend the wrong ones."""
         trial, plan = self._trial, execution.plan
 
-        def typed(step: Step) -> Step:
+        def typed(step: TypedStep) -> TypedStep:
             result = re.split(r"\s+(?:by|after)\s|:::", execution.results[step.label])[0].strip().removesuffix(".")
             mends = read_changes(self._checked, plan, f"MendStep {step.label}: {result}").changes
             formula = mends[0].step.formula if mends and mends[0].step else None
@@ -169,7 +169,7 @@ class _Planner:
         mended = [f"The checker has mended this: {finding}" for finding in execution.findings]
         return "\n".join([self._shown(execution.plan), *results, *mended, f"Provisional answer: {letter}"])
 
-    def _replanned(self, execution: _Execution) -> tuple[Plan, str] | None:
+    def _replanned(self, execution: _Execution) -> tuple[TypedPlan, str] | None:
         """The edited plan, and what its second execution should know of the first; or nothing, if the first stands.
 
         It stands if the review changed nothing, unless it gave no answer or the checker has mended its steps.

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice, permutations
 
+from logic_checker.describing import looks_like_variable
 from logic_checker.formulas import Expr, free_variables, to_syntax
-from logic_checker.undeclared import looks_like_variable
-from logic_engine.kernel.refutations import Step
+from logic_engine.kernel.refutations import RefutationStep
 from logic_engine.provers.resolution.clauses import Clause, Lit, is_tautology
 from logic_engine.provers.resolution.resolver import resolvent
 from logic_engine.provers.resolution.simplifier import reduced
@@ -117,7 +117,7 @@ def _disjuncts(formula: syntax.Expr) -> Iterator[syntax.Expr]:
 
 def _made(literals: Sequence[Lit]) -> Clause:
     # No proof is replayed from these, so they need no history.
-    return Clause(tuple(dict.fromkeys(literals)), Step((), "premise"))
+    return Clause(tuple(dict.fromkeys(literals)), RefutationStep((), "premise"))
 
 
 def _renamed(term: Term, names: Mapping[int, int]) -> Term:

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 from logic_checker.diagnostics import listed
 from logic_engine.formats.cases.notation import EXACT
 from logic_engine.runtime.files import UnreadableError, data_lines, open_data
-from logic_engine.runtime.tables import Row, Table
+from logic_engine.runtime.tables import CsvRow, Table
 
 # The path of a file, the bytes of one, or a mapping from headings to values for each case.
 Cases = str | bytes | Sequence[Mapping[str, object]]
@@ -91,19 +91,19 @@ class Objects:
                 self.lines.setdefault(heading, line)
         if not any(heading.casefold() == "id" for heading in self.lines):
             self.lines = {"id": min(self.lines.values(), default=1), **self.lines}
-        self.header = Row(min(self.lines.values()), list(self.lines))
+        self.header = CsvRow(min(self.lines.values()), list(self.lines))
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[CsvRow]:
         """One for each object, as if it were a row of a spreadsheet."""
         return (rows[0] for rows in self.groups())
 
-    def groups(self) -> Iterator[list[Row]]:
+    def groups(self) -> Iterator[list[CsvRow]]:
         """The rows of each case."""
         headings = list(self.lines)
         for line, item in self._items():
             parts, fault = self._flattened(item)
             rows = [[cell_text(part[each]) if each in part else "" for each in headings] for part in parts]
-            yield [Row(line, cells, fault) for cells in rows]
+            yield [CsvRow(line, cells, fault) for cells in rows]
 
     def _flattened(self, item: object) -> tuple[list[dict[str, object]], str]:
         """The values by heading, first of the case and then of each member of its lists, and any fault."""

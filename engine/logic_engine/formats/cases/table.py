@@ -16,7 +16,7 @@ from logic_engine.formats.cases.cells import CellError, Cells, matches, shortene
 from logic_engine.formats.cases.columns import Column, Headings, MemberName
 from logic_engine.formats.cases.notation import EXACT
 from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, read_sheet
-from logic_engine.runtime.tables import Row
+from logic_engine.runtime.tables import CsvRow
 from logic_grammar.limits import MAX_LIST_MEMBERS
 
 _ROWS_AT_ONCE = 1_000
@@ -125,14 +125,14 @@ class CaseTable:
             for name in ids if self.lists and not self._is_nested else ():
                 (self._scattered_ids if name in seen else seen).add(name)
 
-    def _groups(self) -> Iterator[list[Row]]:
+    def _groups(self) -> Iterator[list[CsvRow]]:
         """The rows of each case. With lists, those are adjacent rows that repeat the first one's `id` or have none."""
         if isinstance(self._sheet, Objects) and self._is_nested:
             yield from self._sheet.groups()
         elif not self.lists:
             yield from ([row] for row in self._sheet.rows())
         else:
-            rows: list[Row] = []
+            rows: list[CsvRow] = []
             for row in self._sheet.rows():
                 if rows and self._written_id(row) not in ("", self._written_id(rows[0])):
                     yield rows
@@ -140,14 +140,14 @@ class CaseTable:
                 rows.append(row)
             yield from filter(None, [rows])
 
-    def _written_id(self, row: Row) -> str:
+    def _written_id(self, row: CsvRow) -> str:
         has_id = self._id_column is not None and self._id_column < len(row.cells)
         return row.cells[self._id_column or 0].removesuffix(EXACT) if has_id else ""
 
-    def _id(self, row: Row, number: int) -> str:
+    def _id(self, row: CsvRow, number: int) -> str:
         return self._written_id(row) or str(number)
 
-    def _case(self, rows: Sequence[Row], number: int) -> Case:
+    def _case(self, rows: Sequence[CsvRow], number: int) -> Case:
         name, line = self._id(rows[0], number), rows[0].line
         values: list[Any] = [None] * len(self.inputs)
         expected: dict[str, Answer] = {}
@@ -185,7 +185,7 @@ class CaseTable:
             faults.sort(key=lambda fault: (fault.line, fault.column or 0))
         return Case(name, line, values, members, expected, tuple(faults))
 
-    def _strays(self, rows: Sequence[Row]) -> Iterator[Fault]:
+    def _strays(self, rows: Sequence[CsvRow]) -> Iterator[Fault]:
         """A row with no `id` adds a member to the case above. One that says more may have lost its id."""
         for row in rows:
             if not self._written_id(row) and (row is rows[0] or any(row.cells[each[0]] for each in self._plain)):
@@ -196,7 +196,7 @@ class CaseTable:
                 row.line, None, None, "It fills no cell about a member, so it is not clear which list it adds to."
             )
 
-    def _read_lists(self, rows: Sequence[Row], values: list[Any], faults: list[Fault]) -> dict[Sort, list[str]]:
+    def _read_lists(self, rows: Sequence[CsvRow], values: list[Any], faults: list[Fault]) -> dict[Sort, list[str]]:
         """The members that the rows add to each list. Their cells go into `values`, and what is wrong into `faults`."""
         members: dict[Sort, list[str]] = defaultdict(list)
         taken: set[str] = set()
@@ -225,7 +225,7 @@ class CaseTable:
                             faults.append(self._fault(row.line, index, f"For `{name}`: {error}"))
         return dict(members)
 
-    def _rows_of(self, sort: Sort, rows: Sequence[Row]) -> Iterator[Row]:
+    def _rows_of(self, sort: Sort, rows: Sequence[CsvRow]) -> Iterator[CsvRow]:
         """The rows that hold a member of the list.
 
         Those are the rows that name one or fill a cell about one. In a table of one list, so is a row with all such

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from logic_engine.formats.drafts import VARIABLES_BY_HABIT
-from logic_engine.formats.programs.glosses import gloss
-from logic_engine.formats.programs.names import declare_names
 from logic_engine.formats.programs.program import Line, NotConvertedError, Program
+from logic_engine.formats.programs.writing import declare_names, gloss
 from logic_engine.formats.records.options import verdict_named
 from logic_grammar import syntax
 from logic_grammar.parser import parse_formula

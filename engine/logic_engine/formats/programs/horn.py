@@ -6,10 +6,9 @@ from functools import partial
 
 from logic_checker.formulas import CONNECTIVES
 from logic_engine.formats.drafts import VARIABLES_BY_HABIT
-from logic_engine.formats.programs.glosses import gloss
-from logic_engine.formats.programs.names import declare_names
 from logic_engine.formats.programs.notation import parse_notation
 from logic_engine.formats.programs.program import Line, NotConvertedError, Program
+from logic_engine.formats.programs.writing import declare_names, gloss
 from logic_grammar.printer import print_expr
 from logic_grammar.syntax import Apply, Bind, Binder, Expr, Name, Number, Op, Truth, walk
 

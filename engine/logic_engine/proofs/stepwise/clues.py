@@ -19,7 +19,7 @@ from logic_checker.formulas import (
     walk,
 )
 from logic_checker.sorts import Sort
-from logic_engine.kernel.ranges import YES, Board, Cells, Reading
+from logic_engine.kernel.ranges import YES, Board, BoundedFormula, Cells
 from logic_engine.kernel.steps import Values, members, parts
 from logic_engine.proofs.stepwise.narrowing import Narrower, Row, is_all_different, narrower
 from logic_engine.runtime.budget import Budget
@@ -39,7 +39,7 @@ class Clue:
     narrow: Narrower
     is_all_different: bool = False
     # Set where there are so many cells that `narrow` is slow.
-    wide: Reading | None = None
+    wide: BoundedFormula | None = None
 
     def row(self, board: Board) -> Row:
         return tuple([board[cell] for cell in self.cells])

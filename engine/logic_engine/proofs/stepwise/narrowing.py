@@ -8,7 +8,7 @@ from operator import and_, or_
 
 from logic_checker.formulas import Bind, Expr, Op, sort_of, unrolled
 from logic_checker.sorts import BOOL
-from logic_engine.kernel.ranges import MAYBE, NO, YES, Board, Cells, Options, Reading, are_few
+from logic_engine.kernel.ranges import MAYBE, NO, YES, Board, BoundedFormula, Cells, Options, are_few
 
 # The options of a clue's cells, in their order.
 Row = tuple[Options, ...]
@@ -45,7 +45,7 @@ def is_all_different(formula: Expr, cells: Cells) -> bool:
     return terms == Op("distinct", its_cells)
 
 
-def _ways(reading: Reading, board: Board, cells: Cells) -> Iterator[Row]:
+def _ways(reading: BoundedFormula, board: Board, cells: Cells) -> Iterator[Row]:
     """Rows that together hold each way to make the formula true, and no way to make it false."""
     cells.watch_the_time()
     truth = reading.bounds(board)
@@ -73,7 +73,7 @@ def _by_ways(ways: Sequence[Row], start: Row) -> Narrower:
     return narrow
 
 
-def _at_a_glance(reading: Reading, row: Row) -> Row | None:
+def _at_a_glance(reading: BoundedFormula, row: Row) -> Row | None:
     board = dict(zip(reading.cells, row, strict=True))
     if (truth := reading.bounds(board)) != MAYBE:
         return None if truth == NO else row

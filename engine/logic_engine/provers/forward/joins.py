@@ -34,7 +34,7 @@ class Test(NamedTuple):
     scope: Mapping[str, int]
 
 
-class Alternative(NamedTuple):
+class Conjunction(NamedTuple):
     """One way in which a body can hold."""
 
     patterns: tuple[Pattern, ...] = ()
@@ -45,7 +45,7 @@ class Alternative(NamedTuple):
 @dataclass(slots=True)
 class Clause:
     premise: Premise
-    body: Alternative
+    body: Conjunction
     head: Pattern
     # What each slot starts with: a constant, or `None` for a variable.
     slots: Sequence[Value | None]
@@ -91,15 +91,15 @@ def clauses(premise: Premise, rule: Rule, is_joined: Callable[[Expr], bool]) -> 
     """Of the literals in the body, those that are not joined are tested."""
     compiler = _Compiler(is_joined)
     scope = compiler.bind({}, rule.variables)
-    universal = Alternative(variables=tuple(scope.values()))
+    universal = Conjunction(variables=tuple(scope.values()))
     head = compiler.pattern(rule.head, scope)
     assert head, "only a literal can be derived"
     for alternative in compiler.alternatives(rule.condition, scope, 0):
         yield Clause(premise, _both(universal, alternative), head, compiler.slots, compiler.sorts, compiler.computed)
 
 
-def _both(first: Alternative, second: Alternative) -> Alternative:
-    return Alternative(first.patterns + second.patterns, first.tests + second.tests, first.variables + second.variables)
+def _both(first: Conjunction, second: Conjunction) -> Conjunction:
+    return Conjunction(first.patterns + second.patterns, first.tests + second.tests, first.variables + second.variables)
 
 
 class _Compiler:
@@ -133,24 +133,24 @@ class _Compiler:
         self.computed.append((slot := self._slot(None), Test(term, scope)))
         return slot
 
-    def alternatives(self, formula: Expr, scope: Mapping[str, int], depth: int) -> list[Alternative]:
+    def alternatives(self, formula: Expr, scope: Mapping[str, int], depth: int) -> list[Conjunction]:
         formula = outermost(formula)
-        as_test = [Alternative(tests=(Test(formula, scope),))]
+        as_test = [Conjunction(tests=(Test(formula, scope),))]
         if self._is_joined(formula) and (pattern := self.pattern(formula, scope)):
-            return [Alternative((pattern,))]
+            return [Conjunction((pattern,))]
         match formula:
             case Bind("exists", variables, body):
                 inner = self.bind(scope, variables)
-                chosen = Alternative(variables=tuple(inner[variable.name] for variable in variables))
+                chosen = Conjunction(variables=tuple(inner[variable.name] for variable in variables))
                 return [_both(chosen, each) for each in self.alternatives(body, inner, depth)]
             case Op("or", parts) if depth < _MAX_SPLIT_DEPTH and len(parts) <= _MAX_ALTERNATIVES:
                 return [each for part in parts for each in self.alternatives(part, scope, depth + 1)]
             case Op("and", parts):
-                ways = [Alternative()]
+                ways = [Conjunction()]
                 for part in parts:
                     more = self.alternatives(part, scope, depth)
                     if len(ways) * len(more) > _MAX_ALTERNATIVES or len(ways[0].patterns) >= _MAX_JOINED:
-                        more = [Alternative(tests=(Test(part, scope),))]
+                        more = [Conjunction(tests=(Test(part, scope),))]
                     ways = [_both(way, each) for way in ways for each in more]
                 return ways
         return as_test

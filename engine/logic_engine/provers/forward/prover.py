@@ -11,8 +11,7 @@ from logic_checker.program import Program, Stated
 from logic_checker.rules import NotARuleError, affirmed_name, denial_name, forward_rules, require_plain, signed
 from logic_checker.semantics import CHAINING
 from logic_checker.theory import Theory
-from logic_engine.evidence.derivation import Derivation, DerivedRow
-from logic_engine.evidence.results import Attempt, Derived, Value
+from logic_engine.evidence.results import Attempt, Derivation, Derived, DerivedRow, Value
 from logic_engine.provers.forward.joins import Row, clauses, constant_value
 from logic_engine.provers.forward.saturation import Fact, Saturation, Support, all_of
 from logic_engine.runtime.budget import Budget, GaveUpError

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from logic_engine.kernel.refutations import Rule, Step
+from logic_engine.kernel.refutations import RefutationStep, Rule
 from logic_engine.provers.resolution.terms import Bindings, Term, apart, instance, is_greater, size, subterms
 
 # Whether it is positive, and its atom. An atom whose symbol is negative is an equation; each sort has its own.
@@ -22,13 +22,13 @@ class Inference(NamedTuple):
 class Clause:
     """Its variables are numbered from 0. What only an active clause needs is worked out when first asked for."""
 
-    def __init__(self, literals: tuple[Lit, ...], origin: Step | Inference) -> None:
+    def __init__(self, literals: tuple[Lit, ...], origin: RefutationStep | Inference) -> None:
         self.literals = literals
         self.origin = origin
         self.is_retired = False
         self.is_from_goal: bool = (
             origin.rule == "negated goal"
-            if isinstance(origin, Step)
+            if isinstance(origin, RefutationStep)
             else origin.parents[0][0].is_from_goal or origin.parents[-1][0].is_from_goal
         )
 

@@ -10,7 +10,7 @@ from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Truth, Var, ne
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL, INT, Sort
 from logic_engine.kernel.plain import NotPlainError, is_value, plain, universe
-from logic_engine.kernel.refutations import Introduction, Literals, Rule, Step
+from logic_engine.kernel.refutations import Introduction, Literals, RefutationStep, Rule
 
 # A part of a formula gets a name where distributing it would give more clauses than this.
 _MAX_DISTRIBUTED = 6
@@ -44,7 +44,7 @@ class Decomposer:
         # The defining formula, by the literal whose first use calls for its clauses.
         self._unused: dict[tuple[Symbol, bool], Introduction] = {}
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[RefutationStep]:
         written = [self._goal, *(premise.formula for premise in self._premises)]
         self._taken.update(symbol.name for symbol in formulas.symbols_in(written))
         literals: list[Expr] = []
@@ -54,7 +54,7 @@ class Decomposer:
             yield step
         yield from self.sort_steps(literals)
 
-    def formula_steps(self, formula: Expr, value: bool, premise: Premise | None) -> Iterator[Step]:
+    def formula_steps(self, formula: Expr, value: bool, premise: Premise | None) -> Iterator[RefutationStep]:
         """The clauses that give `formula` the truth value `value`, with those of the definitions that they need."""
         subject = f"`{premise.label}`" if premise else "the goal"
         try:
@@ -71,7 +71,7 @@ class Decomposer:
         pending: list[tuple[Rule, Expr, list[Literals]]] = [("premise" if premise else "negated goal", source, clauses)]
         for rule, source, clauses in pending:
             for clause in clauses:
-                yield Step(clause, rule, premise=premise, source=source)
+                yield RefutationStep(clause, rule, premise=premise, source=source)
                 pending += self._definitions_for(clause)
 
     def _definitions_for(self, clause: Literals) -> Iterator[tuple[Rule, Expr, list[Literals]]]:
@@ -159,7 +159,7 @@ class Decomposer:
                 return self._clauses(body, value)
         return [(formula if value else negation(formula),)]
 
-    def sort_steps(self, literals: Sequence[Expr]) -> Iterator[Step]:
+    def sort_steps(self, literals: Sequence[Expr]) -> Iterator[RefutationStep]:
         """A term of a closed sort is one of its members. Values differ, which matters only beside an equation."""
         equated = {
             universe(sort_of(each.args[0])): None for each in literals if isinstance(each, Op) and each.op == "="
@@ -173,13 +173,13 @@ class Decomposer:
             ):
                 term = Apply(symbol, tuple(Var(f"x{n}", universe(sort)) for n, sort in enumerate(symbol.params, 1)))
                 members = formulas.members_of(symbol.result)
-                yield Step(tuple(Op("=", (term, member)) for member in members), "sort")
+                yield RefutationStep(tuple(Op("=", (term, member)) for member in members), "sort")
                 equated[universe(symbol.result)] = None
                 values.update(dict.fromkeys(members))
         for sort in equated:
             alike = formulas.members_of(sort) or [value for value in values if sort_of(value) == sort]
             if self._is_small(sort, len(alike)):
-                yield from (Step((negation(Op("=", pair)),), "sort") for pair in combinations(alike, 2))
+                yield from (RefutationStep((negation(Op("=", pair)),), "sort") for pair in combinations(alike, 2))
 
     def _is_small(self, sort: Sort, values: int) -> bool:
         if values > _MAX_VALUES:

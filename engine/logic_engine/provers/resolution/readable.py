@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from logic_checker import formulas
 from logic_checker.formulas import FALSE, Bind, Expr, Op, Var, conjunction, disjunction, negation, show, walk
+from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL
+from logic_checker.theory import Theory
 from logic_engine.evidence.results import Attempt, Proof, ProofStep
-from logic_engine.kernel.refutations import Introduction, Literals, Refutation, Step
+from logic_engine.kernel.refutations import Introduction, Literals, Refutation, RefutationStep
 from logic_engine.provers.resolution.decomposer import Decomposer, signed
 from logic_engine.words.readback import english_beside
 
@@ -36,7 +39,7 @@ def _closed(formula: Expr) -> Expr:
     return Bind("forall", variables, formula) if variables else formula
 
 
-def _own_words(step: Step) -> str:
+def _own_words(step: RefutationStep) -> str:
     """The author's English, where the clause is the whole of a premise."""
     if not (step.premise and step.premise.english):
         return ""
@@ -89,3 +92,39 @@ def z3_proof(attempt: Attempt, why: str) -> Proof:
     last = ProofStep(attempt.goal, english_beside(attempt.goal), "z3", None, tuple(range(len(steps))))
     needed = " Each of these premises is needed." if attempt.is_minimal and steps else ""
     return Proof("z3", (*steps, last), (f"This rests on Z3's word, with no steps for the kernel: {why}.{needed}",))
+
+
+class Group(NamedTuple):
+    """The clauses that come from one place."""
+
+    title: str
+    clauses: list[str]
+    notes: list[str]
+
+
+def clause_groups(theory: Theory) -> Iterator[Group]:
+    decomposer = Decomposer((), FALSE, theory.signature.symbols)
+    literals: list[Expr] = []
+    for title, formula, value, premise in _sources(theory):
+        decomposer.gap, known = "", len(decomposer.introductions)
+        steps = list(decomposer.formula_steps(formula, value, premise))
+        literals += (literal for step in steps for literal in step.clause)
+        clauses = [clause_formula(step.clause) for step in steps]
+        notes = list(meanings(decomposer.introductions[known:], clauses))
+        if not steps:
+            notes.append(f"No clauses: {decomposer.gap or 'it is always true'}.")
+        yield Group(title, list(map(show, clauses)), notes)
+    if about_sorts := [show(clause_formula(step.clause)) for step in decomposer.sort_steps(literals)]:
+        yield Group("the closed sorts", about_sorts, [])
+
+
+def _sources(theory: Theory) -> Iterator[tuple[str, Expr, bool, Premise | None]]:
+    yield from ((premise.label, premise.formula, True, premise) for premise in theory.premises_for())
+    shared = set(theory.premises_for())
+    for question in theory.questions:
+        # A `given` or a `without` also changes what closed predicates and exceptions come to.
+        own = (premise for premise in theory.premises_for(question) if premise not in shared)
+        yield from ((f"{question.label}, {premise.label}", premise.formula, True, premise) for premise in own)
+        if formula := question.claim:
+            yield f"{question.label}, supposed false", formula, False, None
+            yield f"{question.label}, supposed true", formula, True, None

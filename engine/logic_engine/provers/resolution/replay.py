@@ -6,7 +6,7 @@ from itertools import count
 from logic_checker.formulas import Apply, Expr, Number, Op, Symbol, Var, negation, sort_of
 from logic_checker.sorts import INT, Sort
 from logic_engine.kernel.plain import universe
-from logic_engine.kernel.refutations import Literals, Step
+from logic_engine.kernel.refutations import Literals, RefutationStep
 from logic_engine.provers.resolution.clauses import Clause, Inference, Lit
 from logic_engine.provers.resolution.decomposer import signed
 from logic_engine.provers.resolution.terms import Term, instance
@@ -27,7 +27,7 @@ class Codec:
         self._meanings: dict[int, Symbol | Number | Sort] = {}
         self._names: set[str] = set()
 
-    def clause(self, step: Step) -> Clause:
+    def clause(self, step: RefutationStep) -> Clause:
         return Clause(self._encoded(step.clause, {}), step)
 
     def _encoded(self, literals: Literals, numbers: dict[Var, int]) -> tuple[Lit, ...]:
@@ -74,14 +74,14 @@ class Codec:
         args = tuple([self._expr(arg, param, variables) for arg, param in zip(term[1:], params, strict=True)])
         return Op("=", args) if isinstance(head, Sort) else Apply(head, args)
 
-    def steps(self, last: Clause) -> list[Step]:
+    def steps(self, last: Clause) -> list[RefutationStep]:
         """Only those that `last` needs, each after its parents."""
         places: dict[Clause, int] = {}
         variables_of: dict[Clause, dict[int, Var]] = {}
-        steps: list[Step] = []
+        steps: list[RefutationStep] = []
         for clause in _ancestry(last):
             places[clause] = len(steps)
-            if isinstance(clause.origin, Step):
+            if isinstance(clause.origin, RefutationStep):
                 numbers: dict[Var, int] = {}
                 self._encoded(clause.origin.clause, numbers)
                 variables_of[clause] = dict(enumerate(numbers))
@@ -98,7 +98,7 @@ class Codec:
                 }
                 for parent, is_apart in parents
             )
-            steps.append(Step(literals, rule, tuple(places[parent] for parent, _ in parents), substitutions))
+            steps.append(RefutationStep(literals, rule, tuple(places[parent] for parent, _ in parents), substitutions))
         return steps
 
 

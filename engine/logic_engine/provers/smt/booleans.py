@@ -44,14 +44,14 @@ class Cases(NamedTuple):
     values: tuple[Any, ...]
 
 
-class Tally(NamedTuple):
+class WeightedSum(NamedTuple):
     """A sum with too many cases to list: `constant`, plus the weight of each proposition that is true."""
 
     constant: int
     weights: list[tuple[int, str]]
 
 
-_UNKNOWN = (Proposition, Cases, Tally)
+_UNKNOWN = (Proposition, Cases, WeightedSum)
 # From the values of the variables to an exact value, or else to one of the three above.
 _Grounder = Callable[[dict[str, Exact]], Any]
 
@@ -210,7 +210,7 @@ def _computed(op: str, compute: Callable[..., Any], operands: Sequence[Any], is_
         return _all_different(operands)
     if op in ("xor", "<->"):
         return Proposition(f"({'=' if op == '<->' else op} {' '.join(map(_text, operands))})")
-    if Tally in map(type, unknown) or (op == "+" and len(unknown) > 2):
+    if WeightedSum in map(type, unknown) or (op == "+" and len(unknown) > 2):
         return _linear(op, operands)
     tables = list(map(_as_cases, operands))
     # Each case repeats the text of its factors, so a deep nest of operations must stop somewhere.
@@ -263,10 +263,12 @@ def _linear(op: str, operands: Sequence[Any]) -> Any:
     tallies = list(map(_as_tally, operands))
     match op, tallies:
         case "+", _:
-            return Tally(sum(each.constant for each in tallies), [pair for each in tallies for pair in each.weights])
+            return WeightedSum(
+                sum(each.constant for each in tallies), [pair for each in tallies for pair in each.weights]
+            )
         case "neg", [only]:
             return _scaled(only, -1)
-        case ("*", [Tally(factor, []), other]) | ("*", [other, Tally(factor, [])]):
+        case ("*", [WeightedSum(factor, []), other]) | ("*", [other, WeightedSum(factor, [])]):
             return _scaled(other, factor)
         case "!=", _:
             return _not(_linear("=", operands))
@@ -286,19 +288,19 @@ def _linear(op: str, operands: Sequence[Any]) -> Any:
     raise NotFiniteError
 
 
-def _scaled(tally: Tally, factor: int) -> Tally:
-    return Tally(factor * tally.constant, [(factor * weight, each) for weight, each in tally.weights if factor])
+def _scaled(tally: WeightedSum, factor: int) -> WeightedSum:
+    return WeightedSum(factor * tally.constant, [(factor * weight, each) for weight, each in tally.weights if factor])
 
 
-def _as_tally(term: Any) -> Tally:
-    if type(term) is Tally:
+def _as_tally(term: Any) -> WeightedSum:
+    if type(term) is WeightedSum:
         return term
     by_value = _by_value(term)
     if not all(isinstance(value, int) for value in by_value):
         raise NotFiniteError
     if type(term) not in _UNKNOWN:
-        return Tally(int(term), [])
-    return Tally(0, [(int(value), _text(holds)) for value, holds in by_value.items() if value])
+        return WeightedSum(int(term), [])
+    return WeightedSum(0, [(int(value), _text(holds)) for value, holds in by_value.items() if value])
 
 
 def _as_cases(term: Any) -> Cases:
@@ -309,7 +311,7 @@ def _as_cases(term: Any) -> Cases:
 
 def _by_value(term: Any) -> dict[Any, Any]:
     """For each value that a term or a formula can have, the proposition that it has that value."""
-    if type(term) is Tally:
+    if type(term) is WeightedSum:
         raise NotFiniteError
     factors, values = _as_cases(term)
     ways: dict[Exact, list[Any]] = defaultdict(list)

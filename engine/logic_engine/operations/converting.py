@@ -1,0 +1,101 @@
+"""Import and export: records, Logic-LM programs and TPTP as `.logic` text, and a file in other provers' languages."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from logic_checker.checker import Checked, check
+from logic_checker.diagnostics import listed
+from logic_engine.analysis.reports import analyze
+from logic_engine.evidence.reports import Report, Request
+from logic_engine.formats.drafts import has_unconverted
+from logic_engine.formats.export import Export, exported, smtlib_text
+from logic_engine.formats.export_tptp import tptp_text
+from logic_engine.formats.file_names import file_name
+from logic_engine.formats.importing import import_text
+from logic_engine.formats.records.keys import Layout
+from logic_engine.formats.records.reading import remarks_on
+from logic_engine.operations.session import Session
+from logic_engine.runtime.errors import LogicError, UsageError
+from logic_engine.runtime.files import Workspace, identity
+from logic_engine.runtime.settings import Settings
+
+LANGUAGES = ("tptp", "smtlib")
+
+_CONFLICT_SECONDS = 2.0
+
+
+class Exported(NamedTuple):
+    text: str
+    notes: Sequence[str]
+
+
+class FaultyFileError(LogicError):
+    """`report` has the file's errors."""
+
+    def __init__(self, report: Report, done: str) -> None:
+        super().__init__(f"{report.path}: a file with errors is not {done}.")
+        self.report = report
+
+
+def require_no_errors(path: str, checked: Checked, done: str) -> None:
+    """`done` is what would have been done to the file, such as `exported`."""
+    if checked.has_static_error:
+        errors = tuple(diagnostic for diagnostic in checked.diagnostics if diagnostic.severity == "error")
+        sources = {name: each.source for name, each in checked.files.items()}
+        raise FaultyFileError(Report(path, errors, sources=sources), done)
+
+
+def export(
+    path: str, workspace: Workspace, language: str, query: str | None = None, *, negate: bool = False
+) -> Exported:
+    """With no `query`: all of them for SMT-LIB, the first for TPTP. `negate` makes its opposite the conjecture."""
+    checked = check(workspace.named_source(path), workspace.include)
+    require_no_errors(path, checked, "exported")
+    try:
+        chosen = _narrowed(exported(checked.theory, query), query, language)
+        first = next(iter(chosen.queries), None)
+        text = tptp_text(chosen, first, negate=negate) if language == "tptp" else smtlib_text(chosen)
+    except LogicError as error:
+        raise type(error)(f"{path}: {error}") from None
+    return Exported(text, chosen.notes)
+
+
+def _narrowed(export: Export, name: str | None, language: str) -> Export:
+    labels = [query.label for query in export.queries]
+    if name and name not in labels:
+        others = f"; there are {listed(labels)}" if labels else ""
+        raise UsageError(f"no query `{name}` can be exported{others}.")
+    if name:
+        return export._replace(queries=[export.queries[labels.index(name)]])
+    if language == "tptp" and labels[1:]:
+        note = f"A TPTP problem has one conjecture, here `{labels[0]}`. `--query` picks {listed(labels[1:], 'or')}."
+        return export._replace(notes=[*export.notes, note])
+    return export
+
+
+class ImportedFiles(NamedTuple):
+    # Each problem's text, under a name that is safe for a file.
+    texts: dict[str, str]
+    # The names of those that hold text which could not be converted.
+    unfinished: list[str]
+    remarks: list[str]
+
+
+def import_problems(
+    text: str, origin: str, semantics: str | None, session: Session, layout: Layout | None = None
+) -> ImportedFiles:
+    """`origin` is the path of `text`. With no `semantics`, Horn programs get `rules` and all else `classical`."""
+    if not (problems := import_text(text, origin, semantics, partial(_has_conflict, session), layout)):
+        raise UsageError(f"{origin}: there is no record in it.")
+    taken: set[str] = set()
+    texts = {file_name(problem.id, taken): problem.text for problem in problems}
+    remarks = remarks_on([problem.record for problem in problems if problem.record])
+    return ImportedFiles(texts, [name for name in texts if has_unconverted(texts[name])], list(remarks))
+
+
+def _has_conflict(session: Session, text: str) -> bool:
+    """Whether the solver soon finds that the premises of a file with one query conflict."""
+    path = "problem.logic"
+    request = Request(path, Settings(timeout=_CONFLICT_SECONDS), Workspace({identity(path): text}))
+    return any(result.answer == "contradictory" for result in analyze(request, session.workers).results)

@@ -1,0 +1,1 @@
+"""Answers in words, as JSON and as pages. It solves nothing."""
