@@ -1,4 +1,4 @@
-"""What the engine `auto` and proofs cost, beside Z3 alone."""
+"""What the engine `auto` and proofs cost, beside Z3 alone, in processor time."""
 
 import random
 import tempfile
@@ -75,7 +75,8 @@ def measure() -> Iterator[Ratio]:
         (file := Path(folder, "theory.logic")).write_text(_theory(), encoding="utf-8")
 
         def seconds(*flags: str) -> float:
-            return cost_of(BIN / "logic-check", file, "--format", "json", *flags, env={"LOGIC_CACHE": "false"}).seconds
+            command = BIN / "logic-check", file, "--format", "json", *flags
+            return cost_of(*command, env={"LOGIC_CACHE": "false"}).processor_seconds
 
         alone = seconds("--engine", "z3")
         yield Ratio("answers under auto / under z3", seconds(), alone, 1.15)
