@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from logiclang.api.models import Model
+from logiclang.api.reports import Result, public_result
 from logiclang.api.running import naming_first_error, open_session, settings_with, workspace_with
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class CaseAnswer:
     premises: tuple[str, ...]
     cells: tuple[str, ...]
     doubt: str | None
+    no_rule: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class CaseReport:
     # Of a case in English: the inputs that the model read in it, and the details that none of them holds.
     read: Mapping[str, object] | None = field(default=None, hash=False)
     unplaced: tuple[str, ...] = ()
+    # For a case that `explain` names: each answer with its evidence and its `explanation`.
+    explained: tuple[Result, ...] = field(default=(), repr=False)
 
     @property
     def ok(self) -> bool:
@@ -70,15 +74,17 @@ def run_file(
     *,
     query: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
+    explain: str | Sequence[str] = (),
     timeout: float = 10.0,
     jobs: int | None = None,
     model: Model | None = None,
 ) -> list[CaseReport]:
     """`cases` is the path of a table, or rows that map headings to values, where `None` is an empty cell.
 
-    The `model` reads the cases that a column `text` tells in English.
+    The `model` reads the cases that a column `text` tells in English. With `explain`, only the cases with those ids
+    are answered, and each has `explained`.
     """
-    return _run(os.fspath(path), None, cases, query, ignore, timeout, jobs, model)
+    return _run(os.fspath(path), None, cases, query, ignore, explain, timeout, jobs, model)
 
 
 def run_text(
@@ -88,12 +94,13 @@ def run_text(
     path: str | os.PathLike[str] = "<text>",
     query: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
+    explain: str | Sequence[str] = (),
     timeout: float = 10.0,
     jobs: int | None = None,
     model: Model | None = None,
 ) -> list[CaseReport]:
     """Like `run_file`, as if the file at `path` held `text`."""
-    return _run(os.fspath(path), text, cases, query, ignore, timeout, jobs, model)
+    return _run(os.fspath(path), text, cases, query, ignore, explain, timeout, jobs, model)
 
 
 def _run(
@@ -102,6 +109,7 @@ def _run(
     cases: Cases,
     queries: Sequence[str],
     ignore: Sequence[str],
+    explain: Sequence[str],
     timeout: float,
     jobs: int | None,
     model: Model | None,
@@ -123,7 +131,7 @@ def _run(
 
             run = StoryRun(request, table, session, _names(queries), _names(ignore), rows, prompts=Prompts())
         notes = tuple(run.notes)
-        return [_public_case(case, notes) for case in run.results()]
+        return [_public_case(case, notes) for case in run.results(_names(explain))]
 
 
 def _names(names: Sequence[str]) -> Sequence[str]:
@@ -136,6 +144,8 @@ def _public_case(case: "case_tables.CaseResult", notes: tuple[str, ...]) -> Case
     def frozen(value: Any) -> Any:
         return tuple(value) if isinstance(value, list) else value
 
-    answers = (CaseAnswer(**{key: frozen(value) for key, value in each.items()}) for each in case_json(case)["results"])
+    results = case_json(replace(case, explained=()))["results"]
+    explained = tuple(public_result(result, {}) for result in case.explained)
+    answers = (CaseAnswer(**{key: frozen(value) for key, value in each.items()}) for each in results)
     errors = tuple(CellError(*fault) for fault in case.faults)
-    return CaseReport(case.id, case.line, tuple(answers), errors, notes, case.read, case.unplaced)
+    return CaseReport(case.id, case.line, tuple(answers), errors, notes, case.read, case.unplaced, explained)

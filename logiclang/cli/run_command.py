@@ -34,6 +34,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--query", metavar="LABEL", action="append", default=[], help="only this query; may be repeated"
     )
     parser.add_argument(
+        "--explain",
+        metavar="ID",
+        action="append",
+        default=[],
+        help="answer only this case, and show how each answer comes about; may be repeated",
+    )
+    parser.add_argument(
         "--ignore", metavar="COLUMN", action="append", default=[], help="pass this column over; may be repeated"
     )
     parser.add_argument(
@@ -52,6 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
     table = STDIN if arguments.cases == "-" else arguments.cases
     if file == table == STDIN:
         raise UsageError("standard input can hold the file or the table, but not both.")
+    if arguments.explain and arguments.output == "csv":
+        raise UsageError("an explanation does not fit in CSV. Use `--explain` with `--format text` or `--format json`.")
     settings = inputs.settings_for([file], arguments)
     request = Request(file, settings, inputs.workspace_for([file]))
     piped = inputs.standard_bytes(MAX_DATA_BYTES) if table == STDIN else None
@@ -68,12 +77,16 @@ def run(arguments: argparse.Namespace) -> int:
                 raise
             session = sessions.enter_context(terminal_session(settings.jobs, endpoint))
             cases = _read_stories(request, table, session, arguments, piped)
-        results = tally.counting(cases.results())
+        results = tally.counting(cases.results(arguments.explain))
         if arguments.output == "json":
             head = {"version": 1, "path": file, "table": table, "queries": cases.labels, "notes": cases.notes}
             _print_json(head, results)
         elif arguments.output == "csv":
             _print_csv(table, cases.labels, results)
+            for note in cases.notes:
+                say(f"{table}: {note}")
+        elif arguments.explain:
+            _print_explanations(table, results)
             for note in cases.notes:
                 say(f"{table}: {note}")
         else:
@@ -109,9 +122,21 @@ def _print_text(table: str, cases: CaseRun, results: Iterable[CaseResult]) -> No
 
     print_row(["id", *cases.labels])
     for case in results:
-        print_row([case.id, *(["not read"] if case.faults else (show_answer(each.answer) for each in case.answers))])
+        print_row([case.id, *(["not read"] if case.faults else map(cases.worded, case.answers))])
         for remark in (*(f"{table}: {fault}" for fault in case.faults), *case_remarks(case)):
             print(printable(f"    {remark}"))
+
+
+def _print_explanations(table: str, results: Iterable[CaseResult]) -> None:
+    from logic_engine.wording.explain import explain_all, indented
+
+    for case in results:
+        lines = [f"Case {case.id}", *indented(f"{table}: {fault}" for fault in case.faults)]
+        lines += indented(case_remarks(case))
+        for result, explanation in zip(case.explained, explain_all(case.explained), strict=True):
+            english = f"  ::: {result.english}" if result.english else ""
+            lines += [f"{result.name}: {show_answer(result.answer)}{english}", *indented(explanation)]
+        print(*map(printable, lines), "", sep="\n")
 
 
 def _print_csv(table: str, labels: Sequence[str], results: Iterable[CaseResult]) -> None:

@@ -60,7 +60,7 @@ def test_the_page_and_the_panel_give_the_rules_as_written_and_what_became_of_the
     assert "fee = 75, unless `flexible` or `late` applies" in page
     assert "usual would give fee = 75, but is overridden by flexible." in page
     file = checked(text)
-    panel = evidence_json(file, file.theory.questions[0], result_of(text), lambda _: {})
+    panel = evidence_json(file, file.theory, file.theory.questions[0], result_of(text), lambda _: {})
     (point,) = (each for each in panel["result"]["account"]["sections"][0]["points"] if each["remarks"])
     assert [remark["premise"] for remark in point["remarks"]] == ["usual", "flexible", "late"]
     assert panel["premises"]["flexible"]["formula"] == "Flex -> fee = 0, unless `late` applies"

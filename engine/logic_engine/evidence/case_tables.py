@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from logic_checker.formulas import Apply, Expr, Var
 from logic_checker.sorts import Sort
 from logic_checker.theory import Answer, Question, Theory
+from logic_engine.evidence.findings import Valueless
 from logic_engine.evidence.results import Result
 
 # What a cell gives: a truth value, a number, the number of a day, or a name.
@@ -69,6 +70,8 @@ class Needs:
     others: tuple[str, ...] = ()
     suffice: bool = False
     is_cut_short: bool = False
+    # The terms that the answer needs, and that no rule gives a value in this case.
+    valueless: tuple[Valueless, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,8 @@ class CaseResult:
     # Of a case in English: the inputs that a model read in it, and the details that none of them holds.
     read: Mapping[str, object] | None = None
     unplaced: tuple[str, ...] = ()
+    # Where an explanation was asked for: each answer again, with its evidence.
+    explained: tuple[Result, ...] = ()
 
 
 class ExplainedCase(NamedTuple):

@@ -6,14 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from logic_checker.diagnostics import counted, listed
 from logic_engine.evidence.case_tables import CaseAnswer, CaseResult, Needs
 from logic_engine.evidence.results import show_answer
-from logic_engine.wording.as_json import Json, answer_json
+from logic_engine.wording.as_json import Json, answer_json, result_json
+from logic_engine.wording.invoices import no_rule_for
 
 _UNSETTLED = ("unknown", "contradictory", "undecided")
+_MAX_GROUNDS = 10
 
 
 def case_json(case: CaseResult) -> Json:
     errors = [fault._asdict() for fault in case.faults]
     found = {"id": case.id, "line": case.line, "results": list(map(_answer_json, case.answers)), "errors": errors}
+    if case.explained:
+        found["explained"] = list(map(result_json, case.explained))
     return found if case.read is None else found | {"read": case.read, "unplaced": list(case.unplaced)}
 
 
@@ -28,6 +32,7 @@ def _answer_json(found: CaseAnswer) -> Json:
         "needs_columns": list(needs.others),
         "needs_suffice": needs.suffice,
         "needs_cut_short": needs.is_cut_short,
+        "no_rule": list(map(no_rule_for, needs.valueless)),
         "premises": list(found.premises),
         "cells": list(found.cells),
         "doubt": found.doubt or None,
@@ -45,9 +50,12 @@ def case_remarks(case: CaseResult) -> Iterator[str]:
         if found.passed is False and found.expected is not None:
             expected, answer = show_answer(found.expected), show_answer(found.answer)
             grounds = f" That rests on {rest}." if (rest := _grounds(found)) and answer != "contradictory" else ""
+            if grounds and len(found.premises) + len(found.cells) > _MAX_GROUNDS:
+                many = f"{counted(len(found.premises), 'premise')} and {counted(len(found.cells), 'cell')}"
+                grounds = f" That rests on {many}, which the explanation of this case shows."
             yield f"Expected `{expected}`, but `{found.name}` is `{answer}`.{grounds}"
         # Where no cell would help, a doubt says better why the answer is open.
-        if found.needs and (found.needs.cells or found.needs.others or not found.doubt):
+        if found.needs and (found.needs.cells or found.needs.others or found.needs.valueless or not found.doubt):
             alike[f"unknown: {_needs(found.needs)}."].append(found.name)
         elif found.answer == "contradictory":
             count = len(found.premises) + len(found.cells)
@@ -77,8 +85,11 @@ def _grounds(found: CaseAnswer) -> str:
 def _needs(needs: Needs) -> str:
     wanted = [f"the empty cell{'s' if needs.cells[1:] else ''} {listed(needs.cells)}"] if needs.cells else []
     wanted += [f"{'columns' if needs.others[1:] else 'a column'} for {listed(needs.others)}"] if needs.others else []
+    clauses = list(map(no_rule_for, needs.valueless))
     if wanted:
-        return f"{'fill in' if needs.suffice else 'it may help to fill in'} {', and '.join(wanted)}"
+        clauses.append(f"{'fill in' if needs.suffice else 'it may help to fill in'} {', and '.join(wanted)}")
+    if clauses:
+        return "; ".join(clauses)
     if needs.is_cut_short:
         return "a limit ended the search for the cells that would settle that"
     return "the rules leave that open, and no empty cell was found that would help"

@@ -1,17 +1,22 @@
 """Run: a file's answers for each row of a table. Rows are read, answered and handed on a few at a time."""
 
 import pickle
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from logic_checker.checker import Checked, check
 from logic_checker.diagnostics import Diagnostic, Source, counted, listed, nearest
-from logic_checker.theory import Question
+from logic_checker.formulas import sort_of
+from logic_checker.sorts import REAL
+from logic_checker.theory import Extreme, Question, ValueOf, ValueText
+from logic_checker.values import amount_text, with_decimals
 from logic_engine.answers.cases.computed import ComputedAnswerer
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult, ExplainedCase
 from logic_engine.evidence.reports import Request
+from logic_engine.evidence.results import show_answer
 from logic_engine.formats.cases.cells import folded
 from logic_engine.formats.cases.columns import taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
@@ -19,6 +24,7 @@ from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.operations.checking import with_evidence
 from logic_engine.operations.converting import require_no_errors
 from logic_engine.operations.session import Session
+from logic_engine.proofs.itemizing import DecimalPlaces
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import UnreadableError, cache_folder, identity, relative_path
 from logic_engine.runtime.pool import map_on_threads
@@ -103,9 +109,38 @@ class CaseRun:
         for premise in (each for each in self._theory.premises if each.is_assumption):
             yield f"The file assumes `{premise.label}`: {premise.english or premise.text}"
 
-    def results(self) -> Iterator[CaseResult]:
-        """The result of each case, in the order of the table."""
-        return self._session.counted("Running", self._results(), self._table.count)
+    def results(self, explain: Collection[str] = ()) -> Iterator[CaseResult]:
+        """The result of each case, in the order of the table.
+
+        With `explain`, only the cases that have these ids are answered, and each answer also comes with its evidence.
+        Raises `UsageError` at once if there is no such case.
+        """
+        if not explain:
+            return self._session.counted("Running", self._results(self._cases_as_written()), self._table.count)
+        cases = [case for case in self._cases_as_written() if case.id in explain]
+        for wanted in (each for each in explain if all(case.id != each for case in cases)):
+            meant = nearest(wanted, [case.id for case in self._cases_as_written()])
+            hint = f" Did you mean `{meant}`?" if meant else ""
+            raise UsageError(f"{self._name}: there is no case `{wanted}`.{hint}")
+        return (
+            replace(result, explained=tuple(self._explained(case, each.name).result for each in result.answers))
+            for case, result in zip(cases, self._results(cases), strict=True)
+        )
+
+    def worded(self, found: CaseAnswer) -> str:
+        """An answer for a person to read: an amount has the file's decimal places, and a fraction its decimals."""
+        text = show_answer(found.answer)
+        if not (isinstance(found.answer, ValueText) and found.name in self._decimal_places):
+            return text
+        return with_decimals(amount_text(Fraction(text), self._decimal_places[found.name]))
+
+    @cached_property
+    def _decimal_places(self) -> dict[str, int]:
+        return {
+            question.label: DecimalPlaces(self._theory.program(question)).of(question.asks.term)
+            for question in self._questions
+            if isinstance(question.asks, ValueOf | Extreme) and sort_of(question.asks.term) == REAL
+        }
 
     def explained(self, case_id: str, label: str, near: int = 0) -> ExplainedCase:
         """The answer to one question for one case, with its proofs and reasons, as if the cells were `given` lines.
@@ -120,6 +155,9 @@ class CaseRun:
             raise LogicError(f"{self._name}: there is no case `{case_id}`.")
         if case.faults:
             raise LogicError("\n".join(f"{self._name}: {fault}" for fault in case.faults))
+        return self._explained(case, label)
+
+    def _explained(self, case: Case, label: str) -> ExplainedCase:
         theory, question = self._runner.posed(case, label, Source(self._name, "").place(Span(0, 0)))
         result = with_evidence(replace(self._request, only=label, theory=theory), self._session)
         return ExplainedCase(case.line, theory, question, result)
@@ -128,11 +166,11 @@ class CaseRun:
         """The cases, each with the line and the faults that it has in the user's table."""
         return iter(self._table)
 
-    def _results(self) -> Iterator[CaseResult]:
+    def _results(self, cases: Iterable[Case]) -> Iterator[CaseResult]:
         """Each row is computed at once if it can be. The others go to the workers together."""
         waiting: list[_Partial] = []
         unsettled: list[_Partial] = []
-        for case in self._cases_as_written():
+        for case in cases:
             found = {} if case.faults else self._computed.answers(case)
             is_settled = bool(case.faults) or len(found) == len(self.labels)
             if is_settled and not waiting:

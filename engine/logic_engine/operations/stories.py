@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache, partial
@@ -115,8 +115,13 @@ class StoryRun(CaseRun):
                 faults = [Fault(row.line, None, ENGLISH_COLUMN, f"The model could not read it. {story.failure}")]
             yield case._replace(line=row.line, faults=tuple(faults))
 
-    def results(self) -> Iterator[CaseResult]:
-        for text, result in zip(self._texts, super().results(), strict=True):
+    def results(self, explain: Collection[str] = ()) -> Iterator[CaseResult]:
+        told = zip(self._texts, self._cases_as_written(), strict=True)
+        texts = [text for text, case in told if not explain or case.id in explain]
+        return self._with_readings(texts, super().results(explain))
+
+    def _with_readings(self, texts: Sequence[str], results: Iterator[CaseResult]) -> Iterator[CaseResult]:
+        for text, result in zip(texts, results, strict=True):
             if (story := self._stories.get(text)) and not result.faults:
                 result = replace(result, read=_plain(story.inputs), unplaced=story.unplaced)
             yield result

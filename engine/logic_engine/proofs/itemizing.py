@@ -199,7 +199,7 @@ class _Reader:
         """`rate(zone)` becomes `rate(local)`, and `zone = local` is added to `conditions`."""
         names = [self._literal(arg) for arg in applied.args]
         for arg, name in zip(applied.args, names, strict=True):
-            if not is_literal(arg):
+            if not all(is_name(Apply(symbol)) for symbol in formulas.symbols_in([arg])):
                 conditions.append(Op("=", (self._item(arg, conditions), name)))
         return Apply(applied.symbol, tuple(names))
 

@@ -11,8 +11,9 @@ from fractions import Fraction
 from itertools import groupby
 
 from logic_checker import formulas
+from logic_checker.arithmetic import negative
 from logic_checker.diagnostics import listed
-from logic_checker.formulas import Apply, Bind, Decimal, Expr, Op, Var, is_name, negation, show, sort_of
+from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Var, is_name, negation, show, sort_of
 from logic_checker.premises import Premise
 from logic_checker.sorts import BOOL, DATE
 from logic_checker.tables import table_and_row
@@ -182,7 +183,7 @@ class _Invoice:
         elif arithmetic and not is_literal(arithmetic):
             text += f" = {self._with_numbers(arithmetic, subject)}"
         elif working.premise and working.premise.closes and not working.unapplied:
-            text += ", since nothing says otherwise"
+            text += ", as nothing says the contrary"
         return text + self._since(working.conditions)
 
     def _statement(self, working: Working) -> str:
@@ -212,6 +213,8 @@ class _Invoice:
         texts: list[str] = []
 
         def with_variables(term: Expr) -> Expr:
+            if isinstance(term, Number | Decimal) and term.value < 0:
+                return Op("neg", (with_variables(negative(term)),))
             if not (is_literal(term) or (term != subject and term in self._workings)):
                 return formulas.with_children(term, list(map(with_variables, formulas.children(term))))
             text = self._value(term)

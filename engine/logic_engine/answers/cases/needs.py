@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from logic_checker.formulas import TRUE, Apply, Expr, Op, free_variables, is_name, show, symbols_in, walk
 from logic_checker.theory import Question, Theory, ValueOf
 from logic_engine.answers.cases.premises import CasePremises
-from logic_engine.answers.inputs import Twins, terms_behind, unconcluded
+from logic_engine.answers.inputs import Twins, terms_behind, unconcluded, valueless_terms
 from logic_engine.answers.missing import what_is_missing
 from logic_engine.evidence.case_tables import Input, Needs
 from logic_engine.runtime.budget import Budget, GaveUpError
@@ -47,10 +47,13 @@ class NeedsFinder:
         empty = [term for term in self._columns if self._names[term] not in givens]
         empty = [term for term in empty if term != asked or term in self._plain]
         is_cut_short = False
+        valueless = valueless_terms(row, question, budget.share(0.3))
+        if valueless and not any(each.subject in empty for each in valueless):
+            return Needs(valueless=valueless)
         if not self._theory.semantics.fires_forwards:
             try:
                 if enough := self._enough(asked, empty, givens, budget.share(0.5)):
-                    return self._listed(enough, suffice=True)
+                    return replace(self._listed(enough, suffice=True), valueless=valueless)
             except GaveUpError:
                 is_cut_short = True
         behind, others = self._terms_behind(asked, budget)
@@ -60,7 +63,7 @@ class NeedsFinder:
             offered = {asked, *(node for offer in missing.offers for fact in offer.given for node in walk(fact))}
             helpful = [term for term in helpful if missing.is_cut_short or _is_among(term, offered)]
             self._searches_cut_short += missing.is_cut_short
-        return replace(self._listed(helpful, suffice=False), is_cut_short=is_cut_short)
+        return replace(self._listed(helpful, suffice=False), is_cut_short=is_cut_short, valueless=valueless)
 
     def _enough(self, asked: Expr, empty: Sequence[Expr], givens: Mapping[str, Expr], budget: Budget) -> list[Expr]:
         """Two situations that agree on these agree on what is asked."""
