@@ -1,4 +1,4 @@
-"""The diagnostic codes, which are stable. `docs/diagnostics.md` is made from this table, and tests run its examples."""
+"""The diagnostic codes, which are stable. `diagnostics.md` is made from this table; tests run its examples."""
 
 from textwrap import dedent
 from typing import Literal, NamedTuple

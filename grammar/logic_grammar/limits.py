@@ -1,4 +1,4 @@
-"""The sizes past which a file gets a `limit` error. `docs/limits.md` states them for users."""
+"""The sizes past which a file gets a `limit` error. `docs/reference/limits.md` states them for users."""
 
 import sys
 

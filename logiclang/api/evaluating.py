@@ -13,7 +13,7 @@ from logiclang.api.running import open_session, require_count, require_one_of, r
 
 @dataclass(frozen=True)
 class Row:
-    """What came of one problem. The fields are as the keys of a row in `docs/evaluation.md`."""
+    """What came of one problem. The fields are as the keys of a row in `docs/reference/evaluation.md`."""
 
     dataset: str
     id: str

@@ -1,4 +1,4 @@
-"""Grade a written argument. The fields are as the keys in `docs/grading.md`."""
+"""Grade a written argument. The fields are as the keys in `docs/reference/grading.md`."""
 
 import os
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What happened when a plan was run. The fields are as the keys in `docs/plans.md`."""
+"""What happened when a plan was run. The fields are as the keys in `docs/reference/plans.md`."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

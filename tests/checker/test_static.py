@@ -164,4 +164,4 @@ def test_the_manuals_example_gives_its_code(name):
 
 
 def test_the_manual_is_not_stale():
-    assert (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8") == diagnostics_page(), "run `make docs`"
+    assert (ROOT / "docs/reference/diagnostics.md").read_text(encoding="utf-8") == diagnostics_page(), "run `make docs`"

@@ -16,7 +16,7 @@ from support import ROOT
 
 
 def test_every_public_name_is_in_the_manual():
-    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/api.md").read_text(encoding="utf-8")
     assert [name for name in logiclang.__all__ if not re.search(rf"`{name}\b", page)] == []
     assert set(dir(logiclang)) == set(logiclang.__all__)
 

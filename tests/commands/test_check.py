@@ -128,7 +128,7 @@ def test_annotations_and_sarif_name_a_file_from_the_root_of_its_repository(tmp_p
 def test_the_workflows_and_the_recipe_use_no_action_that_runs_on_node_20():
     first_on_node_24 = {"checkout": 5, "setup-python": 6, "setup-node": 5, "setup-micromamba": 3}
     first_on_node_24 |= {"upload-artifact": 6, "download-artifact": 7}
-    for file in (ROOT / "docs/ci.md", *ROOT.glob(".github/workflows/*")):
+    for file in (ROOT / "docs/reference/ci.md", *ROOT.glob(".github/workflows/*")):
         uses = re.findall(r"uses: \S+/(\S+)@v(\d+)", file.read_text())
         assert uses and all(int(version) >= first_on_node_24[action] for action, version in uses)
 

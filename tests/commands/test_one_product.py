@@ -12,7 +12,7 @@ UNTIDY = "pred   Rain\nfact f: Rain\nquery q: Rain\n::: Ida sings.\n"
 
 def test_the_manual_lists_the_commands_as_the_help_does():
     done = run("logic")
-    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
     listed = re.findall(r"(?m)^  (\w+)  ", done.stderr)
     assert done.returncode == 2
     assert "solve" in listed

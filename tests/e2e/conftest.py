@@ -43,7 +43,7 @@ QUIET_EDITOR = {
 
 
 def program(name):
-    return shutil.which(name) or pytest.fail(f"`{name}` is not on PATH. See docs/editor.md.", pytrace=False)
+    return shutil.which(name) or pytest.fail(f"`{name}` is not on PATH. See docs/reference/editor.md.", pytrace=False)
 
 
 def code_server(home, extensions, finds_server=True):

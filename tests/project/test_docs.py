@@ -13,7 +13,7 @@ from logic_grammar.document import parse
 from logic_grammar.words import KEYWORDS
 from support import BIN, ROOT, answers, codes, run, solved
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 
 
 def text_of(name):
@@ -49,14 +49,14 @@ def run_transcript(transcript, folder):
     "page",
     [
         "README.md",
-        "docs/tutorial.md",
-        "docs/policy-guide.md",
-        "docs/proofs.md",
-        "docs/grading.md",
-        "docs/problem-sets.md",
-        "docs/solutions.md",
-        "docs/doubts.md",
-        "docs/teaching.md",
+        "docs/guides/puzzles.md",
+        "docs/guides/policies.md",
+        "docs/reference/proofs.md",
+        "docs/reference/grading.md",
+        "docs/guides/research.md",
+        "docs/reference/solutions.md",
+        "docs/reference/doubts.md",
+        "docs/guides/teaching.md",
     ],
 )
 def test_a_reader_who_follows_along_sees_what_is_shown(page, tmp_path):
@@ -78,7 +78,7 @@ def test_what_the_readme_says_to_try_works(tmp_path):
 
 
 def test_the_table_of_cases_gives_what_is_shown():
-    run_transcript(fences(text_of("docs/cases.md"))[0][3], ROOT / "examples")
+    run_transcript(fences(text_of("docs/reference/cases.md"))[0][3], ROOT / "examples")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name != "diagnostics.md"], ids=lambda page: page.name)
@@ -101,17 +101,19 @@ def test_links_lead_to_files_and_headings(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of("README.md")] == []
+    assert [
+        page.name for page in PAGES[1:] if f"(docs/{page.parent.name}/{page.name})" not in text_of("README.md")
+    ] == []
 
 
 def test_the_language_page_has_a_sound_example_and_all_keywords():
-    page = text_of("docs/language.md")
+    page = text_of("docs/reference/language.md")
     report = solved(fences(page)[0][3])
     assert (codes(report), report.results[0].answer) == ([], "true")
     assert set(re.search(r"The keywords are `(.*?)`", page, re.DOTALL)[1].split()) == KEYWORDS
 
 
-@pytest.mark.parametrize("page", ["docs/rule-sets.md", "docs/numbers.md"])
+@pytest.mark.parametrize("page", ["docs/reference/rule-sets.md", "docs/reference/numbers.md"])
 def test_whole_examples_give_their_expected_answers(page):
     reports = [solved(text) for language, _, _, text in fences(text_of(page)) if language == "logic"]
     assert reports and all(report.results and not codes(report) for report in reports)
@@ -122,18 +124,18 @@ def test_the_semantics_differ_as_the_language_page_says():
     asked += "query a: Wet\nquery b: Rain\n  given not Wet\nquery c: Wet\n  given Rain"
     columns = [answers(f"semantics {name}\n{asked}").values() for name in ("classical", "closed", "rules")]
     rows = ["".join(f" `{answer}` |" for answer in row) for row in zip(*columns, strict=True)]
-    assert re.search(".*\n.*".join(map(re.escape, rows)), text_of("docs/language.md"))
+    assert re.search(".*\n.*".join(map(re.escape, rows)), text_of("docs/reference/language.md"))
 
 
 def test_the_stated_limits_are_the_real_ones():
     values = {name: value for name, value in vars(limits).items() if name.startswith("MAX_")}
     values["MAX_FILE_BYTES"] //= 2**20
-    assert [name for name, value in values.items() if f"| {value:,}" not in text_of("docs/limits.md")] == []
+    assert [name for name, value in values.items() if f"| {value:,}" not in text_of("docs/reference/limits.md")] == []
 
 
 def test_the_api_examples_run():
     scope = {}
-    for language, _, _, code in fences(text_of("docs/api.md")):
+    for language, _, _, code in fences(text_of("docs/reference/api.md")):
         if language == "python":
             exec(code, scope)
     assert "reward" in scope

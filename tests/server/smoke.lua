@@ -1,4 +1,4 @@
--- Run by test_neovim.py, after the lines that docs/server.md gives for init.lua.
+-- Run by test_neovim.py, after the lines that docs/reference/server.md gives for init.lua.
 local function wait_for(what, condition)
   assert(vim.wait(120000, condition, 20), "gave up waiting for " .. what)
 end

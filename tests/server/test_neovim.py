@@ -12,7 +12,7 @@ from support import BIN, ROOT, check_json
 
 
 def documented(language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[1]
+    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/reference/server.md").read_text(), re.DOTALL)[1]
 
 
 @pytest.mark.skipif(not shutil.which("nvim") and not os.environ.get("CI"), reason="needs nvim")

@@ -1,4 +1,4 @@
-/** What the language server adds to the protocol. `docs/server.md` and `docs/output.md` explain the keys. */
+/** What the language server adds to the protocol. `docs/reference/server.md` and `docs/reference/output.md` explain the keys. */
 
 import type { Account, Result } from "./records";
 

@@ -1,4 +1,4 @@
-"""Rows, one for each problem, and the JSON Lines file that holds them. `docs/evaluation.md` gives the keys."""
+"""The JSON Lines file that holds a row for each problem. `docs/reference/evaluation.md` gives the keys."""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What came of grading a written argument. `docs/grading.md` gives the JSON."""
+"""What came of grading a written argument. `docs/reference/grading.md` gives the JSON."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass

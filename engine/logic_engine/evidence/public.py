@@ -1,6 +1,6 @@
 """The records that users get of an answer. Each is defined only here, for the API, the JSON report and the editor.
 
-Formulas are text, and each field is the JSON key of the same name, which `docs/output.md` explains.
+Formulas are text, and each field is the JSON key of the same name, which `docs/reference/output.md` explains.
 `wording/records.py` fills them in. The API loads this module as it starts, so it imports nothing of the engine.
 """
 

@@ -61,7 +61,7 @@ class CellState:
 
 @dataclass(frozen=True, slots=True)
 class ProofStep:
-    """`parents` are indexes of earlier steps. `docs/proofs.md` lists the rules.
+    """`parents` are indexes of earlier steps. `docs/reference/proofs.md` lists the rules.
 
     In a proof in `steps`, `claim` and `cells` hold under `depth` suppositions, and `formula` is `S1 -> S2 -> claim`.
     """

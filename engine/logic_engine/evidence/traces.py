@@ -69,7 +69,7 @@ def _place_json(place: Place) -> dict[str, int]:
 
 
 def trace_json(trace: Trace) -> dict[str, Any]:
-    """`docs/plans.md` gives the keys."""
+    """`docs/reference/plans.md` gives the keys."""
     steps = [
         {
             "label": step.label,

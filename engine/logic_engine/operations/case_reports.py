@@ -1,4 +1,4 @@
-"""What came of a case, in words and as JSON. `docs/cases.md` gives the keys."""
+"""What came of a case, in words and as JSON. `docs/reference/cases.md` gives the keys."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""A report as JSON. The keys are stable; `docs/output.md` gives them."""
+"""A report as JSON. The keys are stable; `docs/reference/output.md` gives them."""
 
 from collections.abc import Callable, Iterable
 

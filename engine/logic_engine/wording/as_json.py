@@ -1,4 +1,4 @@
-"""A result as JSON, for scripts and for the editor. `docs/output.md` explains the keys.
+"""A result as JSON, for scripts and for the editor. `docs/reference/output.md` explains the keys.
 
 Each key is a field of a record, here or in `evidence/public.py`. `make docs` writes the same records as TypeScript.
 """

@@ -1,4 +1,4 @@
-"""`--format compact`: as `json`, but each situation is written once. `docs/output.md` gives the keys."""
+"""`--format compact`: as `json`, but each situation is written once. `docs/reference/output.md` gives the keys."""
 
 from collections.abc import Container, Sequence
 

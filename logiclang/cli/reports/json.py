@@ -1,4 +1,4 @@
-"""`--format json`. The keys are stable; `docs/output.md` gives them."""
+"""`--format json`. The keys are stable; `docs/reference/output.md` gives them."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A table of cases for the panel: the data of `logic/cases`. `docs/server.md` gives the keys."""
+"""A table of cases for the panel: the data of `logic/cases`. `docs/reference/server.md` gives the keys."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Why an answer is so: the data of `logic/evidence`, and the same as text. `docs/server.md` gives the keys."""
+"""Why an answer is so: the data of `logic/evidence`, also as text. `docs/reference/server.md` gives the keys."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

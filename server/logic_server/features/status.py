@@ -1,4 +1,4 @@
-"""The data of `logic/status`. `docs/server.md` gives the keys."""
+"""The data of `logic/status`. `docs/reference/server.md` gives the keys."""
 
 from collections.abc import Callable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
