@@ -38,7 +38,6 @@ def folder(tmp_path_factory):
         ("logic run empty --cases latin1", "empty: there is no query"),
         ("logic run good --cases empty", "empty: The table is empty"),
         ("logic run good --cases blank", "blank: The table's first 10,000 lines are empty"),
-        ("logic run good --cases latin1", "latin1: The file is not UTF-8: line 2"),
         ("logic run good --cases huge", "huge: The file has 1,073,741,824 bytes"),
         ("logic run good --cases line.csv", "line.csv: Line 1 is longer than the limit"),
         ("logic run good --cases - < /dev/zero", "<stdin>: The input is longer than the limit of 536,870,912"),

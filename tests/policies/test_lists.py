@@ -138,3 +138,16 @@ def test_an_export_has_the_members_of_the_query_that_is_named():
     )
     assert (z3_says(whole.stdout), z3_says(one.stdout)) == (["sat", "unsat"], ["unsat", "sat"])
     assert "only by `--query`: `two`" in whole.stderr
+
+
+def test_a_recursive_rule_may_use_the_greatest_of_an_empty_list():
+    text = """
+        closed sort Bag
+        sort Size = 0..3
+        func w(Bag): Int
+        closed pred Reach(Size)
+        rule Reach(2)
+        rule forall s, t: Size. Reach(s) and t = s + 1 and max(b: Bag. w(b)) >= 3 -> Reach(t)
+        query q: Reach(0)
+    """
+    assert answers(text) == {"q": "false"}

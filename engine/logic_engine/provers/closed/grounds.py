@@ -48,6 +48,9 @@ class Grounds:
         if ground in self._strata.reasons and name in self._strata.reducer.tabled:
             premise, support = self._strata.reasons[ground]
             return [premise], support
+        if is_present and name not in self._strata.reducer.tabled:
+            # This is every stated value of an open symbol, which may be a hidden one that the signature lacks.
+            return [], [fact for fact in self._strata.statements if fact[0][0] == name]
         if ground not in self._known:
             symbol = self._program.theory.signature.symbols[name]
             self._known[ground] = self._all_of(symbol) if is_present else self._absence(symbol, row)
@@ -69,9 +72,7 @@ class Grounds:
         return [self._closing[symbol.name]], [*differ, *self._used_by(symbol, is_absence=True)]
 
     def _all_of(self, symbol: Symbol) -> tuple[list[Premise], list[Fact]]:
-        """What gives every row of a table, or every stated value of another symbol."""
-        if symbol.name not in self._strata.reducer.tabled:
-            return [], [fact for fact in self._strata.statements if fact[0][0] == symbol.name]
+        """What gives every row of a closed predicate's table."""
         premises = [premise for premise, _ in self._program.supports[symbol]]
         return premises, list(self._used_by(symbol, is_absence=False))
 
