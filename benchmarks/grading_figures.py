@@ -1,4 +1,4 @@
-"""`python -m benchmarks.grading_figures [COUNT [SEED]]` prints the figures of docs/reference/grading.md."""
+"""`python -m benchmarks.grading_figures [COUNT [SEED]]` prints the figures of docs/reference/grading.md.
 
 Each proof is told in the English that `logic solve` gives it, a step to a line. In every second one, one step's claim
 is changed to one that does not follow from what the step used, nor from the premises and its suppositions.
