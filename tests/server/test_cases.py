@@ -1,5 +1,6 @@
 """A table of cases for the panel, and one case explained."""
 
+import csv
 import json
 
 import pytest
@@ -54,6 +55,16 @@ async def test_a_case_of_an_unsaved_table_is_explained_by_the_rule_that_wins_and
     for case, name, cause in [("bo", "to_pay", "perhaps"), ("cy", "to_pay", "no case `cy`"), ("al", "q", "no query")]:
         refused = await editor.ask("logic/evidence", table | {"name": name, "case": case})
         assert refused["result"] is None and cause in refused["message"]
+
+
+@pytest.mark.parametrize("rules", ["parcels.logic", "ferry.logic", "car-hire.logic", "eligibility.logic"])
+async def test_a_new_table_can_be_run_and_lacks_no_column(editor, rules):
+    editor.open("a.logic", (EXAMPLES / rules).read_text(encoding="utf-8"))
+    header = await editor.ask("logic/newTable", {"uri": editor.uri("a.logic")})
+    row = "ann" + "," * (len(next(csv.reader([header]))) - 1)
+    shown = await editor.ask("logic/cases", target(editor, "new.csv", header + row))
+    assert header.startswith("id,") and shown["message"] is None
+    assert not [note for note in shown["notes"] if "no column" in note]
 
 
 async def test_a_long_table_lists_the_cases_that_need_attention_however_late_they_come(editor):

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { TableTarget } from "./protocol";
-import { isServed, openDocument } from "./server";
+import { isServed, openDocument, type Server } from "./server";
 
 const WORKBOOKS = ["xlsx", "xls", "ods"];
 const TABLES = ["csv", "tsv", "jsonl", "json", ...WORKBOOKS];
@@ -39,23 +39,45 @@ export function watchTable(table: string, listener: () => void): vscode.Disposab
 }
 
 /** The `.logic` file and the table to run. One of them is `chosen`, and the other is sought beside it. */
-export async function pickRun(chosen: vscode.TextDocument | vscode.Uri): Promise<TableTarget | undefined> {
+export async function pickRun(
+  chosen: vscode.TextDocument | vscode.Uri,
+  server: Server,
+): Promise<TableTarget | undefined> {
   const own = (chosen instanceof vscode.Uri ? chosen : chosen.uri).toString();
   if (hasEnding(own, TABLES)) {
     const uri = await pickBeside(own, ["logic"], "Which rules shall answer these cases?");
     return uri ? { uri, table: own } : undefined;
   }
   if (!(chosen instanceof vscode.Uri || isServed(chosen))) throw new Error("Open a .logic file or a table first.");
-  const table = await pickBeside(own, TABLES, "Which table holds the cases? It has a column for each input.");
+  const table = await pickBeside(own, TABLES, "Which table holds the cases?", () => createTable(own, server));
   return table ? { uri: own, table } : undefined;
+}
+
+/** Asks where to save a table with a column for each input of the file at `uri`, and opens it for the first case. */
+async function createTable(uri: string, server: Server): Promise<string | undefined> {
+  const [header, file] = [await server.newTable(uri), vscode.Uri.parse(uri)];
+  const beside = vscode.Uri.joinPath(folderOf(uri), `${posix.parse(file.path).name}.csv`);
+  const defaultUri = file.scheme === "untitled" ? undefined : beside;
+  const table = await vscode.window.showSaveDialog({ defaultUri, filters: { CSV: ["csv"] } });
+  if (!table) return undefined;
+  await vscode.workspace.fs.writeFile(table, Buffer.from(header));
+  // A preview of the rules would be closed by the table.
+  await vscode.window.showTextDocument(file, { preview: false });
+  await vscode.window.showTextDocument(table, { preview: false, selection: new vscode.Range(1, 0, 1, 0) });
+  return table.toString();
 }
 
 function folderOf(uri: string): vscode.Uri {
   return vscode.Uri.joinPath(vscode.Uri.parse(uri), "..");
 }
 
-/** The file beside `own` with one of these endings. If there are several or none, the user chooses. */
-async function pickBeside(own: string, endings: string[], placeHolder: string): Promise<string | undefined> {
+/** The only file beside `own` with one of these endings, or else the user's choice, which `create` may make. */
+async function pickBeside(
+  own: string,
+  endings: string[],
+  placeHolder: string,
+  create?: () => Promise<string | undefined>,
+): Promise<string | undefined> {
   const { scheme, path } = vscode.Uri.parse(own);
   const folder = scheme === "untitled" ? vscode.workspace.workspaceFolders?.[0]?.uri : folderOf(own);
   const entries = folder ? await vscode.workspace.fs.readDirectory(folder) : [];
@@ -69,7 +91,9 @@ async function pickBeside(own: string, endings: string[], placeHolder: string): 
     return items[0]!.uri.toString();
   }
   const other = { label: "Another file…", uri: undefined };
-  const item = await vscode.window.showQuickPick([...items, other], { placeHolder });
+  const fresh = { label: "A new table…", description: "with a column for each input", uri: undefined };
+  const item = await vscode.window.showQuickPick([...items, ...(create ? [fresh] : []), other], { placeHolder });
+  if (item === fresh) return create!();
   if (item !== other) return item?.uri?.toString();
   const files = await vscode.window.showOpenDialog({ defaultUri: folder, filters: { Files: endings } });
   return files?.[0]?.toString();

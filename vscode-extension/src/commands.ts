@@ -37,7 +37,7 @@ export function registerCommands({ context, log, server, panel }: Parts): vscode
     audit: () => server.execute("audit", { uri: activeEditor().document.uri.toString() }),
     // The explorer's menu passes the file that was clicked.
     async runCases(clicked?: vscode.Uri) {
-      const run = await pickRun(clicked ?? vscode.window.activeTextEditor?.document ?? activeEditor().document);
+      const run = await pickRun(clicked ?? vscode.window.activeTextEditor?.document ?? activeEditor().document, server);
       if (!run) return;
       // Only an open file is followed by the server.
       await vscode.workspace.openTextDocument(vscode.Uri.parse(run.uri));

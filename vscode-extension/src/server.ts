@@ -89,6 +89,11 @@ export class Server {
     return (await this.running()).sendRequest("logic/cases", target, token);
   }
 
+  /** The header of a table of cases for this file. */
+  async newTable(uri: string): Promise<string> {
+    return (await this.running()).sendRequest("logic/newTable", { uri });
+  }
+
   async execute(command: string, argument: object): Promise<void> {
     await this.running();
     await vscode.commands.executeCommand(PREFIX + command, argument);

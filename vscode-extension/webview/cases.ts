@@ -23,9 +23,9 @@ export function drawCases(parent: Element, run: Cases, send: Send): void {
     summary &&
       element("p", { class: "subject" }, summary, element("span", { class: "aside" }, " Click an answer to see why.")),
     run.needs_model && element("p", {}, read),
-    ...notes.map((note) => element("p", { class: "aside" }, ...quoted(note))),
-    cases.length > 0 && scroller(results),
+    cases.length > 0 && element("figure", {}, scroller(results)),
     omitted > 0 && element("p", { class: "aside" }, ...quoted(more)),
+    ...notes.map((note) => element("p", { class: "aside" }, ...quoted(note))),
   );
 }
 

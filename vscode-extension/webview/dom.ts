@@ -31,15 +31,19 @@ export function span(name: string, text: string | null | undefined): Child {
   return text && element("span", { class: name }, text);
 }
 
-/** A formula, or nothing if there is none. A browser would break a line at the hyphen of `<->` or of a date. */
+/** The text, kept from breaking across lines at the hyphen of `<->` or of a date. */
+function unbroken(text: string): Child[] {
+  return text.split(/(<->|->|\d{4}-\d\d-\d\d)/).map((part, index) => (index % 2 ? span("whole", part) : part));
+}
+
+/** A formula, or nothing if there is none. */
 export function formula(text: string | null | undefined, name = "formula"): Child {
-  const parts = text?.split(/(<->|->|\d{4}-\d\d-\d\d)/).map((part, index) => (index % 2 ? span("whole", part) : part));
-  return text && element("span", { class: name }, ...parts!);
+  return text && element("span", { class: name }, ...unbroken(text));
 }
 
 /** A message, with what it has in backquotes set by `set`: as a formula, unless another way is given. */
 export function quoted(message: string, set: (text: string) => Child = formula): Child[] {
-  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? set(part) : part));
+  return message.split(/`([^`]+)`/).flatMap((part, index) => (index % 2 ? set(part) : unbroken(part)));
 }
 
 /** Like `quoted`, but the label of a rule in backquotes becomes a link to that rule. */

@@ -18,7 +18,7 @@ from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult, Expl
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
 from logic_engine.formats.cases.cells import folded
-from logic_engine.formats.cases.columns import taken_for_granted
+from logic_engine.formats.cases.columns import new_header, taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.operations.checking import with_evidence
@@ -28,6 +28,7 @@ from logic_engine.proofs.itemizing import DecimalPlaces
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import UnreadableError, cache_folder, identity, relative_path
 from logic_engine.runtime.pool import map_on_threads
+from logic_engine.runtime.tables import csv_line
 from logic_engine.runtime.worker import Worker
 from logic_grammar.tables import keep_tables_in
 from logic_grammar.text import Span
@@ -233,6 +234,13 @@ def _warning_notes(path: str, checked: Checked, warnings: Sequence[Diagnostic]) 
         yield f"{file}:{place.start.line}: {warning.message} [{warning.code}]"
     if more := len(warnings[_MAX_WARNINGS:]):
         yield f"`logic-check` shows {counted(more, 'more warning')}."
+
+
+def new_table(checked: Checked) -> str:
+    """The header of a CSV table for this file's cases, with a column for each of its inputs."""
+    if checked.has_static_error:
+        raise LogicError("The file has errors, so its inputs are not known.")
+    return csv_line(new_header(checked.theory)) + "\n"
 
 
 def _chosen(path: str, checked: Checked, only: Sequence[str]) -> list[Question]:

@@ -12,8 +12,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from logic_checker.checker import Checked
-from logic_checker.formulas import Symbol, negation, symbols_in
+from logic_checker.formulas import Symbol
 from logic_checker.sorts import BOOL, DATE, Sort
+from logic_engine.formats.cases.columns import inputs_of
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.llm.chat import Chat, DiscardableChat, Message, ModelError
 from logic_engine.llm.prompts import Prompts
@@ -52,20 +53,12 @@ class StoryReader:
 
     def __init__(self, checked: Checked, prompts: Prompts) -> None:
         self._checked, self._prompts = checked, prompts
-        theory = checked.theory
-        rules = (rule for premise in theory.premises if not premise.is_default for rule in premise.rules)
-        concluded = {rule.subject.symbol for rule in rules if rule.subject and rule.head != negation(rule.subject)}
-        asked = theory.asked()
-        used = set(symbols_in([*(premise.formula for premise in theory.premises), *asked]))
-        inputs = [
-            each for each in checked.signature.symbols.values() if each in used - concluded and not _is_name(each)
-        ]
         sorts = (block.statement for _, block, _ in checked.entries if isinstance(block.statement, syntax.SortDecl))
         self._glosses = {each.name.text: f" ({each.english_text})" for each in sorts if each.english}
         # By the key of each list, the inputs of one of its members. Those of the case itself are under "".
         self._inputs: dict[str, dict[str, Symbol]] = {"": {}}
         self._inputs |= {_list_key(sort, checked): {} for sort in checked.signature.extensible_sorts}
-        for each in inputs:
+        for each in inputs_of(checked.theory):
             is_of_member = len(each.params) == 1 and each.params[0].is_extensible
             self._inputs[_list_key(each.params[0], checked) if is_of_member else ""][each.name] = each
 
@@ -154,12 +147,6 @@ class StoryReader:
                 yield from (name for each in members if isinstance(each, dict) for name in self._strangers(each, key))
             elif not re.fullmatch(r"[^()]+(?:\([^()]*\))?", key) or key.partition("(")[0] not in self._inputs[within]:
                 yield key
-
-
-def _is_name(symbol: Symbol) -> bool:
-    return symbol.kind == "member" or (
-        symbol.kind == "const" and symbol.result.is_open and not symbol.result.is_extensible
-    )
 
 
 def _list_key(sort: Sort, checked: Checked) -> str:

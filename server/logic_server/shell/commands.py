@@ -37,7 +37,7 @@ from logic_server.project import Buffer
 from logic_server.shell.models import run_with
 from logic_server.shell.offers import assume
 from logic_server.shell.positions import key_of, path_of
-from logic_server.shell.server import Server
+from logic_server.shell.server import Server, refusal
 from logic_server.translating import Report, TranslationEdit, change_for
 
 if TYPE_CHECKING:
@@ -341,3 +341,12 @@ async def cases(ls: Server, params: Any) -> Json:
         return data | await ls.foreground.run(_case_file(ls, buffer, params).results)
     except LogicError as error:
         return data | NO_CASES | {"message": str(error)}
+
+
+def new_table(ls: Server, params: Any) -> str:
+    from logic_engine.operations import cases as operation
+
+    try:
+        return operation.new_table(ls.buffer(_text(params, "uri")).checked)
+    except LogicError as error:
+        raise refusal(str(error)) from None

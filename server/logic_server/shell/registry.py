@@ -45,6 +45,7 @@ _HANDLERS: dict[str, Callable[..., Any]] = {
     "logic/check": commands.check_file,
     "logic/evidence": commands.evidence,
     "logic/cases": commands.cases,
+    "logic/newTable": commands.new_table,
 }
 _FILES_AND_FOLDERS = types.FileOperationRegistrationOptions(
     [

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from logic_checker.checker import Checked
@@ -37,6 +37,7 @@ from logic_engine.formats.cases.cells import CellError, folded, matches, shorten
 from logic_grammar import syntax
 from logic_grammar.limits import MAX_EXPANSION
 from logic_grammar.parser import parse_formula
+from logic_grammar.words import written
 
 _ROLE = re.compile(r"(given|expect|expected)\s+(.+)", re.IGNORECASE | re.DOTALL)
 _MAX_HEADING = 500
@@ -252,6 +253,33 @@ class _UnclearRoleError(CellError):
 
 def _asks_for(question: Question, term: Expr) -> bool:
     return question.claim == term or question.asks == ValueOf(term)
+
+
+def inputs_of(theory: Theory) -> list[Symbol]:
+    """What a case has to state: the symbols that the file uses and that no rule but a default concludes."""
+    rules = (rule for premise in theory.premises if not premise.is_default for rule in premise.rules)
+    concluded = {rule.subject.symbol for rule in rules if rule.subject and rule.head != negation(rule.subject)}
+    used = set(symbols_in([*(premise.formula for premise in theory.premises), *theory.asked()])) - concluded
+    return [each for each in theory.signature.symbols.values() if each in used and not _is_name(each)]
+
+
+def _is_name(symbol: Symbol) -> bool:
+    return symbol.kind == "member" or (
+        symbol.kind == "const" and symbol.result.is_open and not symbol.result.is_extensible
+    )
+
+
+def new_header(theory: Theory) -> Iterator[str]:
+    """The headings of a table with a column for each input, such as `id`, `weight` and `age(applicant)`."""
+    yield "id"
+    labels = {each.label.casefold() for each in theory.questions}
+    for symbol in inputs_of(theory):
+        if len(symbol.params) == 1 and symbol.params[0].is_extensible:
+            yield written(symbol.name)
+        elif all(sort.is_open or sort.size <= MAX_EXPANSION for sort in symbol.params):
+            for args in islice(product(*map(theory.signature.individuals, symbol.params)), MAX_EXPANSION):
+                heading = show(Apply(symbol, args))
+                yield f"given {heading}" if heading.casefold() in labels else heading
 
 
 def taken_for_granted(theory: Theory, questions: Sequence[Question], inputs: Sequence[Input]) -> Iterator[str]:
