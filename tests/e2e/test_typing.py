@@ -151,10 +151,14 @@ def test_a_table_is_typed_mended_at_its_cell_aligned_and_marked_by_a_proof(share
     rows = "| zone | weight || price |\n| local | <= 2 || 3.5 |\n| abrod | - || 9 |\n"
     code.type_keys(f"table postage\n{rows}default weight = 1\nquery q: value price\n  given zone = abroad")
     code.wait_until(lambda: code.text.endswith("\nquery q: value price\n  given zone = abroad"), lambda: code.text)
-    expect(code.errors).to_have_count(1)
+    expect(code.status).to_contain_text("1 error")
     code.line("abrod").get_by_text("abrod").click()
-    mark, cell = code.errors.bounding_box(), code.line("abrod").get_by_text("abrod").bounding_box()
-    assert cell["x"] - 1 <= mark["x"] and mark["width"] <= cell["width"] + 1
+
+    def is_at_the_cell():
+        mark, cell = code.errors.first.bounding_box(), code.line("abrod").get_by_text("abrod").bounding_box()
+        return mark and cell and cell["x"] - 1 <= mark["x"] and mark["width"] <= cell["width"] + 1
+
+    code.wait_until(is_at_the_cell)
     first_action(code, "Change to `abroad`")
     expect(code.line("query q")).to_contain_text("⇒ 9")
 
@@ -168,6 +172,11 @@ def test_a_table_is_typed_mended_at_its_cell_aligned_and_marked_by_a_proof(share
     code.panel.locator("main:not(.stale)").get_by_role("button", name="postage row 2").first.click()
     expect(code.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 7,")
 
+    code.keys.press("Control+End")
+    code.type_keys("\nclosed sort Bag\nquery n: value count(b: Bag. true)\n  given x, y: Bag", pause=0.2)
+    expect(code.line("query n")).to_contain_text("⇒ 2")
+    assert code.colour_of("closed sort", "closed") == code.colour_of("query q", "query")
+
 
 def test_the_includers_of_a_renamed_file_are_saved_unless_they_have_changes_of_the_user_s(vscode):
     includer = 'include "base.logic"\nquery q: Rain\n'
@@ -179,7 +188,8 @@ def test_the_includers_of_a_renamed_file_are_saved_unless_they_have_changes_of_t
     write(code.folder, {"closed.logic": includer})
     code.explorer_item("base.logic").click()
     code.keys.press("F2")
-    code.type_keys("weather\n")
+    code.page.locator(".explorer-folders-view input").fill("weather.logic")
+    code.keys.press("Enter")
     code.page.get_by_role("dialog").get_by_role("button", name="OK").click()
     code.wait_until(lambda: (code.folder / "closed.logic").read_text() == includer.replace("base", "weather"))
     code.open("edited.logic")

@@ -18,7 +18,7 @@ def example_in(page):
 
 
 def test_each_step_is_ticked_once_it_is_done(vscode):
-    code = vscode({"fees.logic": example_in("rules.md"), "fees.csv": example_in("cases.md")})
+    code = vscode({"fees.logic": example_in("rules.md")})
     steps = code.page.locator(".getting-started-step")
     expect(code.line("query to_pay")).to_contain_text("⇒")
     code.command("Welcome: Open Walkthrough")
@@ -42,6 +42,11 @@ def test_each_step_is_ticked_once_it_is_done(vscode):
     code.code_action("override")
     expect(code.editor.locator(".squiggly-warning")).to_have_count(0)
     code.command("Logic: Run a Table of Cases")
+    code.page.locator(".quick-input-list .monaco-list-row", has_text="A new table").click()
+    code.answer_prompt(str(code.folder / "fees.csv"), suggestion="fees.csv")
+    header, rows = example_in("cases.md").split("\n", 1)
+    code.go_to_end_of(header)
+    code.type(f"\n{rows}")
     expect(code.panel.locator("main:not(.stale)").get_by_role("row", name="Ben")).to_contain_text("5")
 
     code.page.locator(".tab", has_text=re.compile("Welcome|Walkthrough")).click()
