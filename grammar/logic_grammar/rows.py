@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 # Markdown's line under the headings. `| - |` is not one: it is a cell that allows anything.
 _RULER = re.compile(r"(?=.*--|\S+$)(?:\|+\s*:?-+:?\s*)+\|*")
 
+# A longer cell sticks out of its column, so that it does not push every other row off the screen.
+_MAX_ALIGNED_CELL = 48
+
 
 def with_bars(text: str, tokens: Sequence["Token"]) -> list["Token"]:
     """The tokens of a table, with types that let the grammar see its lines.
@@ -55,7 +58,8 @@ def lined_up(rows: Sequence[Sequence[str]], conditions: int) -> list[str]:
         |-----||----|
         | ccc || d  |
     """
-    widths = [max(map(_width, column)) for column in zip(*filter(None, rows), strict=True)]
+    columns = (map(_width, column) for column in zip(*filter(None, rows), strict=True))
+    widths = [max((each for each in column if each <= _MAX_ALIGNED_CELL), default=1) for column in columns]
     bars = ["||" if index == conditions else "|" for index in range(len(widths))]
 
     def line(cells: Sequence[str]) -> str:

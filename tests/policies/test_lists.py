@@ -6,10 +6,14 @@ import pytest
 
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
+from logic_checker.formulas import Op
 from logic_engine.evidence.results import show_answer
+from logic_engine.mismatch.sameness import follows
+from logic_engine.runtime.budget import Budget
 from logic_grammar import limits
 from proofs.test_export import z3_says
 from support import ROOT, answers, checked, codes, run, solved
+from tests.support import checked
 
 BAGS = """\
 closed sort Bag
@@ -151,3 +155,10 @@ def test_a_recursive_rule_may_use_the_greatest_of_an_empty_list():
         query q: Reach(0)
     """
     assert answers(text) == {"q": "false"}
+
+
+def test_formulas_that_count_a_list_can_be_compared():
+    text = "closed sort Bag\nfunc fee(Bag): Int\nfact sum(b: Bag. fee(b)) > 3\nfact forall b: Bag. ord(b) > 1\n"
+    total, late = (premise.formula for premise in checked(text).theory.premises)
+    assert follows(Op("and", (late, total)), [total, late], Budget.of(10))
+    assert not follows(total, [late], Budget.of(10))

@@ -215,3 +215,9 @@ def test_the_formatter_lines_up_columns_and_keeps_all_else():
     ]
     assert format_text(typed).split("\r\n") == tidy
     assert format_text("\n".join(tidy)) == "\n".join(tidy)
+
+
+def test_one_long_cell_does_not_widen_its_column():
+    long = ", ".join(f"place{n}" for n in range(12))
+    lines = format_text(f"table t\n  | p || n |\n  | {long} || 1 |\n  | home || 2 |\n").splitlines()
+    assert lines[1:] == ["  | p    || n |", f"  | {long} || 1 |", "  | home || 2 |"]

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from logic_checker.diagnostics import Source
 from logic_checker.formulas import (
+    AGGREGATES,
     Apply,
     Bind,
     Expr,
@@ -13,6 +14,8 @@ from logic_checker.formulas import (
     conjunction,
     conjuncts,
     free_variables,
+    rewrite,
+    show,
     sort_of,
     substitute,
 )
@@ -78,9 +81,25 @@ def _stated(formula: Expr) -> Expr:
     return substitute(formula.body, {asked: Apply(Symbol("const", "`answer`", (), asked.sort))})
 
 
+def _for_any_list(node: Expr) -> Expr:
+    """The members of a `closed sort` are not known here, so what counts them or gives their place is an unknown."""
+    match node:
+        case Bind(op, variables) if op in AGGREGATES and any(each.sort.is_extensible for each in variables):
+            name, args = show(node), tuple[Expr, ...](sorted(free_variables(node), key=lambda each: each.name))
+        case Op("ord", args) if sort_of(args[0]).is_extensible:
+            name = f"ord in {sort_of(args[0]).name}"
+        case _:
+            return node
+    return Apply(Symbol("func", f"`{name}", tuple(map(sort_of, args)), sort_of(node), is_hidden=True), args)
+
+
 def follows(conclusion: Expr, premises: Sequence[Expr], budget: Budget) -> bool:
-    stated = [Premise(f"p{at}", _stated(formula), "", _NOWHERE) for at, formula in enumerate(premises)]
-    (attempt,) = prover_for(_NO_PREMISES, stated, minimize=False).prove([_stated(conclusion)], budget)
+    stated = [
+        Premise(f"p{at}", rewrite(_stated(formula), _for_any_list), "", _NOWHERE) for at, formula in enumerate(premises)
+    ]
+    (attempt,) = prover_for(_NO_PREMISES, stated, minimize=False).prove(
+        [rewrite(_stated(conclusion), _for_any_list)], budget
+    )
     if attempt.status == "undecided":
         raise GaveUpError(attempt.reason)
     return attempt.status == "proved"
