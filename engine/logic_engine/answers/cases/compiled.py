@@ -26,7 +26,7 @@ from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbo
 from logic_checker.graphs import components
 from logic_checker.program import Program, Stated
 from logic_checker.rules import Rule
-from logic_checker.sorts import BOOL, INT, REAL, Sort
+from logic_checker.sorts import BOOL, INT, REAL, IntegerSort, Sort
 from logic_checker.theory import Question, Theory
 from logic_engine.answers.cases import blanks
 from logic_engine.answers.cases.blanks import STRANGER, NeedsSearchError, kept_within, lifted
@@ -47,6 +47,7 @@ _MAX_STEPS = 2_000_000
 _MAX_TABULATED = 200
 # Python's compiler nests a chain of operators, and has room for only so many.
 _MAX_CHAIN = 50
+_TESTS = ("=", "!=", "in", *formulas.ORDERINGS)
 _SWITCH_SOURCE = {"yes": "({} is True)", "no": "({} is False)", "filled": "({} is not None)", "cell": "{}"}
 
 
@@ -98,6 +99,8 @@ class _Expressions:
         self.constants = {**vars(blanks), "cache": cache, "prod": math.prod}
         # The symbols that are functions of the source, and not dictionaries.
         self.on_demand: set[Symbol] = set()
+        # By symbol and index: the range in which an integer argument is looked up, as its ends stand for all beyond.
+        self.ranges: dict[tuple[Symbol, int], range] = {}
         # The symbols with no arguments whose rules have run, and whose value is in a variable.
         self.settled: set[Symbol] = set()
         # The lines that set up the lists of a row, and the domains of each nest of loops.
@@ -191,9 +194,10 @@ class _Expressions:
         table, otherwise = self.name("t", symbol), "False" if symbol in self._program.closed else "BLANK"
         if symbol in self.on_demand:
             return f"{table}({', '.join(map(self.source, term.args))})"
-        if all(isinstance(arg, Var) or is_name(arg) for arg in term.args):
-            return f"{table}.get({self.key(term.args)}, {otherwise})"
-        return f"look_up({table}, {self.key(term.args)}, {otherwise})"
+        args = [_clamped(arg, self.ranges.get((symbol, index))) for index, arg in enumerate(term.args)]
+        if all(isinstance(arg, Var) or is_name(arg) for arg in args):
+            return f"{table}.get({self.key(args)}, {otherwise})"
+        return f"look_up({table}, {self.key(args)}, {otherwise})"
 
     def _operation(self, expr: Op) -> str:
         op, args = expr.op, expr.args
@@ -359,6 +363,8 @@ class _Compiler:
         if not is_recursive and self._is_better_on_demand(group[0]):
             yield from self._on_demand(group[0])
             return
+        if not (is_recursive or closed):
+            self._narrow_integers(group[0])
         tables = [self._expressions.name("t", symbol) for symbol in group]
         yield from (f"{table} = {{}}" for table in tables)
         if closed:
@@ -374,6 +380,18 @@ class _Compiler:
         for symbol in (each for each in group if not each.params):
             yield f"{self._expressions.name('v', symbol)} = {self._expressions.source(Apply(symbol))}"
             self._expressions.settled.add(symbol)
+
+    def _narrow_integers(self, symbol: Symbol) -> None:
+        """Makes the rules for a function of all integers run over a short range, where that loses nothing.
+
+        The rows `fee(1) = 40` and `n > 3 -> fee(n) = 200` treat alike all integers up to 0, and all from 4 on.
+        """
+        for index in (index for index, sort in enumerate(symbol.params) if sort == INT):
+            stated = self._defining[symbol]
+            if any(rule.variables for _, rule in stated) and (numbers := _telling_range(stated, index)):
+                sort = IntegerSort(INT.name, numbers)
+                self._defining[symbol] = [(premise, _over(rule, index, sort)) for premise, rule in stated]
+                self._expressions.ranges[symbol, index] = numbers
 
     def _supporting(self, rule: Rule) -> Iterator[str]:
         """A rule for a closed predicate, which holds just where some rule's condition does."""
@@ -469,6 +487,43 @@ def _used_by(stated: Sequence[Stated]) -> list[Symbol]:
         for part in (rule.condition, _assigned(rule), *(rule.subject.args if rule.subject else ()))
     )
     return formulas.symbols_in(filter(None, parts))
+
+
+def _telling_range(stated: Sequence[Stated], index: int) -> range | None:
+    """The integers that rules tell apart as their subject's argument at `index`, and one more at each end.
+
+    There is none if it would be long, or if a rule does anything with that argument but compare it with literals.
+    """
+    literals: list[int] = []
+    for _, rule in stated:
+        assert rule.subject
+        if isinstance(argument := rule.subject.args[index], Number):
+            literals.append(argument.value)
+            continue
+        nodes = [node for part in (rule.condition, rule.head) for node in formulas.walk(part)]
+        tests = [node for node in nodes if isinstance(node, Op) and node.op in _TESTS and argument in node.args]
+        others = [arg for test in tests for arg in test.args if arg != argument]
+        is_only_compared = nodes.count(argument) == 1 + len(tests) and all(isinstance(arg, Number) for arg in others)
+        if not (isinstance(argument, Var) and argument.sort == INT and is_only_compared):
+            return None
+        literals += (arg.value for arg in others if isinstance(arg, Number))
+    low, high = min(literals, default=0) - 1, max(literals, default=0) + 1
+    return range(low, high + 1) if high - low < _MAX_TABULATED else None
+
+
+def _over(rule: Rule, index: int, sort: Sort) -> Rule:
+    """The rule, with the variable that is its subject's argument at `index` running over `sort`."""
+    if not (rule.subject and isinstance(old := rule.subject.args[index], Var)):
+        return rule
+    new = Var(old.name, sort)
+    variables = tuple(new if each == old else each for each in rule.variables)
+    return Rule(variables, formulas.substitute(rule.condition, {old: new}), formulas.substitute(rule.head, {old: new}))
+
+
+def _clamped(term: Expr, numbers: range | None) -> Expr:
+    if not numbers:
+        return term
+    return Op(BuiltIn.MIN, (Op(BuiltIn.MAX, (term, Number(numbers[0]))), Number(numbers[-1])))
 
 
 def _assigned(rule: Rule) -> Expr | None:
