@@ -33,7 +33,7 @@ def handout(title: str, checked: Checked, results: Sequence[Result], warnings: S
     abridger, notation = Abridger(), _in_signs if re.search("[∀∃¬∧∨→↔]", "".join(with_formulas)) else str
     for result in results:
         parts += _answer(result, abridger.account(result), notation)
-    return whole_page(title, "\n".join([*parts, ""]), "logic_engine.answers", "handout.css")
+    return whole_page(title, "\n".join([*parts, ""]), "logic_engine.wording", "handout.css")
 
 
 def _in_signs(formula: str) -> str:

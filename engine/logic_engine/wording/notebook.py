@@ -22,7 +22,7 @@ _MAX_UNFOLDED = 2
 
 def fragment(title: str, report: Report) -> str:
     """Its styles reach nothing outside it, and its other classes keep MathJax from reading `$5 or $6` as a formula."""
-    sheets = (files("logic_engine.answers") / name for name in ("handout.css", "notebook.css"))
+    sheets = (files("logic_engine.wording") / name for name in ("handout.css", "notebook.css"))
     style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
     errors = sum(each.severity == "error" for each in report.diagnostics)
     tally = f"{counted(len(report.results), 'answer')}, {counted(errors, 'error') if errors else 'no errors'}"
