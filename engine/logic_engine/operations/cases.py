@@ -121,7 +121,7 @@ class CaseRun:
         cases = [case for case in self._cases_as_written() if case.id in explain]
         for wanted in (each for each in explain if all(case.id != each for case in cases)):
             meant = nearest(wanted, [case.id for case in self._cases_as_written()])
-            hint = f" Did you mean `{meant}`?" if meant else ""
+            hint = f" Did you mean `{meant.strip('`')}`?" if meant else ""
             raise UsageError(f"{self._name}: there is no case `{wanted}`.{hint}")
         return (
             replace(result, explained=tuple(self._explained(case, each.name).result for each in result.answers))
