@@ -13,7 +13,6 @@ from logic_engine.runtime.budget import Budget
 from logic_grammar import limits
 from proofs.test_export import z3_says
 from support import ROOT, answers, checked, codes, run, solved
-from tests.support import checked
 
 BAGS = """\
 closed sort Bag
