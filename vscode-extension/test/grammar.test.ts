@@ -61,7 +61,7 @@ const CASES: [text: string, scope: string, expected: string[]][] = [
   ],
   ["plan p for q\n  suppose: suppose and discharges by f", "keyword", ["for", "and", "by"]],
   ["sort S = 1..3\nfact a = 12.5 / 2\n  expect 2027-03-20", "constant.numeric", ["1", "3", "12.5", "2", "2027-03-20"]],
-  ["fact min(a, b) / 2 = minor(floor) + max", "support.function", ["min"]],
+  ["fact min(a, b) / 2 = minor(floor) + max", "entity.name.function", ["min", "minor"]],
   [
     "query a: value f(x)\nquery b: solutions  # all\nquery c: maximum 2 * x",
     "keyword.control",
