@@ -1,7 +1,5 @@
 """A newcomer who does as the walkthrough says."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -21,10 +19,14 @@ def test_each_step_is_ticked_once_it_is_done(vscode):
     code = vscode({"fees.logic": example_in("rules.md")})
     steps = code.page.locator(".getting-started-step")
     expect(code.line("query to_pay")).to_contain_text("⇒")
-    code.command("Welcome: Open Walkthrough")
-    code.page.locator(".quick-input-list .monaco-list-row", has_text="logiclang").click()
-    code.page.locator(".tab", has_text=re.compile("Welcome|Walkthrough")).dblclick()
-    steps.get_by_text("Open an Example").click()
+
+    def open_walkthrough():
+        """The first time, VS Code may put its own walkthrough in the place of the chosen one."""
+        code.command("Welcome: Open Walkthrough")
+        code.page.locator(".quick-input-list .monaco-list-row", has_text="logiclang").click(timeout=20_000)
+
+    code.repeat(open_walkthrough, steps.get_by_text("Audit a rule set"))
+    code.command("Logic: Open an Example")
     code.lens("true ✓ · Show proof").click()
     expect(code.panel.locator(".steps")).to_be_visible()
     code.lens("Show plan").click()
@@ -49,6 +51,6 @@ def test_each_step_is_ticked_once_it_is_done(vscode):
     code.type(f"\n{rows}")
     expect(code.panel.locator("main:not(.stale)").get_by_role("row", name="Ben")).to_contain_text("5")
 
-    code.page.locator(".tab", has_text=re.compile("Welcome|Walkthrough")).click()
+    code.repeat(open_walkthrough, steps.get_by_text("Audit a rule set"))
     expect(steps).to_have_count(6)
     expect(steps.locator(".complete")).to_have_count(6)
