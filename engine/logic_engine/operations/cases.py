@@ -16,7 +16,7 @@ from logic_checker.values import amount_text, with_decimals
 from logic_engine.answers.cases.computed import ComputedAnswerer
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CaseResult, ExplainedCase
 from logic_engine.evidence.reports import Request
-from logic_engine.evidence.results import show_answer
+from logic_engine.evidence.results import Result, show_answer
 from logic_engine.formats.cases.cells import folded
 from logic_engine.formats.cases.columns import new_header, taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
@@ -128,7 +128,7 @@ class CaseRun:
             for case, result in zip(cases, self._results(cases), strict=True)
         )
 
-    def worded(self, found: CaseAnswer) -> str:
+    def worded(self, found: CaseAnswer | Result) -> str:
         """An answer for a person to read: an amount has the file's decimal places, and a fraction its decimals."""
         text = show_answer(found.answer)
         if not (isinstance(found.answer, ValueText) and found.name in self._decimal_places):
