@@ -147,7 +147,7 @@ def _stated_semantics(statements: Sequence[tuple[File, Block]]) -> list[tuple[st
 def _repeated_semantics(statements: Sequence[tuple[File, Block]]) -> Iterator[Diagnostic]:
     places = [place for _, place in _stated_semantics(statements)]
     for place in places[1:]:
-        related = (Related(places[0], "chosen here"),)
+        related = (Related(places[0], "It is chosen here."),)
         yield Diagnostic("duplicate-name", "The semantics is already chosen.", place, "Keep one.", related=related)
 
 
@@ -188,7 +188,7 @@ def _has_new_gloss(old: Declared, new: Declared) -> bool:
 def _declaration_faults(checked: Checked) -> Iterator[Diagnostic]:
     for index, finding, other in checked.declared.remarks:
         file, block = checked.declarations[index]
-        related = (Related(checked.place_of(other), "the other one is here"),) if other else ()
+        related = (Related(checked.place_of(other), "The other name is declared here."),) if other else ()
         yield replace(finding.placed(file.source, block.start), related=related)
 
 

@@ -39,21 +39,22 @@ _RAIN = """
 CODES = {
     "syntax": _static(
         "Syntax error",
-        "The statement does not fit the grammar. The message says what was expected; other statements are still read.",
+        "The statement does not fit the grammar, and the message says what was expected. The other statements are "
+        "still read.",
         """
         pred Rain
         fact (Rain or""",
     ),
     "undeclared-name": _static(
         "Undeclared name",
-        "Every sort, symbol, variable and label is declared somewhere. Fix the spelling or add the declaration.",
+        "This name has no declaration. Fix its spelling, or declare it with `sort`, `const`, `pred` or `func`.",
         """
         pred Raining
         fact Rainig""",
     ),
     "duplicate-name": _static(
         "Duplicate name",
-        "Two sorts, two symbols or two labels have one name. The first stands; rename or remove the later one.",
+        "Two sorts, two symbols or two labels have the same name. Rename or remove the later one.",
         """
         sort Suit = {hearts, clubs}
         sort Sport = {bats, clubs}""",
@@ -68,8 +69,8 @@ CODES = {
     ),
     "sort-mismatch": _static(
         "Sort mismatch",
-        "A term is of another sort than its place needs, a term stands for a formula or the reverse, "
-        "or the uses of a variable do not decide its sort.",
+        "A sort is a type, and this term has the wrong one for its place. The code also covers a term where a formula"
+        " is needed or the reverse, and a variable whose sort cannot be worked out.",
         """
         sort Month = 1..12
         pred Snowy(Month)
@@ -77,8 +78,8 @@ CODES = {
     ),
     "not-a-rule": _static(
         "Not a rule",
-        "Under `semantics rules` a premise concludes literals joined by `and`, and nothing uses functions or "
-        "arithmetic. Rewrite the premise, or use `semantics classical`.",
+        "Under `semantics rules`, a premise must conclude something definite, such as `P(x) and not Q(x)`, and cannot"
+        " use functions or arithmetic. Rewrite the premise, or use `semantics classical`.",
         """
         semantics rules
         pred Heads
@@ -87,7 +88,8 @@ CODES = {
     ),
     "negation-cycle": _static(
         "Cycle through a negation",
-        "A closed predicate depends on its own negation, so its rules have no one meaning.",
+        "A `closed pred` is false unless a rule concludes it. Here a closed predicate depends on its own negation, so"
+        " the result would depend on which rule is applied first.",
         """
         closed pred Open
         closed pred Shut
@@ -96,7 +98,8 @@ CODES = {
     ),
     "unbounded-recursion": _static(
         "Recursion over an open sort",
-        "A closed predicate that depends on itself needs closed sorts, so that its rules come to an end.",
+        "A `closed pred` that depends on itself must take sorts that list their members, such as `sort Town = {ayr, "
+        "bath}`. Otherwise its rules might never come to an end.",
         """
         closed pred Linked(Thing, Thing)
         rule r: forall x, y. Linked(x, y) -> Linked(y, x)""",
@@ -111,8 +114,8 @@ CODES = {
     ),
     "override-mismatch": _static(
         "Nothing to override",
-        "A rule and its exception both conclude `P(…)`, `not P(…)` or `f(…) = t` about one symbol. A `default` must "
-        "conclude in that way too, and can override only another default.",
+        "A rule and its exception must be about the same symbol: both conclude `P(…)` or `not P(…)`, or both conclude"
+        " `f(…) = t`. A `default` needs such a conclusion too, and can override only another default.",
         """
         const fee, tax: Int
         rule r1: fee = 1
@@ -120,7 +123,7 @@ CODES = {
     ),
     "include-missing": _static(
         "Missing include",
-        "The path, taken from the folder of the including file, leads to no `.logic` file.",
+        "There is no `.logic` file at this path. The path starts from the folder of the file that has the `include`.",
         'include "no-such-file.logic"',
     ),
     "include-cycle": _static(
@@ -136,7 +139,8 @@ CODES = {
     ),
     "plan-matrix": _static(
         "Malformed matrix",
-        "A matrix has a row for each step, in order, with a 0 or 1 for each step. A plan with a matrix has no `after`.",
+        "A plan's matrix needs a row for each step, in order, and each row needs a 0 or 1 for each step. A plan uses "
+        "either a matrix or `after`, not both.",
         f"""{_RAIN}
           s1: Wet by f, r1
           s2: Slippery by r2
@@ -146,7 +150,7 @@ CODES = {
     ),
     "limit": _static(
         "Past a limit",
-        "The file is past one of the stated limits of size or nesting.",
+        "The file is too large or too deeply nested. The message names the limit.",
         """
         sort Huge = 1..1000000000
         query q: count(n: Huge. n > 5) > 5""",
@@ -158,7 +162,7 @@ CODES = {
     "expectation": _other(
         "error",
         "Unexpected answer",
-        "The answer is not the one after `expect`. The evidence for the real answer is attached.",
+        "The answer differs from the `expect` line. The message gives the reason for the actual answer.",
         """
         pred Rain
         query q: Rain
@@ -182,7 +186,8 @@ CODES = {
     "premature-termination": _other(
         "error",
         "Plan stops early",
-        "The question has an answer, but the steps do not yet settle it, or do so only under a supposition.",
+        "The question has an answer, but the plan's steps do not reach it, or reach it only under a supposition. Add "
+        "the missing steps, or run `logic replan`.",
         f"""{_RAIN}
           s1: Wet by f, r1""",
     ),
@@ -197,8 +202,9 @@ CODES = {
     "inconsistent": _other(
         "warning",
         "Inconsistent premises",
-        "Under `classical`, premises that conflict prove everything. The named set is minimal: each one is needed. "
-        "Under `rules`, a fact is stated beside its opposite.",
+        "The premises contradict each other, so under `semantics classical` anything follows from them. The message "
+        "names premises that conflict, and removing any one of them ends that conflict. Under `semantics rules`, a "
+        "fact and its opposite are both stated.",
         """
         pred Rain
         fact f1: Rain
@@ -207,7 +213,7 @@ CODES = {
     "no-single-option": _other(
         "warning",
         "No single option",
-        "No option of the choice holds, or several do.",
+        "A multiple-choice question should have exactly one right option. This one has none, or several.",
         """
         pred Rain
         choice c
@@ -217,13 +223,14 @@ CODES = {
     "undecided": _other(
         "warning",
         "Not decided",
-        "A limit ended the search, or the solver gave up: a longer `--timeout`, or closed sorts, may settle it. "
-        "Or a premise is still untranslated, and could change this answer.",
+        "The search reached a limit, or an untranslated premise could change the answer. Translate that premise, give"
+        " a longer `--timeout`, or list the members of your sorts, as in `sort Seat = 1..4`.",
     ),
     "assumption": _other(
         "warning",
         "Answer rests on an assumption",
-        "The answer would be another without the `assume` lines. Accept each as a `fact`, or remove it.",
+        "Without the `assume` lines, the answer would be different. Change each assumption that you accept to a "
+        "`fact`, and remove the others.",
         """
         const rex: Thing
         pred Dog(Thing)
@@ -235,7 +242,8 @@ CODES = {
     "ambiguous-english": _other(
         "warning",
         "Answer depends on a reading",
-        "The answer would be another under an `alternative`. Keep the reading that is meant.",
+        "A sentence has a second reading on an `alternative` line, and that reading gives a different answer. Keep "
+        "the reading that you mean, and delete the other.",
         """
         pred Soup
         pred Salad
@@ -247,9 +255,9 @@ CODES = {
     "lost-link": _other(
         "warning",
         "Answer may lack what words mean",
-        "The formulas follow their English word for word, and nothing follows for want of a premise: the answer is "
-        "`unknown`, or rests on `semantics closed`. A word is tied to no other, so a reader might supply a link that "
-        "the solver lacks. State the link, or confirm the answer with `expect`.",
+        "The answer is `unknown`, or false only by `semantics closed`, and the cause may be a link between words that"
+        " no premise states. Below, a reader knows that a pug is a dog, but the solver does not. State the link, or "
+        "confirm the answer with `expect`.",
         """
         const rex: Thing  ::: Rex
         pred Pug(Thing)  ::: {1} is a pug
@@ -260,7 +268,7 @@ CODES = {
     "untranslated": _other(
         "warning",
         "Untranslated English",
-        "This English has no formula, so it plays no part in any answer.",
+        "This English has no formula, so no answer uses it. Write the formula, or run `logic translate`.",
         "::: It is raining.",
     ),
     "english-mismatch": _other(
@@ -275,7 +283,8 @@ CODES = {
     "harmless-mismatch": _other(
         "hint",
         "Formula and English differ, to no effect",
-        "A clue about an order does not say what its English says, but each choice has the same answer either way.",
+        "A clue's formula gives a different order from its English, but every multiple-choice question has the same "
+        "answer either way.",
         """
         sort Place = 1..3  ::: 1 is the leftmost
         const oak, ash, elm: Place
@@ -289,7 +298,8 @@ CODES = {
     "similar-names": _other(
         "warning",
         "Similar names",
-        "Two names differ only in letter case, underscores or a plural ending, but stand for unrelated things.",
+        "Two names differ only in letter case, underscores or a plural ending. The solver treats them as unrelated, "
+        "so use one name if you mean one thing.",
         """
         pred Cat(Thing)
         pred Cats(Thing)""",
@@ -297,11 +307,9 @@ CODES = {
     "suspicious-formula": _other(
         "warning",
         "Suspicious formula",
-        "The formula is legal but is seldom what is meant: `exists` over `->`, a variable that is never used, "
-        "a premise that is true whatever the facts, a date or a thousands comma read as arithmetic, a year of two "
-        "digits, an integer that a premise sets to what may be a fraction, "
-        "or `which` over all numbers or dates. Under `rules`: a quantifier over a sort with no individuals, "
-        "or a condition `not P` that nothing can derive and that leaves a question open.",
+        "The formula is legal but is probably a slip, and the message says why. Examples are `exists` over `->`, a "
+        "variable that is never used, a premise that is always true, and a date such as `2027-03-20` that is read as "
+        "a subtraction.",
         """
         pred Bird(Thing)
         pred Swims(Thing)
@@ -310,7 +318,8 @@ CODES = {
     "vacuously-valid": _other(
         "info",
         "Valid because the premises conflict",
-        "The premises conflict, so any conclusion follows. With `expect valid`, that is taken to be meant.",
+        "The premises conflict, so any conclusion follows. Since the query has `expect valid`, the conflict is taken "
+        "to be deliberate.",
         """
         pred Rain
         pred Snow
@@ -321,7 +330,8 @@ CODES = {
     "rule-conflict": _other(
         "warning",
         "Rules conflict",
-        "Found by an [audit](audit.md). In some case two rules disagree, or cannot both be met.",
+        "An [audit](audit.md) found a case in which two rules disagree. Say which rule wins with `overrides`, or "
+        "narrow a condition.",
         """
         const fee: Int
         closed pred Member
@@ -331,7 +341,8 @@ CODES = {
     "uncovered-case": _other(
         "warning",
         "Uncovered case",
-        "Found by an [audit](audit.md). Rules give a function or a constant its value, but in some case none applies.",
+        "An [audit](audit.md) found a case in which no rule gives this constant or function a value. Below, it is the"
+        " age 16.",
         """
         const age, fare: Int
         rule child: age < 16 -> fare = 1
@@ -366,7 +377,8 @@ CODES = {
     "dead-rule": _other(
         "warning",
         "Dead rule",
-        "Found by an [audit](audit.md). No case meets the rule's condition, or it is overridden in each that does.",
+        "An [audit](audit.md) found that this rule never applies: no case meets its condition, or another rule always"
+        " overrides it.",
         """
         const age: Int
         closed pred Teenager
@@ -375,7 +387,7 @@ CODES = {
     "redundant-premise": _other(
         "warning",
         "Redundant premise",
-        "Found by an [audit](audit.md). The premise follows from the others: the file means the same without it.",
+        "An [audit](audit.md) found that this premise follows from the others, so the file means the same without it.",
         """
         const age: Int
         closed pred Free
@@ -394,7 +406,8 @@ CODES = {
     "redundant-edge": _other(
         "hint",
         "Redundant dependency",
-        "The one step already precedes the other by way of further steps.",
+        "A step lists another after `after`, but already depends on that step through a third. Below, `s3` need not "
+        "name `s1`.",
         f"""{_RAIN}
           s1: Rain by f
           s2: Wet by r1 after s1

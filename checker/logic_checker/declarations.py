@@ -169,7 +169,9 @@ class _Declarer:
         sort: Sort
         if isinstance(listing, syntax.Range):
             if listing.low > listing.high:
-                return mismatch(listing, "This range is empty, and no sort is.", "Put the lower bound first.")
+                return mismatch(
+                    listing, "This range is empty, but a sort needs at least one member.", "Put the lower bound first."
+                )
             sort = IntegerSort(name, range(listing.low, listing.high + 1))
         else:
             numbers = tuple(dict.fromkeys(item.value for item in listing.items if isinstance(item, syntax.Number)))
@@ -184,7 +186,7 @@ class _Declarer:
         if parent == UNKNOWN:
             return UNKNOWN
         if parent.members is None:
-            return mismatch(statement.parent, f"Expected a closed sort, but `{parent.name}` lists no members.")
+            return mismatch(statement.parent, f"`{parent.name}` lists no members, so it can have no subset.")
         if strays := list(self._strays(listing, parent)):
             self.declared.remarks += [DeclarationFault(index, stray) for stray in strays]
             return UNKNOWN

@@ -94,7 +94,7 @@ class Finding:
     def placed(self, source: Source, offset: int) -> Diagnostic:
         span = self.span.shifted(offset)
         fixes = (Fix(f"Change to `{self.meant}`", (Edit(span, self.meant),), self.is_certain),) if self.meant else ()
-        related = (Related(source.place(self.first.shifted(offset)), "first used here"),) if self.first else ()
+        related = (Related(source.place(self.first.shifted(offset)), "It is first used here."),) if self.first else ()
         return Diagnostic(self.code, self.message, source.place(span), self.hint, (), related, fixes, self.declaration)
 
 

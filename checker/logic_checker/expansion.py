@@ -12,7 +12,7 @@ from logic_grammar.text import Span
 
 def too_many_cases(size: int, span: Span) -> Iterator[Finding]:
     if size > MAX_EXPANSION:
-        message = f"Written out over its closed sorts, this has {_rounded(size)} cases; the limit is {MAX_EXPANSION:,}."
+        message = f"Written out for each member, this has {_rounded(size)} cases; the limit is {MAX_EXPANSION:,}."
         yield Finding("limit", message, span, "Use smaller sorts or fewer nested variables.")
 
 

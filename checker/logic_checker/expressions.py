@@ -20,6 +20,8 @@ from logic_grammar.text import Span
 # What a faulty expression becomes. It fits everywhere, so that one mistake gives one message.
 FAULTY = Var("?", UNKNOWN)
 
+_CLOSED_SORT = "A closed sort lists its members, as in `sort Day = {mon, tue}` or `sort Seat = 1..4`."
+
 
 class Mention(NamedTuple):
     """A name where it stands in a statement. A variable or a local label also has the span that introduces it."""
@@ -187,7 +189,11 @@ class ExpressionChecker:
         misfits = [index for index, sort in enumerate(sorts) if not _fits(operands[index], sort)]
         for index in misfits[:1] if op in typed.ORDERINGS else misfits:
             is_ordering_names = op in typed.ORDERINGS and sorts[index] == REAL
-            hint = "To order the members of a closed sort, compare their `ord(…)`." if is_ordering_names else ""
+            hint = (
+                "To order the members of a sort such as `{mon, tue}`, compare their places: `ord(a) < ord(b)`."
+                if is_ordering_names
+                else ""
+            )
             if DATE in map(sort_of, operands):
                 hint = "A date is written `date(2027, 3, 20)`, and a date less a date is a number of days."
             self._mismatch(expr.args[index], expected_but_found(sorts[index], operands[index]), hint)
@@ -212,7 +218,7 @@ class ExpressionChecker:
         term = self._term(expr.args[0], scope, INT, f"To ask whether a formula is true, leave `{expr.op}` out.")
         if expr.op == "value" or is_quantity(term) or sort_of(term) is UNKNOWN:
             return term
-        hint = "For the first or last member of a closed sort, ask of its `ord(…)`."
+        hint = "For the earliest or latest member of a sort such as `{mon, tue}`, ask about its place: `ord(t)`."
         return self._mismatch(expr.args[0], f"Expected a number or a date, found {described(term)}.", hint)
 
     def _counted_symbol(self, expr: syntax.Expr) -> Expr:
@@ -282,7 +288,8 @@ class ExpressionChecker:
         if sort == UNKNOWN:
             return FAULTY
         if not sort.is_finite:
-            return self._mismatch(expr.args[0], f"Expected a term of a closed sort, found {described(term)}.")
+            message = f"Expected a term of a closed sort, found {described(term)}."
+            return self._mismatch(expr.args[0], message, _CLOSED_SORT)
         if not sort.is_integer:
             return typed.Op("ord", (term,))
         # An integer has no sort of its own once it replaces a variable, so its place is spelled out here.
@@ -303,7 +310,7 @@ class ExpressionChecker:
                 message = (
                     f"`{expr.op}` needs `{variable.name}` to range over a closed sort, not `{variable.sort.name}`."
                 )
-                return self._mismatch(expr, message)
+                return self._mismatch(expr, message, _CLOSED_SORT)
         return result
 
     def bound_by(self, expr: syntax.Bind, scope: Scope) -> Scope:
@@ -363,7 +370,7 @@ class ExpressionChecker:
             self._mismatch(binder, f"The uses of `{name}` do not decide its sort.", f"Give it one: `{name}: Thing`.")
         elif op in typed.AGGREGATES and not self._is_finite(sort):
             message = f"Expected a closed sort for `{op}`, found `{sort.name}`."
-            hint = "Use a sort that lists its members, such as `sort Day = {mon, tue}`, or a `closed sort`."
+            hint = f"{_CLOSED_SORT} A list, as in `closed sort Bag`, will do too."
             self._mismatch(binder, message, hint)
         else:
             return sort

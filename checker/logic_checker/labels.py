@@ -27,7 +27,7 @@ def label_faults(ledger: Ledger, users: Sequence[Entry]) -> Iterator[Diagnostic]
     for entry in ledger.entries if ledger.repeats_a_label() else ():
         if (label := entry[2].label) and (first := ledger.labelled[label.text]) is not entry:
             message = f"The label `{label.text}` is already taken."
-            related = (Related(label_place(first), "first used here"),)
+            related = (Related(label_place(first), "It is first used here."),)
             yield Diagnostic("duplicate-name", message, label_place(entry), "Rename one.", related=related)
     tables = [block.statement for _, block in ledger.besides_premises if isinstance(block.statement, syntax.Table)]
     for row in (row for table in tables for row in labelled_rows(table) if row in ledger.labelled):
@@ -79,7 +79,7 @@ def _faults(use: LabelUse, user: syntax.Statement, labels: Mapping[str, Entry]) 
         return
     if name.text not in labels:
         candidates = [label for label, entry in labels.items() if _kind(entry) in wanted]
-        hint = f"Declared are: {', '.join(candidates)}." if 0 < len(candidates) <= 12 else ""
+        hint = f"The file has these: {', '.join(candidates)}." if 0 < len(candidates) <= 12 else ""
         finding = unknown_name(use.wanted, name.text, name.span, candidates, hint)
         if isinstance(user, syntax.Plan) and any(step.label == name for step in user.steps):
             finding = replace(finding, hint="It is a step: steps go after `after`, premises after `by`.", meant="")

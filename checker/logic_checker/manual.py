@@ -11,19 +11,18 @@ _INTRODUCTION = """\
 
 <!-- Made by `make docs` from checker/logic_checker/codes.py. -->
 
-Codes are stable. A *static error* is found without a solver, and a file that has one gets no answers: no premise is
-dropped to make the rest run. `logic-check` fails on errors, and with `--strict` on warnings too.
+Each error or warning has a code, such as `undeclared-name`, which stays the same between releases. `logic-check` fails
+on errors, and with `--strict` on warnings too. A *static error* is one that is found without solving. A file that has
+one gets no answers, since leaving out the faulty premise could change them.
 
-A comment `# logic: ignore[code]` inside a statement silences a warning or a hint there. After `:::` a `#` is a part
-of the English, so in a statement with English, put the comment on an indented line of its own.
+To silence a warning or a hint, put `# logic: ignore[code]` inside the statement. If the statement has English, put the
+comment on an indented line of its own, because a `#` after `:::` is part of the English.
 """
 
 
 def diagnostics_page() -> str:
-    rows = (f"| [`{name}`](#{name}) | {_severity(code)} | {code.title} |" for name, code in CODES.items())
-    table = "\n".join(["| Code | Severity | Title |", "| --- | --- | --- |", *rows])
     sections = ("\n\n".join(_section(name, code)) for name, code in CODES.items())
-    return "\n\n".join([_INTRODUCTION.rstrip(), table, *sections]) + "\n"
+    return "\n\n".join([_INTRODUCTION.rstrip(), *sections]) + "\n"
 
 
 def _severity(code: Code) -> str:

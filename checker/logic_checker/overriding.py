@@ -88,7 +88,7 @@ def override_faults(premises: Sequence[Premise]) -> Iterator[Diagnostic]:
         if label not in in_a_cycle and (cycle := path(edges, label, label)):
             in_a_cycle.update(cycle)
             message = f"`{label}` overrides {', which overrides '.join(f'`{each}`' for each in cycle[1:])}."
-            related = tuple(Related(statements[each][0].place, f"`{each}` is in the cycle") for each in cycle[1:-1])
+            related = tuple(Related(statements[each][0].place, f"`{each}` is in the cycle.") for each in cycle[1:-1])
             yield Diagnostic("override-cycle", message, own[0].place, "Decide which rule wins.", related=related)
         if (pairs := len(own) * len(own[0].overrides)) > MAX_OVERRIDING_PAIRS:
             message = (
@@ -97,7 +97,7 @@ def override_faults(premises: Sequence[Premise]) -> Iterator[Diagnostic]:
             yield Diagnostic("limit", message, own[0].place, "Put the exceptions' condition in a column instead.")
         for other in overridden:
             if fault := _mismatch(label, own, other, statements[other]):
-                related = (Related(statements[other][0].place, f"`{other}` is here"),)
+                related = (Related(statements[other][0].place, f"`{other}` is here."),)
                 yield Diagnostic("override-mismatch", fault[0], own[0].place, fault[1], related=related)
 
 

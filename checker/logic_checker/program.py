@@ -303,7 +303,7 @@ def _negation_cycle(cycle: Sequence[Stated], is_signed: bool) -> Diagnostic:
         "So no order of applying the rules is the right one.",
         premise.place,
         f"Break the cycle, or {remedy}.",
-        related=tuple(Related(each.place, f"`{each.label}` is in the cycle") for each, _ in rest[:-1]),
+        related=tuple(Related(each.place, f"`{each.label}` is in the cycle.") for each, _ in rest[:-1]),
     )
 
 
@@ -311,7 +311,7 @@ def _unbounded_recursion(premise: Premise, symbol: Symbol, sort: Sort) -> Diagno
     hint = f"List its members, as in `sort {sort.name} = {{a, b}}`, or use `semantics closed`."
     return Diagnostic(
         "unbounded-recursion",
-        f"`{symbol.name}` depends on itself, so it needs closed sorts, and `{sort.name}` is not one.",
+        f"`{symbol.name}` depends on itself, so its sorts must list their members, and `{sort.name}` does not.",
         premise.place,
         hint if sort.is_open else "Use a range, such as `sort Step = 0..100`.",
     )

@@ -73,5 +73,5 @@ def counting_faults(theory: Theory) -> Iterator[Diagnostic]:
         if found := _uncountable(symbols):
             symbol, sort = found
             message = f"`solutions` needs closed sorts, but `{symbol.name}` has `{sort.name}`."
-            hint = "List the sort's members, or name only the symbols to count: `solutions f, P`."
+            hint = "List the sort's members, as in `sort Seat = 1..4`, or say what to count: `solutions f, P`."
             yield Diagnostic("sort-mismatch", message, question.place, hint)

@@ -209,7 +209,7 @@ def _literals(head: Expr) -> tuple[Expr, ...]:
             return ()
         case Op("and", parts):
             return tuple(literal for part in parts for literal in _literals(part))
-    raise NotARuleError(f"Expected literals joined by `and` as the conclusion, found `{show(head)}`.")
+    raise NotARuleError(f"Expected a conclusion such as `P(x)` or `P(x) and not Q(x)`, found `{show(head)}`.")
 
 
 _PLAIN = ("not", "and", "or", "xor", "->", "<->", "=", "!=", "in", "possible", "necessary")

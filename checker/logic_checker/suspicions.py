@@ -42,7 +42,7 @@ def suspicious_bindings(expr: syntax.Expr, mentions: Sequence[Mention]) -> Itera
         for binder in node.binders:
             name = binder.name
             if name.span not in used and not name.text.startswith("_"):
-                hint = "Use it or remove it. Without a dot, a quantifier binds only the unit after it."
+                hint = "Use it or remove it. With no dot, a quantifier binds tightly: `∀x P -> Q` is `(∀x P) -> Q`."
                 yield Finding("suspicious-formula", f"`{name.text}` is bound but never used.", name.span, hint)
         if node.op == "exists" and isinstance(node.body, syntax.Op) and node.body.op == "->":
             message = "`exists` over `->` is true as soon as anything fails the condition."

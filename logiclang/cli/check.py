@@ -9,7 +9,7 @@ def _run() -> int:
     from logiclang.cli.check_command import configure, run
 
     parser = argparse.ArgumentParser(
-        prog="logic-check", description="Check .logic files, solve them and compare with `expect`."
+        prog="logic-check", description="Find errors, and test each answer against its `expect` line."
     )
     configure(parser)
     return run(parser.parse_args())

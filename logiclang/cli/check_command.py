@@ -20,22 +20,34 @@ from logiclang.cli.watching import watch
 
 def configure(parser: argparse.ArgumentParser) -> None:
     inputs.add_paths(parser)
-    parser.add_argument("--format", choices=FORMATS, help="default: text")
+    parser.add_argument("--format", choices=FORMATS, help="the form of the output (default: text)")
     parser.add_argument("--strict", action=argparse.BooleanOptionalAction, help="fail on warnings too")
     parser.add_argument(
-        "--solve", action=argparse.BooleanOptionalAction, help="--no-solve makes only the static checks"
+        "--solve",
+        action=argparse.BooleanOptionalAction,
+        help="with --no-solve, check syntax, names and sorts, and answer no question",
     )
-    parser.add_argument("--proofs", action=argparse.BooleanOptionalAction, help="put a proof with each proved answer")
+    parser.add_argument("--proofs", action=argparse.BooleanOptionalAction, help="include proofs in the JSON output")
     parser.add_argument(
         "--audit",
         action=argparse.BooleanOptionalAction,
         help="also look for rules that conflict, leave a case uncovered, never apply or add nothing",
     )
-    parser.add_argument("--cache", action=argparse.BooleanOptionalAction, help="--no-cache checks unchanged files anew")
-    parser.add_argument("--fix", action="store_true", help="first apply the safe fixes, in place")
+    parser.add_argument(
+        "--cache",
+        action=argparse.BooleanOptionalAction,
+        help="with --no-cache, check a file again even if it has not changed",
+    )
+    parser.add_argument(
+        "--fix", action="store_true", help="first correct, in place, the slips that have only one likely fix"
+    )
     inputs.add_solver_flags(parser)
     parser.add_argument(
-        "--shard", metavar="I/N", type=inputs.shard, default=slice(None), help="check only the Ith of N parts"
+        "--shard",
+        metavar="I/N",
+        type=inputs.shard,
+        default=slice(None),
+        help="split the files into N parts, and check only part I",
     )
     parser.add_argument("--watch", action="store_true", help="check again whenever a file changes")
     parser.add_argument("--version", action="version", version=f"logiclang {__version__}")

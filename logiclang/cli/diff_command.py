@@ -12,11 +12,19 @@ from logiclang.cli.terminal import printable, printable_json, terminal_session
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="a .logic file, or - for standard input")
-    parser.add_argument("new", metavar="NEW", nargs="+", help="the other version, or the files and folders to mark")
-    parser.add_argument("--by-label", action="store_true", help="mark each labelled formula, with OLD as the key")
+    parser.add_argument("old", metavar="OLD", help="the old .logic file or the key, or - for standard input")
     parser.add_argument(
-        "--format", dest="output", choices=("text", "json", "csv"), default="text", help="default: text"
+        "new", metavar="NEW", nargs="+", help="the new version, or with --by-label the students' files and folders"
+    )
+    parser.add_argument(
+        "--by-label", action="store_true", help="mark each formula against the one with the same label in OLD"
+    )
+    parser.add_argument(
+        "--format",
+        dest="output",
+        choices=("text", "json", "csv"),
+        default="text",
+        help="the form of the output (default: text)",
     )
     inputs.add_timeout(parser, "search")
 

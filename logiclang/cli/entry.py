@@ -38,7 +38,7 @@ def run_command(name: str, work: Callable[[], int]) -> NoReturn:
     except LogicError as error:
         status = _failed(name, str(error), 2 if isinstance(error, UsageError) else 1)
     except MemoryError:
-        status = _failed(name, "there is not enough memory for this input.", 1)
+        status = _failed(name, "There is not enough memory for this input.", 1)
     except KeyboardInterrupt:
         status = _failed(name, "interrupted.", 130)
     except OSError as error:

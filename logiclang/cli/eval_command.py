@@ -27,52 +27,74 @@ from logiclang.cli.terminal import printable, printable_json, say, terminal_sess
 
 _ABLATIONS = {
     "matrix": "the plan is a list, with no precedence matrix",
-    "structure": "no translation: the model works on the English, unchecked",
-    "replan": "the first execution answers",
+    "structure": "skip the translation, so that the model works on the English, unchecked",
+    "replan": "answer from the first run of the plan, with no revision",
 }
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     names = ", ".join(DOWNLOADS)
-    add("data", nargs="*", metavar="FILE", help=f"records, a folder of .logic files, or a set to download: {names}")
-    add("--method", choices=METHOD_NAMES, default="default")
-    add("--semantics", choices=tuple(SEMANTICS), help="for records (default: a named set's own, else classical)")
+    add("data", nargs="*", metavar="FILE", help=f"JSON or CSV records, .logic files, or a set to download: {names}")
+    add("--method", choices=METHOD_NAMES, default="default", help="how to answer (default: translate, then solve)")
+    add(
+        "--semantics",
+        choices=tuple(SEMANTICS),
+        help="how to read the records' premises (default: classical, unless a downloaded set has its own)",
+    )
     model_flags.add_translator_flags(parser, default="auto for the default method, llm for the others")
     parser.set_defaults(translator=None, assumptions=None, rounds=None, samples=None)
     add_record_flags(parser)
 
     add = parser.add_argument_group("methods").add_argument
-    add("--backup", choices=BACKUPS, help="logic-lm: what answers when the program does not")
+    add("--backup", choices=BACKUPS, help="logic-lm: what to answer with when the solver picks no option")
     add("--unchecked", action="store_const", const=True, help="aristotle, matrixcot: count wrong steps, but keep them")
     add(
         "--round-limit",
         metavar="N",
         type=count,
-        help=f"aristotle: resolutions a path (default: {DEFAULT_SETUP.round_limit})",
+        help=f"aristotle: the most resolution steps in one search (default: {DEFAULT_SETUP.round_limit})",
     )
     for name, meaning in _ABLATIONS.items():
         add(f"--no-{name}", dest=name, action="store_const", const=False, help=f"matrixcot: {meaning}")
 
     add = parser.add_argument_group("the run").add_argument
-    add("--out", metavar="ROWS.jsonl", type=Path, help="gets a row for each problem; a run that is there is resumed")
-    add("--keep", metavar="DIR", type=Path, help="gets each problem's .logic file")
-    add("--limit", metavar="N", type=count, help="the first N problems of each set, or with --seed a sample of N")
-    add("--seed", metavar="N", type=int, help="for the sample and for the random backup")
-    add("--shard", metavar="I/N", type=inputs.shard, default=slice(None), help="every Nth problem, from the Ith")
+    add(
+        "--out",
+        metavar="ROWS.jsonl",
+        type=Path,
+        help="write a row for each problem here; an unfinished run in this file is resumed",
+    )
+    add("--keep", metavar="DIR", type=Path, help="save each problem's .logic file in this folder")
+    add("--limit", metavar="N", type=count, help="run only the first N problems of each set, or with --seed a random N")
+    add("--seed", metavar="N", type=int, help="fix the random choices of --limit and --backup random")
+    add(
+        "--shard",
+        metavar="I/N",
+        type=inputs.shard,
+        default=slice(None),
+        help="split the problems into N parts, and run only part I",
+    )
     add("--token-budget", metavar="N", type=count, help="make no more calls once the run has used N tokens")
     inputs.add_solver_flags(parser)
 
     add = parser.add_argument_group("the report").add_argument
-    add("--format", choices=("text", "json"), default="text")
-    add("--html", metavar="FILE", type=Path, help="also write it as a page, with plots and each failure")
-    add("--compare", metavar="ROWS.jsonl", nargs="+", action="extend", default=[], help="report on these runs too")
+    add("--format", choices=("text", "json"), default="text", help="the form of the report (default: text)")
+    add("--html", metavar="FILE", type=Path, help="also write the report as a web page, with plots and each failure")
+    add(
+        "--compare",
+        metavar="ROWS.jsonl",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="add these earlier runs to the report",
+    )
     model_flags.add_model_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if not (arguments.data or arguments.compare):
-        raise UsageError("name a data set to run, or give --compare and rows to report on.")
+        raise UsageError("Name a data set to run, or give --compare and rows to report on.")
     others = [*arguments.data, *arguments.compare, *filter(None, [arguments.out])]
     if arguments.html and identity(arguments.html) in map(identity, others):
         raise UsageError(f"--html would overwrite {arguments.html}, which holds data or rows.")
@@ -86,7 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
         say(remark)
     scores = score([*earlier, *rows])
     if not scores.summaries and is_complete:
-        raise UsageError("there is no problem to report on.")
+        raise UsageError("There is no problem to report on.")
     print(printable_json(scores.as_json(), indent=2) if arguments.format == "json" else printable(scores.as_text()))
     if arguments.html:
         settings = inputs.settings_for(arguments.data or arguments.compare, arguments)

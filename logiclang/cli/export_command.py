@@ -13,8 +13,16 @@ from logiclang.cli.terminal import printable_json, say, terminal_session
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a .logic file, - for standard input, or for jsonl a folder")
-    parser.add_argument("--to", "--format", choices=(*LANGUAGES, "jsonl"), required=True, help="jsonl is for records")
-    parser.add_argument("--query", metavar="LABEL", help="only this question (default: all, but the first for tptp)")
+    parser.add_argument(
+        "--to",
+        "--format",
+        choices=(*LANGUAGES, "jsonl"),
+        required=True,
+        help="jsonl writes a record for each question; tptp and smtlib are for other provers",
+    )
+    parser.add_argument(
+        "--query", metavar="LABEL", help="export only this question (default: every question, or for tptp the first)"
+    )
     parser.add_argument("--negate", action="store_true", help="for tptp: make the query's opposite the conjecture")
     parser.add_argument(
         "--unverified",

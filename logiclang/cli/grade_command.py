@@ -22,10 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--reasoning",
         metavar="TEXT",
         required=True,
-        help="a file with the argument, - for standard input, or the words",
+        help="the argument itself, a file that holds it, or - for standard input",
     )
-    parser.add_argument("--query", metavar="LABEL", help="the query or choice that it answers, if there are several")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.add_argument("--query", metavar="LABEL", help="the question that the argument answers, if FILE has several")
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="the form of the output (default: text)"
+    )
     parser.add_argument("--write", action="store_true", help="add the argument to FILE, as a plan")
     inputs.add_timeout(parser, "search")
     model_flags.add_model_flags(parser)

@@ -19,9 +19,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="records in JSON or CSV, a Logic-LM program, a TPTP problem, or - for standard input",
     )
-    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="gets one <id>.logic for each problem")
     parser.add_argument(
-        "--semantics", choices=tuple(SEMANTICS), help="default: rules for Horn programs, otherwise classical"
+        "--out", metavar="DIR", type=Path, required=True, help="the folder in which to write ID.logic for each problem"
+    )
+    parser.add_argument(
+        "--semantics",
+        choices=tuple(SEMANTICS),
+        help="how to read the premises (default: rules for Logic-LM's rule programs, otherwise classical)",
     )
     parser.add_argument("--force", action="store_true", help="replace files of the same names in DIR")
     add_record_flags(parser)

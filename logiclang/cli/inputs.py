@@ -16,23 +16,27 @@ from logic_grammar.limits import MAX_FILE_BYTES
 
 
 def add_paths(parser: argparse.ArgumentParser, *, with_prose: bool = False) -> None:
-    prose = "a .md or .txt of English, " if with_prose else ""
+    prose = "English in a .md or .txt file, " if with_prose else ""
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help=f"a .logic file, a folder of them, {prose}or - for standard input"
     )
 
 
 def add_timeout(parser: argparse.ArgumentParser, of: str = "question") -> None:
-    parser.add_argument("--timeout", metavar="SECONDS", help=f"time for one {of} (default: {Settings.timeout:g})")
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", help=f"the time limit for one {of} (default: {Settings.timeout:g})"
+    )
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--jobs", metavar="N", help="solvers to run at once (default: one for each core)")
+    parser.add_argument("--jobs", metavar="N", help="how many solvers to run at once (default: one for each core)")
 
 
 def add_solver_flags(parser: argparse.ArgumentParser) -> None:
     add_timeout(parser)
-    parser.add_argument("--engine", choices=ENGINES, help="what answers classical queries (default: auto)")
+    parser.add_argument(
+        "--engine", choices=ENGINES, help="which prover answers queries under classical semantics (default: auto)"
+    )
     add_jobs(parser)
 
 

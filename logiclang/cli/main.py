@@ -12,27 +12,27 @@ from logiclang.cli.entry import run_command
 _SUBCOMMANDS_BY_JOB = {
     "solve a problem": {
         "solve": "answer questions, in logic or in English, and say why",
-        "translate": "fill in formulas for untranslated English",
-        "check": "find errors and compare answers with `expect` (also: logic-check)",
-        "fmt": "format files",
+        "translate": "turn English into formulas, and write them to a .logic file",
+        "check": "find errors, and test each answer against its `expect` line",
+        "fmt": "tidy the layout of .logic files",
     },
     "check an argument": {
-        "grade": "check a written argument, step by step",
-        "plan": "write a plan for a query, or draw one",
-        "replan": "diagnose and repair a file's plans",
+        "grade": "check an argument that is written in English, step by step",
+        "plan": "write the steps that lead to an answer (a plan), or draw them",
+        "replan": "find and repair the faulty steps of a file's plans",
     },
     "work with a rule set (for its conflicts and gaps, see `logic check --audit`)": {
         "run": "answer queries for each row of a table of cases",
-        "diff": "say whether two versions of a file mean the same",
+        "diff": "say whether two files mean the same, or mark a class against a key",
     },
     "work with a problem set": {
         "import": "convert benchmark records, Logic-LM programs or TPTP problems",
-        "vary": "make different problems from authored ones, with verified answers",
-        "export": "write a problem set as records, or a file for other provers",
-        "eval": "run a method over a benchmark and report on it",
+        "vary": "make variants of your problems, each with a verified answer",
+        "export": "write problems as JSON records, or as input for other provers",
+        "eval": "measure a model or a method on a benchmark",
     },
     "serve an agent": {
-        "mcp": "speak the Model Context Protocol on standard input and output",
+        "mcp": "run a Model Context Protocol server on standard input and output",
     },
 }
 # These nearly always need a worker, which loads while the command itself does.

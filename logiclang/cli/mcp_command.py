@@ -19,9 +19,16 @@ _WORKERS = 2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--folder", metavar="DIR", default=".", help="the only folder to read (default: this one)")
+    parser.add_argument(
+        "--folder",
+        metavar="DIR",
+        default=".",
+        help="the only folder that the server may read (default: the current folder)",
+    )
     inputs.add_timeout(parser)
-    parser.add_argument("--call-timeout", metavar="SECONDS", help=f"time for one call (default: {_CALL_SECONDS:g})")
+    parser.add_argument(
+        "--call-timeout", metavar="SECONDS", help=f"the time limit for one call of a tool (default: {_CALL_SECONDS:g})"
+    )
 
 
 def run(arguments: argparse.Namespace) -> NoReturn:

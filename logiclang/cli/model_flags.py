@@ -17,13 +17,31 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--model", metavar="NAME", help="the model's name at the endpoint (LOGIC_MODEL)")
     add("--base-url", metavar="URL", help="an OpenAI-compatible endpoint (LOGIC_BASE_URL; default: OpenAI's)")
-    add("--temperature", metavar="T", help="default: 0")
-    add("--max-tokens", metavar="N", help="the longest reply (default: the endpoint's own limit)")
-    add("--model-timeout", metavar="SECONDS", help=f"time for one try (default: {Endpoint.model_timeout:g})")
-    add("--retries", metavar="N", help=f"after a 429, a 5xx or a time-out (default: {Endpoint.retries})")
-    add("--concurrency", metavar="N", help=f"requests at once (default: {Endpoint.concurrency})")
-    add("--no-cache", dest="cache", action="store_const", const=False, help="neither read nor keep cached replies")
-    add("--prompts", metavar="DIR", help="a folder of prompts that replace those of the same names (LOGIC_PROMPTS)")
+    add("--temperature", metavar="T", help="the sampling temperature (default: 0)")
+    add("--max-tokens", metavar="N", help="the most tokens in one reply (default: the endpoint's own limit)")
+    add(
+        "--model-timeout",
+        metavar="SECONDS",
+        help=f"the time limit for one request (default: {Endpoint.model_timeout:g})",
+    )
+    add(
+        "--retries",
+        metavar="N",
+        help=f"how often to try again after a rate limit, a server error or a time-out (default: {Endpoint.retries})",
+    )
+    add("--concurrency", metavar="N", help=f"how many requests to send at once (default: {Endpoint.concurrency})")
+    add(
+        "--no-cache",
+        dest="cache",
+        action="store_const",
+        const=False,
+        help="ask the model again, and do not cache its replies",
+    )
+    add(
+        "--prompts",
+        metavar="DIR",
+        help="a folder of your own prompts, which replace the built-in ones by name (LOGIC_PROMPTS)",
+    )
 
 
 def add_translator_flags(parser: argparse.ArgumentParser, default: str = "auto") -> None:
@@ -31,7 +49,8 @@ def add_translator_flags(parser: argparse.ArgumentParser, default: str = "auto")
         "--translator",
         choices=TRANSLATORS,
         default="auto",
-        help=f"auto: the model if one is named, with the built-in grammar as its fallback (default: {default})",
+        help=f"builtin is the offline grammar and llm is the model; auto uses the model if one is named, "
+        f"and otherwise the grammar (default: {default})",
     )
     parser.add_argument(
         "--no-assumptions",
@@ -44,10 +63,14 @@ def add_translator_flags(parser: argparse.ArgumentParser, default: str = "auto")
         type=int,
         choices=range(MAX_ROUNDS + 1),
         default=MAX_ROUNDS,
-        help=f"how often the checker's findings may go back to the model (default: {MAX_ROUNDS})",
+        help=f"how often the model may revise its formulas after errors or warnings (default: {MAX_ROUNDS})",
     )
     parser.add_argument(
-        "--samples", metavar="N", type=count, default=1, help="compare N translations, and keep each reading"
+        "--samples",
+        metavar="N",
+        type=count,
+        default=1,
+        help="translate N times, and keep the readings that differ as `alternative` lines",
     )
 
 

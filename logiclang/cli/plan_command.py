@@ -9,7 +9,9 @@ from logiclang.cli.planning import add_planner_flags, run_on_files
 
 def configure(parser: argparse.ArgumentParser) -> None:
     inputs.add_paths(parser)
-    parser.add_argument("--query", metavar="LABEL", help="plan this query (default: each one that has no plan)")
+    parser.add_argument(
+        "--query", metavar="LABEL", help="write a plan for this query only (default: each query that has no plan)"
+    )
     parser.add_argument("--matrix", action="store_true", help="write the dependencies as a matrix, not with `after`")
     parser.add_argument(
         "--format",

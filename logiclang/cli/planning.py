@@ -19,7 +19,7 @@ def add_planner_flags(parser: argparse.ArgumentParser) -> None:
         "--planner",
         choices=("builtin", "engine", "llm"),
         default="builtin",
-        help="default: builtin, which is also called engine",
+        help="builtin (or engine) works offline, and llm asks the model (default: builtin)",
     )
     parser.add_argument(
         "--rounds",

@@ -6,14 +6,16 @@ from logic_engine.formats.records.keys import PARTS, Layout, layout_of
 
 
 def add_record_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("records", "The usual keys and labels are known without these.").add_argument
+    add = parser.add_argument_group(
+        "records", "You need these only if the records have unusual keys or labels."
+    ).add_argument
     add(
         "--map",
         metavar="KEY=PATH",
         type=_pair,
         action="append",
         default=[],
-        help=f"the dotted path of one of {', '.join(PARTS)}, as in question=questions.text",
+        help=f"where a record keeps a part ({', '.join(PARTS)}), as in question=questions.text",
     )
     add(
         "--labels",

@@ -25,13 +25,22 @@ _ANSWER_WIDTH = len("contradictory")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a .logic file, or - for standard input")
-    parser.add_argument("--cases", metavar="TABLE", required=True, help="a CSV, .xlsx or JSON file of cases, or -")
+    parser.add_argument(
+        "--cases",
+        metavar="TABLE",
+        required=True,
+        help="a CSV, .xlsx or JSON file with one case in each row, or - for standard input",
+    )
     # Not the setting `format`, which is for diagnostics.
     parser.add_argument(
-        "--format", dest="output", choices=("text", "csv", "json"), default="text", help="default: text"
+        "--format",
+        dest="output",
+        choices=("text", "csv", "json"),
+        default="text",
+        help="the form of the output (default: text)",
     )
     parser.add_argument(
-        "--query", metavar="LABEL", action="append", default=[], help="only this query; may be repeated"
+        "--query", metavar="LABEL", action="append", default=[], help="answer only this query; may be repeated"
     )
     parser.add_argument(
         "--explain",
@@ -41,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="answer only this case, and show how each answer comes about; may be repeated",
     )
     parser.add_argument(
-        "--ignore", metavar="COLUMN", action="append", default=[], help="pass this column over; may be repeated"
+        "--ignore", metavar="COLUMN", action="append", default=[], help="skip this column; may be repeated"
     )
     parser.add_argument(
         "--strict",
@@ -49,7 +58,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=None,
         help="also fail on warnings, and on doubtful or contradictory answers",
     )
-    parser.add_argument("--save-cases", metavar="FILE", help="write the cases that a model read as a .csv or .jsonl")
+    parser.add_argument(
+        "--save-cases", metavar="FILE", help="save what a model read from cases in English, as a .csv or .jsonl file"
+    )
     inputs.add_solver_flags(parser)
     model_flags.add_model_flags(parser)
 
@@ -58,9 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
     file = inputs.one_file(arguments.path, "run")
     table = STDIN if arguments.cases == "-" else arguments.cases
     if file == table == STDIN:
-        raise UsageError("standard input can hold the file or the table, but not both.")
+        raise UsageError("Standard input can hold the file or the table, but not both.")
     if arguments.explain and arguments.output == "csv":
-        raise UsageError("an explanation does not fit in CSV. Use `--explain` with `--format text` or `--format json`.")
+        raise UsageError("An explanation does not fit in CSV. Use `--explain` with `--format text` or `--format json`.")
     settings = inputs.settings_for([file], arguments)
     request = Request(file, settings, inputs.workspace_for([file]))
     piped = inputs.standard_bytes(MAX_DATA_BYTES) if table == STDIN else None

@@ -37,10 +37,16 @@ _LEAST_WIDTH = 20
 def configure(parser: argparse.ArgumentParser) -> None:
     inputs.add_paths(parser, with_prose=True)
     parser.add_argument("--query", metavar="LABEL", help="show only this question's answer")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
-    parser.add_argument("--html", metavar="FILE", help="also write a page with the problem, its solution and the steps")
-    parser.add_argument("--trace", action="store_true", help="show how each plan runs")
-    parser.add_argument("--clauses", action="store_true", help="show the clauses of each premise and query")
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="the form of the output (default: text)"
+    )
+    parser.add_argument(
+        "--html", metavar="FILE", help="also write a web page with the problem, its solution and the steps"
+    )
+    parser.add_argument("--trace", action="store_true", help="show the check of each step of each plan")
+    parser.add_argument(
+        "--clauses", action="store_true", help="show each premise and query in clause form, as resolution uses it"
+    )
     inputs.add_solver_flags(parser)
     model_flags.add_translator_flags(parser)
     model_flags.add_model_flags(parser)
@@ -63,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
         solved = list(session.map("Solving", job, requests, settings.jobs))
     has_error = any(diagnostic.fails(strict=False) for each in solved for diagnostic in each.report.diagnostics)
     if arguments.query and not (has_error or any(each.report.results for each in solved)):
-        raise UsageError(f"there is no query or choice `{arguments.query}`.")
+        raise UsageError(f"There is no query or choice `{arguments.query}`.")
     if arguments.format == "json":
         print(printable_json(files_json(_json(each, translated.get(each.report.path)) for each in solved)))
     else:

@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--review",
         action="store_true",
-        help="then ask the model whether each formula says what its sentence says, and for its own answers",
+        help="afterwards, have the model check each formula against its sentence and answer each question itself",
     )
     model_flags.add_translator_flags(parser)
     inputs.add_solver_flags(parser)

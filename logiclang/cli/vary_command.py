@@ -18,11 +18,23 @@ _MAX_ANSWERS_SHOWN = 8
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("path", metavar="PATH", help="a .logic file, a folder of them, or - for standard input")
-    add("--out", metavar="DIR", type=Path, required=True, help="gets one .logic file for each variant")
+    add(
+        "--out",
+        metavar="DIR",
+        type=Path,
+        required=True,
+        help="the folder in which to write a .logic file for each variant",
+    )
     add("--count", metavar="N", type=_count, default=10, help="how many variants to make in all (default: 10)")
     add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same files (default: 0)")
-    add("--query", metavar="LABEL", help="only this question")
-    add("--changes", metavar="LIST", type=_changes, default=CHANGES, help=f"some of {','.join(CHANGES)} (default: all)")
+    add("--query", metavar="LABEL", help="vary only this question")
+    add(
+        "--changes",
+        metavar="LIST",
+        type=_changes,
+        default=CHANGES,
+        help=f"the changes to make, from {','.join(CHANGES)} (default: all)",
+    )
     add("--force", action="store_true", help="replace files of the same names in DIR")
     inputs.add_solver_flags(parser)
 

@@ -13,7 +13,11 @@ from logic_engine.runtime.worker import collect_seldom, take_standard_streams
 
 def main() -> NoReturn:
     parser = argparse.ArgumentParser(prog="logic-lsp", description="The language server for .logic files.")
-    parser.add_argument("--stdio", action="store_true", help="talk on standard input and output, as it always does")
+    parser.add_argument(
+        "--stdio",
+        action="store_true",
+        help="accepted for editors that pass it; the server always uses standard input and output",
+    )
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
     parser.add_argument("--version", action="version", version=f"logiclang {__version__}")
     parser.parse_args()

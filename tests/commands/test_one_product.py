@@ -40,7 +40,7 @@ def test_solve_takes_one_question_as_the_others_do():
     shown, missed = (run("logic", "solve", "-", "--query", label, input=text) for label in ("dry", "damp"))
     assert re.findall(r"(?m)^[a-z]+: \w+", shown.stdout) == ["dry: false"]
     assert "warning[english-mismatch]" in shown.stdout
-    assert (missed.returncode, missed.stderr) == (2, "logic: there is no query or choice `damp`.\n")
+    assert (missed.returncode, missed.stderr) == (2, "logic: There is no query or choice `damp`.\n")
 
 
 def test_english_on_standard_input_is_translated():

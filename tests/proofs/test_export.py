@@ -64,7 +64,7 @@ def test_tptp_has_one_conjecture():
         ([], "const n: Int\nfact big: n > 3", 1, "`big` has arithmetic"),
         ([], "sort N = 1..1000000000\nconst n: N\nfact one: n = 1", 1, "more than 500 members"),
         ([], "fact Missing", 1, "`Missing` is not declared"),
-        (["--query", "fly"], BIRDS, 2, "no query `fly`"),
+        (["--query", "fly"], BIRDS, 2, "No query `fly`"),
     ],
 )
 def test_refusals_name_the_cause_and_write_nothing(flags, text, status, cause):

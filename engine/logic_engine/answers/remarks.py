@@ -39,7 +39,7 @@ def inconsistent(conflict: Attempt, place: Place) -> Diagnostic:
         place,
         hint,
         quoted(premise_lines(conflict.premises)),
-        tuple(Related(premise.place, f"`{premise.label}` is a part of the conflict") for premise in premises),
+        tuple(Related(premise.place, f"`{premise.label}` is a part of the conflict.") for premise in premises),
     )
 
 
@@ -47,7 +47,9 @@ def unmet_expectation(question: Question, result: Result) -> Iterator[Diagnostic
     if question.expected is not None and question.expected_place and not result.passed:
         expected, found = show_answer(question.expected), show_answer(result.answer)
         message = f"Expected `{expected}`, but the answer to `{question.label}` is `{found}`."
-        related = tuple(Related(premise.place, f"the answer rests on `{premise.label}`") for premise in result.premises)
+        related = tuple(
+            Related(premise.place, f"The answer rests on `{premise.label}`.") for premise in result.premises
+        )
         from logic_engine.wording.explain import NOTE_MODEL_LINES, as_notes, explain
 
         notes = as_notes(explain(result, NOTE_MODEL_LINES))
@@ -71,7 +73,7 @@ def doubts(question: Question, result: Result) -> Iterator[Diagnostic]:
     if result.provisional is not None:
         message = f"`{name}` is undecided: {result.doubt}. The rest would give `{show_answer(answer)}`."
         hint = "Translate that English. If it does not matter, indent `# logic: ignore[untranslated]` below it."
-        related = tuple(Related(place, "this is not translated") for place in result.untranslated)
+        related = tuple(Related(place, "This is not translated.") for place in result.untranslated)
         yield Diagnostic("undecided", message, question.place, hint, related=related)
     if result.undefined and not result.passed:
         message = f"`{name}` is `{show_answer(answer)}`: {'; '.join(result.undefined)}."
@@ -90,8 +92,8 @@ def doubts(question: Question, result: Result) -> Iterator[Diagnostic]:
             "Keep the reading that is meant, and remove the others.",
             quoted(lines),
             (
-                Related(rereadings[0].place, f"the first reading of `{label}`"),
-                *(Related(each.alternative.place, f"another reading of `{label}`") for each in rereadings),
+                Related(rereadings[0].place, f"This is the first reading of `{label}`."),
+                *(Related(each.alternative.place, f"This is another reading of `{label}`.") for each in rereadings),
             ),
         )
     holding = [ruling.subject for ruling in result.rulings if ruling.verdict == "true"]
@@ -115,5 +117,5 @@ def _assumption(question: Question, result: Result, answer: Answer, otherwise: A
         question.place,
         f"To accept {it}, {accepting}. Otherwise remove {it}.",
         quoted(premise_lines(assumed)),
-        tuple(Related(premise.place, f"`{premise.label}` is assumed") for premise in assumed),
+        tuple(Related(premise.place, f"`{premise.label}` is assumed.") for premise in assumed),
     )

@@ -46,7 +46,7 @@ def _stated_opposites(facts: list[Premise], others: list[Premise]) -> Iterator[D
                 pair[-1].place,
                 "Change or remove one of them.",
                 quoted(premise_lines(pair)),
-                tuple(Related(each.place, f"`{each.label}` is a part of the conflict") for each in pair),
+                tuple(Related(each.place, f"`{each.label}` is a part of the conflict.") for each in pair),
             )
 
 
@@ -131,5 +131,5 @@ def _barred(rule: Premise, condition: Expr, question: Question) -> Diagnostic:
         f"`{rule.label}` needs `{show(condition)}`, which nothing can derive, so `{question.label}` is left open.",
         rule.place,
         f"`not` does not mean “not known”. State `{show(condition)}`, or say with `expect` that this is meant.",
-        related=(Related(question.place, f"`{question.label}` is left open"),),
+        related=(Related(question.place, f"`{question.label}` is left open."),),
     )

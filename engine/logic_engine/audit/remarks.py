@@ -33,7 +33,7 @@ def rule_conflict(conflict: Conflict, fixes: Sequence[Fix]) -> Diagnostic:
         message, hint = f"`{one.label}` can apply twice in one case, with different results for `{name}`.", "Narrow it."
     rules = {each.label: each for each in (one, other)}
     lines = [*_quoted(list(rules.values())), *_case(told), *_verdicts(conflict.premises, instances, told)]
-    related = tuple(Related(each.place, f"`{each.label}` is the other rule") for each in [one] if each is not other)
+    related = tuple(Related(each.place, f"`{each.label}` is the other rule.") for each in [one] if each is not other)
     return Diagnostic("rule-conflict", message, other.place, hint, as_notes(lines), related, tuple(fixes))
 
 
@@ -150,7 +150,7 @@ def _beside(formula: str, english: str) -> str:
 
 
 def _related(premises: Sequence[Premise], what: str) -> tuple[Related, ...]:
-    return tuple(Related(each.place, f"`{each.label}` {what}") for each in premises if not each.is_implied)
+    return tuple(Related(each.place, f"`{each.label}` {what}.") for each in premises if not each.is_implied)
 
 
 def ranking_fixes(checked: Checked, statements: Statements, earlier: Premise, later: Premise) -> Iterator[Fix]:

@@ -163,5 +163,5 @@ def _given_up(checked: Checked, what: str, place: Place, reason: str) -> Outcome
 def _in_own_file(checked: Checked, diagnostic: Diagnostic) -> list[Diagnostic]:
     """One about an included file stands at the `include`, unless it is silenced in that file."""
     kept, include = checked.unsilenced([diagnostic]), checked.files[diagnostic.place.path].via
-    related = (Related(diagnostic.place, "it is here"), *diagnostic.related)
+    related = (Related(diagnostic.place, "It is here."), *diagnostic.related)
     return [replace(each, place=include, related=related) if include else each for each in kept]

@@ -75,7 +75,7 @@ def exported(theory: Theory, query: str | None = None) -> Export:
     is_rules = theory.semantics.fires_forwards
     if is_rules and theory.has_exceptions:
         raise LogicError(
-            "under `semantics rules`, an exception depends on what is not derived, which these languages cannot say."
+            "Under `semantics rules`, an exception depends on what is not derived, which these languages cannot say."
         )
     rewriter = _AsClassical(theory.signature)
     classical = cache(rewriter.premise) if is_rules else lambda premise: premise
@@ -85,7 +85,7 @@ def exported(theory: Theory, query: str | None = None) -> Export:
     if theory.closed:
         notes.append("`closed P` says that `P` holds only where the other premises, as they stand, conclude it.")
     if theory.untranslated and theory.closed:
-        raise LogicError("a premise is not translated, and it might conclude a closed predicate. Translate it first.")
+        raise LogicError("A premise is not translated, and it might conclude a closed predicate. Translate it first.")
     if theory.untranslated:
         notes.append(f"Premises that are not translated are left out: there are {len(theory.untranslated)}.")
     if assumed := [premise.label for premise in theory.premises if premise.is_assumption]:
@@ -138,7 +138,7 @@ class _AsClassical:
     def condition(self, formula: Expr) -> Expr:
         self._parts += 1
         if self._parts > 4 * MAX_EXPANSION:
-            raise LogicError(f"with negation pushed inward, the rules have more than {4 * MAX_EXPANSION:,} parts.")
+            raise LogicError(f"With negation pushed inward, the rules have more than {4 * MAX_EXPANSION:,} parts.")
         match formula := outermost(formula):
             case Op("not", (Apply(symbol, args),)):
                 return Apply(self._denials[symbol], args)

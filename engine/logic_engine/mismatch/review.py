@@ -161,10 +161,12 @@ def _diagnostic(doubt: Doubt) -> Diagnostic:
     place, *others = doubt.pair.places
     meant = show(doubt.meant) if doubt.meant and not others else ""
     fixes = (Fix(f"Change to `{meant}`", (Edit(place.span, meant),)),) if meant else ()
-    related = tuple(Related(other, "this has the same English, and counts with it") for other in others[:9])
+    related = tuple(
+        Related(other, "This formula has the same English, and is compared together with it.") for other in others[:9]
+    )
     hint = f"{doubt.hint} Did you mean `{meant}`?".strip() if meant and meant not in doubt.message else doubt.hint
     if via := doubt.pair.via:
         message = f"In {PurePath(place.path).name}, line {place.start.line}: {doubt.message}"
-        return Diagnostic(_CODE, message, via, hint, related=(Related(place, "this is the formula"), *related))
+        return Diagnostic(_CODE, message, via, hint, related=(Related(place, "This is the formula."), *related))
     code = "harmless-mismatch" if doubt.is_harmless else _CODE
     return Diagnostic(code, doubt.message, place, hint, related=related, fixes=fixes)

@@ -65,7 +65,7 @@ def _narrowed(export: Export, name: str | None, language: str) -> Export:
     labels = [query.label for query in export.queries]
     if name and name not in labels:
         others = f"; there are {listed(labels)}" if labels else ""
-        raise UsageError(f"no query `{name}` can be exported{others}.")
+        raise UsageError(f"No query `{name}` can be exported{others}.")
     if name:
         return export._replace(queries=[export.queries[labels.index(name)]])
     if language == "tptp" and labels[1:]:

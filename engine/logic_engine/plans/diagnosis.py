@@ -211,7 +211,7 @@ def diagnostics_of(checked: Checked, run: Run) -> Iterator[Diagnostic]:
     reported = [(claim, step) for claim, step in zip(run.steps, plan.steps, strict=True) if claim.state in _REPORTED]
     for number, (claim, step) in enumerate(reported):
         message, hint = _remarks(run, claim, step)
-        related = tuple(Related(need.place, f"`{step.label}` needs this") for need in claim.needs[:_MAX_NAMED])
+        related = tuple(Related(need.place, f"`{step.label}` needs this.") for need in claim.needs[:_MAX_NAMED])
         fixes = _fixes(checked, plan, _remedy(run, claim, step)) if number < _MAX_FIXES else ()
         yield Diagnostic(_REPORTED[claim.state], message, step.place, hint, _notes(claim), related, fixes)
     if run.unreached:

@@ -32,7 +32,7 @@ def find_files(paths: Sequence[str]) -> list[str]:
         raise UsageError(f"{paths[0]}: no such file or folder.")
     found = {identity(file): file for path in paths for file in _files_at(path)}
     if not found:
-        raise UsageError(f"there is no .logic file in {', '.join(paths)}.")
+        raise UsageError(f"There is no .logic file in {', '.join(paths)}.")
     return list(found.values())
 
 

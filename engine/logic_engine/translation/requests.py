@@ -56,7 +56,7 @@ class Brief:
     def __init__(self, checked: Checked, slots: Sequence[Slot], prompts: Prompts) -> None:
         if (size := sum(len(slot.english) for slot in slots)) > MAX_CHARACTERS:
             raise LogicError(
-                f"there are {size:,} characters of English to translate, and a model is given at most "
+                f"There are {size:,} characters of English to translate, and a model is given at most "
                 f"{MAX_CHARACTERS:,}. Split the document, or select a part of it in the editor."
             )
         self._checked, self._slots, self._prompts = checked, slots, prompts

@@ -141,7 +141,7 @@ def _by_grammar(draft: Draft, workers: WorkerPool | None, options: Options) -> N
     try:
         done = workers.call(seconds, _read, *work) if workers else _read(*work)
     except WorkerLostError as error:
-        raise LogicError(f"the built-in translator did not finish: {error}.") from None
+        raise LogicError(f"The built-in translator did not finish: {error}.") from None
     models_reasons = draft.withdraw_declined()
     declined = (Remark(at, f"{models_reasons.get(at.span.start, '')} {why}".strip()) for at, why in done.declined)
     # Most files get no assumption, and need not be checked again to find that out.

@@ -185,13 +185,13 @@ def _sort(checked: Checked, name: str) -> list[Part]:
     block = checked.declarations[origin.statement][1]
     sort = block.statement
     assert isinstance(sort, syntax.SortDecl)
-    meaning = "Closed: it has just these members, all different."
+    meaning = "This sort is closed: it has just these members, all different."
     if sort.is_closed:
         meaning = _LIST
     elif not sort.members and checked.semantics.names_everyone:
         meaning = f"Under `{checked.semantics.name}`, it has just its declared constants, all different."
     elif not sort.members:
-        meaning = "Open: it has any number of individuals, and two names may be one of them."
+        meaning = "This sort is open: it has any number of individuals, and two names may denote the same one."
     return [Part(sort.span.of(block.text), is_code=True), Part(sort.english.text if sort.english else meaning)]
 
 

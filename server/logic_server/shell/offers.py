@@ -41,7 +41,7 @@ async def assume(ls: Server, buffer: Buffer, name: str, given: object) -> Transl
     if given is None:
         if not (offers := await _offers(ls, buffer, name)):
             return TranslationEdit(
-                (), f"No few facts about the named individuals were found that would settle `{name}`."
+                (), f"The search found no small set of facts about the named individuals that would settle `{name}`."
             )
         choices = [types.MessageActionItem(title) for title in offers]
         question = types.ShowMessageRequestParams(types.MessageType.Info, f"What would settle `{name}`:", choices)
