@@ -61,7 +61,7 @@ PLAN = "plan p for goal\n  s1: Happy(ann) by base\n  s2: Happy(ann)"
         ("fact Open(«-1»)", "sort-mismatch", "(1..12), found the number -1"),
         ("fact «shift(ann)»", "sort-mismatch", "Expected a formula"),
         ("fact «Happy(ann)» = Happy(ann)", "sort-mismatch", "`<->`"),
-        ("fact «mon» < tue", "sort-mismatch", "`ord(…)`"),
+        ("fact «mon» < tue", "sort-mismatch", "`ord(a) < ord(b)`"),
         ("fact ann = «3»", "sort-mismatch", "found the number 3"),
         ("rule forall «x». x = x", "sort-mismatch", "do not decide"),
         ("fact count(«p: Person». Happy(p)) = 1", "sort-mismatch", "closed sort"),

@@ -57,6 +57,7 @@ def run_transcript(transcript, folder):
         "docs/reference/solutions.md",
         "docs/reference/doubts.md",
         "docs/guides/teaching.md",
+        "docs/guides/agents.md",
     ],
 )
 def test_a_reader_who_follows_along_sees_what_is_shown(page, tmp_path):

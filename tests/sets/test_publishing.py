@@ -91,8 +91,8 @@ def test_every_record_alone_shows_the_whole_schema(records):
     assert not re.search(r"NoneType|timestamp|frozenset\(\)", repr(schema))
 
 
-def test_the_guide_lists_every_key(records):
-    record, page = records["boat#tired"], (ROOT / "docs/guides/research.md").read_text(encoding="utf-8")
+def test_the_manual_lists_every_key(records):
+    record, page = records["boat#tired"], (ROOT / "docs/reference/problem-sets.md").read_text(encoding="utf-8")
     keys = [*record, *record["formulas"][0], *record["steps"][0], *record["difficulty"]]
     assert [key for key in keys if f"`{key}`" not in page] == []
 

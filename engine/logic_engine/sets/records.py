@@ -1,4 +1,4 @@
-"""A question as a published record. `docs/guides/research.md` lists the keys.
+"""A question as a published record. `docs/reference/problem-sets.md` lists the keys.
 
 Loaders such as `datasets` guess each column's type from the first rows that they see. So no value is null, no list is
 empty, and no text looks like a timestamp.
