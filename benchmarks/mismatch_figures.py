@@ -1,4 +1,4 @@
-"""`python -m benchmarks.mismatch_figures FOLDER` prints the tables of docs/reference/mismatch.md.
+"""`python -m benchmarks.mismatch_figures FOLDER` prints the figures of docs/reference/doubts.md in full.
 
 FOLDER has Logic-LM's programs, as JSON files whose names start with the benchmark's and end with the model's.
 """

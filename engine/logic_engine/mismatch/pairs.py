@@ -73,7 +73,7 @@ class Pair:
 
 
 class Doubt(NamedTuple):
-    """`signal` names the evidence, as docs/reference/mismatch.md lists it. `meant` would mend the pair's formula."""
+    """`signal` names the kind of evidence, such as "negation". `meant` would mend the pair's formula."""
 
     signal: str
     pair: Pair

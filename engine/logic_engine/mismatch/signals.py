@@ -1,6 +1,6 @@
 """Evidence of a mismatch within one sentence that the built-in translator cannot read.
 
-Each signal errs toward silence. docs/reference/mismatch.md has what each catches and what it costs.
+Each signal errs toward silence. `benchmarks/mismatch_figures.py` counts what each catches and what it costs.
 """
 
 import re
