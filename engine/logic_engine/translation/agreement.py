@@ -36,15 +36,21 @@ from logic_grammar.printer import print_expr
 
 @dataclass(frozen=True)
 class Vote:
+    """The proposal that several samples of a translation agree on, with a message for each slot where they differ."""
+
     proposal: Proposal = field(default_factory=Proposal)
-    # Where a reading was written, but not all the samples agree.
+    # For the slots that got a reading, though not all the samples agree on it.
     doubts: Mapping[Slot, str] = field(default_factory=dict)
-    # Where none was.
+    # For the slots that got no reading, for lack of a majority.
     undecided: Mapping[Slot, str] = field(default_factory=dict)
 
 
 def voted(versions: Sequence[Version], asked: int, seconds: float, workers: WorkerPool) -> Vote:
-    """`asked` counts the samples that failed too: a majority is more than half of those that were asked for."""
+    """Merges the samples' versions, slot by slot, by a majority vote among readings that mean the same.
+
+    The commonest reading wins. A rival that can be written as its `alternative` is kept, and counts towards the
+    majority. `asked` counts the samples that failed too: a majority is more than half of those that were asked for.
+    """
     readings, doubts, undecided, winners = {}, {}, {}, [versions[0]]
     for slot in dict.fromkeys(slot for version in versions for slot in version.readings):
         camps: list[list[Version]] = []
@@ -75,7 +81,7 @@ def voted(versions: Sequence[Version], asked: int, seconds: float, workers: Work
 
 
 def _can_stand_beside(slot: Slot, first: SlotReply, other: SlotReply) -> bool:
-    """As an `alternative`, which changes a premise's or a query's formula and nothing else."""
+    """Whether `other` can be an `alternative` of `first`, which changes only a premise's or a query's formula."""
     return (
         slot.kind in ("premise", "query")
         and first.is_one_formula
@@ -98,6 +104,7 @@ def _shown(version: Version, slot: Slot) -> str:
 
 
 def _agree(slot: Slot, one: Version, other: Version, seconds: float, workers: WorkerPool) -> bool:
+    """Whether two versions' readings of a slot mean the same. What is not proved in time counts as different."""
     ours, theirs = one.readings[slot], other.readings[slot]
     if _links(ours) != _links(theirs):
         return False
@@ -106,6 +113,7 @@ def _agree(slot: Slot, one: Version, other: Version, seconds: float, workers: Wo
         return True
     if slot.kind == "premise":
         first, second = [conjunction(first)], [conjunction(second)]
+    # The slot's own formula is compared alone, and its givens together. A choice's head has only givens.
     own = int(slot.kind != "question")
     pairs = [*zip(first[:own], second[:own], strict=True), (conjunction(first[own:]), conjunction(second[own:]))]
     is_directed = slot.kind == "premise" and one.checked.semantics.fires_forwards
@@ -125,7 +133,10 @@ def _links(reading: SlotReply) -> object:
 
 
 def _defined(version: Version, premise: Expr) -> set[tuple[bool, Symbol]]:
-    """What it concludes, where that matters: equivalent formulas differ for closed predicates and exceptions."""
+    """The premise's conclusions about symbols that are closed, or that an exception concludes.
+
+    Each is (whether the head is the bare atom, its symbol). For these symbols, equivalent formulas can act differently.
+    """
     theory = version.checked.theory
     subjects = {subject.symbol for rule in theory.premises if rule.overrides for _, subject in _heads(rule.formula)}
     return {(is_atom, each.symbol) for is_atom, each in _heads(premise) if each.symbol in {*theory.closed, *subjects}}
@@ -147,7 +158,10 @@ def _all_equivalent(pairs: Sequence[tuple[Expr, Expr]], is_directed: bool, secon
 
 
 def _conclusions(premise: Expr) -> set[tuple[bool, Symbol]]:
-    """A rule and its contrapositive are equivalent, but fired forwards they do different things."""
+    """What the premise concludes when fired forwards, as (whether the head is negated, its symbol).
+
+    A rule and its contrapositive are equivalent, but fired forwards they do different things.
+    """
     return {(isinstance(rule.head, Op), symbols_in([rule.head])[0]) for rule in forward_rules(premise)}
 
 

@@ -32,7 +32,10 @@ _MAX_FAULTS = 40
 
 
 class ModelTranslator:
-    """`keep` is given what is translated so far, between requests. Raises `LogicError` for a text that is too long."""
+    """Fills in a draft's untranslated English by a conversation with a model.
+
+    `keep` is given what is translated so far, between requests. Raises `LogicError` for a text that is too long.
+    """
 
     def __init__(
         self,
@@ -46,12 +49,12 @@ class ModelTranslator:
         self._draft, self._chat, self._workers, self._options = draft, DiscardableChat(chat), workers, options
         self._progress, self._keep = progress, keep
         self._slots = _slots_of(draft)
-        # That of the first sample.
+        # The feedback of the first sample's conversation. Each other sample has its own.
         self._feedback = Feedback()
         self.brief = Brief(draft.checked, self._slots, options.prompts)
 
     def translate(self) -> None:
-        """The model's failure, if any, is left in the draft."""
+        """Writes the best version, or the vote of several samples, into the draft. A failure goes in `draft.error`."""
         draft, options = self._draft, self._options
         draft.remark("declined", _without_options(draft.source, _blocks_of(draft)))
         if not self._slots:
@@ -83,7 +86,11 @@ class ModelTranslator:
         _apply(draft, version, [*vote.doubts.items(), *notes.items()], list(self._feedback.overruled(version)))
 
     def _refined(self, sample: int, agreed: Sequence[Declaration] = ()) -> tuple[Version | None, ModelError | None]:
-        """The best version, and how the model failed, if it did."""
+        """Holds one conversation, and returns its best version and how the model failed, if it did.
+
+        It asks for each section, then for revisions until no fault is new, the reply changes nothing or the rounds run
+        out. A section whose reply is cut off is asked for again in halves. `agreed` is the vocabulary to keep to.
+        """
         draft, options, prompts = self._draft, self._options, self._options.prompts
         messages = self.brief.opening(agreed, options.assumptions)
         # The sections that have been asked for, and those that are still to be.
@@ -137,6 +144,7 @@ class ModelTranslator:
         return best, _failure(proposal, best, reply)
 
     def _allowed(self, proposal: Proposal, agreed: Sequence[Declaration]) -> Proposal:
+        """Returns the proposal without what the model may not add, and with the `agreed` declarations imposed."""
         may_add = {syntax.Premise: self._options.assumptions, syntax.Question: self.brief.may_be_policy}
         return replace(
             proposal := within_its_rights(proposal, self._draft.checked),
@@ -185,7 +193,7 @@ def _slots_of(draft: Draft) -> list[Slot]:
 
 
 def _failure(proposal: Proposal, best: Version | None, reply: str) -> ModelError | None:
-    """To pass over a sentence on purpose is none."""
+    """The error for a conversation that left sentences untranslated. One that was skipped on purpose is no failure."""
     if not (best and (proposal.readings or proposal.skipped)):
         words = " ".join(reply.split())[:120]
         return ModelError("reply", f"the model's reply holds no formula. It begins: “{words}”")
@@ -196,6 +204,7 @@ def _failure(proposal: Proposal, best: Version | None, reply: str) -> ModelError
 
 
 def _without_options(source: Source, blocks: Iterable[Block]) -> Iterator[Remark]:
+    """Yields a remark for each choice that has no options."""
     for start, _, choice in blocks:
         if isinstance(choice, syntax.Question) and choice.keyword == "choice" and not choice.options:
             place = source.place((choice.english or choice).span.shifted(start))

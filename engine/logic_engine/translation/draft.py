@@ -20,6 +20,8 @@ Kind = Literal["declined", "note", "disputed", "differs", "unreviewed"]
 
 
 class Finding(NamedTuple):
+    """What a translation has to tell the user about one sentence."""
+
     kind: Kind
     sentence: str
     message: str
@@ -29,12 +31,14 @@ class Finding(NamedTuple):
 
     @property
     def quoted(self) -> str:
-        """With its sentence, for where a line number would be no help."""
+        """The message after its quoted sentence, for where a line number would be no help."""
         return f"“{shorten(self.sentence, 120, placeholder='…')}”: {self.message}"
 
 
 @dataclass(frozen=True)
 class Translated:
+    """The result of a translation: the new text, the edits that make it, and what the user is to be told."""
+
     text: str
     # From the text that was given to `text`.
     edits: tuple[Edit, ...]
@@ -57,7 +61,10 @@ class Translated:
         return [finding for finding in self.findings if finding.kind in kinds]
 
     def edits_from(self, text: str) -> tuple[Edit, ...]:
-        """From a `text` that may not be the one that was given, as when another translation is being replaced."""
+        """The edits that turn `text` into the translated text.
+
+        `text` may not be the one that was given, as when another translation is being replaced.
+        """
         fits = all(edit.span.end <= len(text) for edit in self.edits) and apply_edits(text, self.edits) == self.text
         return self.edits if fits else changed_lines(text, self.text)
 
@@ -79,16 +86,21 @@ def review_summary(formulas: int, disputed: int, answers: int, differing: int) -
 
 
 class _Said(NamedTuple):
+    """A `Finding` whose line numbers are not known yet, since later edits may move its sentence."""
+
     kind: Kind
     sentence: str
     message: str
-    # In the current text.
+    # Where the sentence starts in the draft's current text.
     offset: int
 
 
 @dataclass
 class Draft:
-    """Each stage reads `source`, and applies edits and remarks that refer to it."""
+    """A text that is being translated. Each stage reads `source`, and applies edits and remarks that refer to it.
+
+    The counts, `error`, `proposal` and `before_fallback` are as in `Translated`.
+    """
 
     source: Source
     loader: Loader
@@ -115,17 +127,22 @@ class Draft:
         return replace(self, _layers=list(self._layers), _said=list(self._said))
 
     def remark(self, kind: Kind, remarks: Iterable[Remark]) -> None:
+        """Records each remark as a finding of this kind, about the sentence at its place."""
         for place, message in remarks:
             lines = (line.strip().removeprefix(":::") for line in LINE_END.split(place.span.of(self.source.text)))
             self._said.append(_Said(kind, " ".join(" ".join(lines).split()), message, place.span.start))
 
     def withdraw_declined(self) -> dict[int, str]:
-        """For a second translator, which will say what still stays open. The reasons, by offset."""
+        """Removes the findings of kind `declined`, and returns their messages by the offset of their sentence.
+
+        A second translator is about to try those sentences, and will itself report the ones that stay untranslated.
+        """
         reasons = {each.offset: each.message for each in self._said if each.kind == "declined"}
         self._said = [each for each in self._said if each.kind != "declined"]
         return reasons
 
     def apply(self, translation: Translation) -> None:
+        """Records a stage's remarks and applies its edits to `source`. Earlier remarks and `within` move along."""
         self.remark("declined", translation.declined)
         self.remark("note", translation.notes)
         self.translated += translation.translated

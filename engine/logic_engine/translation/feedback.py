@@ -69,7 +69,7 @@ def _case_in(finding: Diagnostic) -> list[str]:
 
 
 def with_warnings(version: Version, settings: Settings, workers: WorkerPool) -> Version:
-    """With the analysis's doubts about the model's part."""
+    """Analyses the version, and returns it with the results and the warnings that concern what the model wrote."""
     if not version.readings:
         return version
     own = {identity(version.checked.source.path): version.checked.source.path}
@@ -97,7 +97,7 @@ def with_warnings(version: Version, settings: Settings, workers: WorkerPool) -> 
 
 @dataclass
 class Feedback:
-    """For one conversation. What the model has heard once and left as it was, it does not hear again."""
+    """The faults that one conversation has told the model of. What it heard and left as it was is not repeated."""
 
     _told: set[object] = field(default_factory=set)
     # For each conflict that the model was told of: what its sentences said then, and the finding.
@@ -118,7 +118,10 @@ class Feedback:
                 yield next(iter(readings)), [*finding, "The model has chosen between them. Check that the source does."]
 
     def on(self, version: Version) -> list[str]:
-        """Errors are repeated only while they keep a sentence out of the file."""
+        """Returns the faults of a version that the model is to hear, and records them as told.
+
+        A warning is told once. Errors are repeated only while a sentence is left out of the file.
+        """
         faults: dict[object, str] = {error: error for error in version.errors}
         for warning, finding in findings_of(version).items():
             slots = [part for part in version.culprits(warning) if isinstance(part, Slot)]
@@ -136,7 +139,10 @@ class Feedback:
 
 
 def _wording(warning: Diagnostic, version: Version) -> str:
-    """The messages of `inconsistent` and `no-single-option`, and the hint of a mismatch, tell of answers."""
+    """The warning as the model is told it, with nothing that gives an answer away.
+
+    The messages of `inconsistent` and `no-single-option`, and the hint of a mismatch, would do that.
+    """
     if warning.code == "no-single-option":
         return _CHECK_THE_CHOICE
     if warning.code in _OF_THE_AUDIT:

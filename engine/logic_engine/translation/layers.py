@@ -13,6 +13,8 @@ from logic_grammar.text import LINE_END, Edit, Span, apply_edits, line_end_of
 
 
 class Layer:
+    """One round of edits: the text `before` and `after` it, and the mapping of offsets between the two."""
+
     def __init__(self, before: Source, edits: Iterable[Edit]) -> None:
         line_end = line_end_of(before.text)
         self.before = before

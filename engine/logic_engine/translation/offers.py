@@ -32,7 +32,10 @@ _YES = re.compile(r"(?i:yes)\b")
 
 
 def assume_what_is_granted(draft: Draft, chat: Chat, workers: WorkerPool, options: Options) -> None:
-    """Raises `ModelError`."""
+    """Adds to the draft an `assume` for each missing fact that the model says the text takes for granted.
+
+    Raises `ModelError`.
+    """
     checked, seconds = draft.checked, options.settings.timeout
     if checked.has_static_error or checked.theory.untranslated:
         return
@@ -57,13 +60,13 @@ def assume_what_is_granted(draft: Draft, chat: Chat, workers: WorkerPool, option
 
 
 def _taken(offers: Sequence[Offer], granted: set[Expr]) -> Sequence[Expr]:
-    """The likeliest offer that is granted whole, unless another gives the opposite answer."""
+    """The facts of the likeliest offer that is granted whole, or none if another such gives the opposite answer."""
     whole = [offer for offer in offers if granted.issuperset(offer.given)]
     return whole[0].given if len({offer.answer for offer in whole}) == 1 else ()
 
 
 def _offers(source: Source, loader: Loader, seconds: float) -> list[Sequence[Offer]]:
-    """Those of each query that is `unknown`. Runs in a worker."""
+    """For each query that is `unknown`, its offers: the sets of facts that would settle it. Runs in a worker."""
     theory, budget = check(source, loader).theory, Budget.of(seconds)
     offers: list[Sequence[Offer]] = []
     for query in theory.questions:

@@ -42,7 +42,10 @@ _DRESSING = re.compile(r"[\s`$€£%]|\.$|(?<=\d),(?=\d{3}\b)")
 
 
 def compare_answers(draft: Draft, chat: Chat, workers: WorkerPool, options: Options) -> None:
-    """The model sees no answer, no `expect` and no assumption. Raises `ModelError`."""
+    """Has the model answer each question from the English, and records in the draft where the solver differs.
+
+    The model sees no answer, no `expect` and no assumption. Raises `ModelError`.
+    """
     checked, prompts = draft.checked, options.prompts
     results = analyzed(checked, options.settings, workers).results
     solved = {result.name: result.answer if result.provisional is None else result.provisional for result in results}
@@ -118,6 +121,7 @@ def _sentence(premise: Premise) -> str:
 
 
 def _asked(checked: Checked, question: Question) -> Iterator[str]:
+    """Yields the lines that put a question to the model, ending with the form that its answer must take."""
     yield from lists_in_english(checked, question)
     yield wording(question)
     # A choice's English says itself what it supposes, and its `given` lines are a translation of that.
@@ -138,7 +142,7 @@ def _lists(question: Question) -> bool:
 
 
 def _measure(question: Question) -> Sort | None:
-    """The sort of the number or the date that it asks for."""
+    """The sort of the number or the date that the question asks for, or `None` if it asks for neither."""
     if isinstance(question.asks, ValueOf | Extreme):
         sort = sort_of(question.asks.term)
         return REAL if sort.is_number else DATE if sort == DATE else None
@@ -169,6 +173,7 @@ def _names(signature: Signature, sort: Sort) -> list[str]:
 
 
 def _answer_in(line: str, checked: Checked, question: Question) -> Answer | None:
+    """Reads a line of the model's reply as an answer to the question. Returns `None` if it is not one."""
     if sort := _measure(question):
         with suppress(ValueError):
             return ValueText(value_text(sort, read_value(sort, _DRESSING.sub("", line))))

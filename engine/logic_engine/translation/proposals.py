@@ -150,7 +150,11 @@ def _names(text: str) -> list[str]:
 
 
 def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Tagged]]:
-    """By slot and letter. A clause or a row of a table may stand below its sentence's line, with no tag."""
+    """Groups a reply's lines by slot and letter: those of `S3b:` are under `["S3"]["b"]`, and `S3:` has the letter "".
+
+    A clause or a row of a table may stand below its sentence's line, with no tag. A range such as `S3-S6` ends at slot
+    number `most` at the latest.
+    """
     found: dict[str, dict[str, _Tagged]] = {}
     last: _Tagged | None = None
     for line in lines:
@@ -172,7 +176,10 @@ def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Tagged]]:
 
 
 def _merged(old: Mapping[str, _Tagged], new: Mapping[str, _Tagged]) -> dict[str, _Tagged]:
-    """`S3b` replaces that statement, `S3` all of the sentence's, and `overrides` alone only the exceptions."""
+    """Returns a sentence's `old` statements, by letter, as the `new` lines revise them.
+
+    `S3b` replaces that statement, `S3` all of the sentence's, and `overrides` alone only the exceptions.
+    """
 
     def is_exception(line: str) -> bool:
         return line.startswith("overrides") and ":" not in _code(line).removeprefix("overrides:")
@@ -193,7 +200,7 @@ def _merged(old: Mapping[str, _Tagged], new: Mapping[str, _Tagged]) -> dict[str,
 
 
 def by_name(declarations: Iterable[Declaration]) -> dict[tuple[str, str], Declaration]:
-    """With one name to a declaration."""
+    """Keys the declarations by ("sort" or "symbol", name). One that declares several names is split."""
     named: dict[tuple[str, str], Declaration] = {}
     for each in declarations:
         if isinstance(each, syntax.SortDecl):
@@ -204,7 +211,7 @@ def by_name(declarations: Iterable[Declaration]) -> dict[tuple[str, str], Declar
 
 
 def _reading(slot: Slot, said: Mapping[str, _Tagged], slots: Mapping[str, Slot]) -> SlotReply:
-    """Raises `ValueError`."""
+    """Parses all that the model said of a slot, by letter, into one `SlotReply`. Raises `ValueError`."""
     if slot.kind != "premise":
         if list(said) != [""] or said[""].cites:
             raise ValueError(f"It takes lines that start with `{slot.name}:` alone.")
@@ -227,6 +234,7 @@ def _reading(slot: Slot, said: Mapping[str, _Tagged], slots: Mapping[str, Slot])
 
 
 def _one_reading(slot: Slot, lines: Sequence[str]) -> SlotReply:
+    """Parses the lines of one statement: its formula or table, and clauses such as `given`. Raises `ValueError`."""
     formulas: list[syntax.Expr | syntax.Table] = []
     givens, alternatives, is_default, is_query = [], [], False, slot.kind == "query"
     named: dict[str, list[str]] = {"without": [], "overrides": []}
@@ -276,9 +284,10 @@ def _table(head: str, rows: Sequence[str]) -> syntax.Table:
 
 
 def within_its_rights(proposal: Proposal, before: Checked) -> Proposal:
-    """A model may close only what it introduces, and choose the semantics only of a file that has no meaning yet.
+    """Returns the proposal without the closings and the change of semantics that a model may not make.
 
-    Where that is refused, so is each `background`, since one of them stood for it.
+    It may close only what it introduces, and choose the semantics only of a file that has no meaning yet. Where that is
+    refused, so is each `background`, since one of them stood for it.
     """
     semantics = "" if before.semantics is SEMANTICS.get(proposal.semantics) else proposal.semantics
     is_fixed = any(done.formulas or isinstance(block.statement, syntax.Semantics) for _, block, done in before.entries)
@@ -313,6 +322,7 @@ def ask_alike(one: syntax.Expr | None, other: syntax.Expr | None) -> bool:
 
 
 def _code(line: str) -> str:
+    """The line without its English and its full stop."""
     return line.partition(":::")[0].strip().removesuffix(".")
 
 
@@ -330,7 +340,7 @@ def _formula(text: str, is_query: bool = False) -> syntax.Expr:
 def needed_declarations(
     declarations: Mapping[tuple[str, str], Declaration], formulas: Iterable[syntax.Expr]
 ) -> list[Declaration]:
-    """Those that the formulas use, directly or through one another: sorts first, then constants, then the rest."""
+    """The declarations that the formulas use, directly or not: sorts first, then constants, then the rest."""
     owners = {
         ("symbol", member.text): key
         for key, declaration in declarations.items()

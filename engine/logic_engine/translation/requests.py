@@ -39,7 +39,7 @@ class Instalment(NamedTuple):
         return " to ".join(dict.fromkeys((self.slots[0].name, self.slots[-1].name)))
 
     def halves(self) -> list["Instalment"]:
-        """Nothing, for one that is a single passage or choice."""
+        """Splits the instalment in two. Returns an empty list for one that is a single passage or choice."""
         units = list(dict.fromkeys(slot.unit for slot in self.slots))
         middle = next(index for index, slot in enumerate(self.slots) if slot.unit == units[len(units) // 2])
         return [self._replace(slots=each) for each in (self.slots[:middle], self.slots[middle:]) if middle]
@@ -120,7 +120,10 @@ class Brief:
         return self._headings[self._starts[above - 1]].lstrip("# ") if above else ""
 
     def _sections(self) -> Iterator[Instalment]:
-        """What stands under one heading is kept together if it fits one reply, and a choice always is."""
+        """Cuts the slots into instalments that each fit one reply.
+
+        What stands under one heading is kept together if it fits, and a choice always is.
+        """
 
         def fits(slots: Sequence[Slot]) -> bool:
             return len(slots) <= _MAX_SENTENCES and sum(len(slot.english) for slot in slots) <= _MAX_PART
@@ -139,7 +142,11 @@ class Brief:
 
 
 def _numbered(slot: Slot) -> str:
-    """The rows of a table and the items of a list have numbers, by which a row of the reply names its source."""
+    """The slot as the model is shown it, such as `S3 (premise): ...`.
+
+    The rows of a table and the items of a list get numbers such as `S3.1`, by which a row of the reply names its
+    source.
+    """
     first, *others = slot.lines.values()
     if slot.kind != "premise" or not others:
         return f"{slot.name} ({slot.kind}): {' '.join(slot.english.split())}"

@@ -29,7 +29,7 @@ class _Pair(NamedTuple):
 
 
 def review_formulas(draft: Draft, chat: Chat, prompts: Prompts) -> None:
-    """Raises `ModelError`."""
+    """Has the model judge each formula against its sentence, and records that in the draft. Raises `ModelError`."""
     pairs = list(_pairs(draft.checked))
     for start in range(0, len(pairs), _MAX_ITEMS):
         items = {f"S{number}": pair for number, pair in enumerate(pairs[start : start + _MAX_ITEMS], 1)}
@@ -49,7 +49,10 @@ def review_formulas(draft: Draft, chat: Chat, prompts: Prompts) -> None:
 
 
 def _pairs(checked: Checked) -> Iterator[_Pair]:
-    """Premises that have the same English say it together, and so do the rows of a table that are from one line."""
+    """Yields each sentence of the file with its formula read back as English.
+
+    Premises that have the same English make one pair, and so do the rows of a table that are from one line.
+    """
     groups: dict[object, list[_Pair]] = defaultdict(list)
     for file, block, result in (entry for entry in checked.entries if not entry[0].via):
         statement = block.statement

@@ -39,7 +39,10 @@ class Slot:
 
     @property
     def unit(self) -> int:
-        """Shared by slots that are filled together or not at all: options without their supposition would mislead."""
+        """A key shared by the slots that are filled together or not at all, which are the parts of one choice.
+
+        Options without their supposition would mislead.
+        """
         return self.block.start if self.kind in ("question", "option") else self.span.start
 
     @property
@@ -51,10 +54,11 @@ class Slot:
 
 
 class SlotReply(NamedTuple):
-    """What a model makes of a slot. It names other statements as it knows them: `S3`, `S3b`, `A1` or a file's label.
+    """A model's translation of one slot, which this package calls the slot's *reading*.
 
-    A premise may give several statements, of which this is the first. One that gives none is either cited by the
-    statement of another slot, or only ranks rules.
+    It names other statements as the model knows them: `S3`, `S3b`, `A1` or a file's label. A premise may give several
+    statements, of which this is the first and the rest are in `more`. One that gives none is either cited by the
+    statement of another slot, or only ranks rules (says which overrides which).
     """
 
     formula: syntax.Expr | None = None
@@ -91,6 +95,7 @@ class SlotReply(NamedTuple):
         return bool(self.formula) and not (self.more or self.cites or self.rankings or self.is_default)
 
 
+# The reading of a sentence that only sets the scene, and so is written as `true`.
 BACKGROUND = SlotReply(syntax.Truth(True))
 
 
@@ -99,7 +104,10 @@ def free_labels(taken: Collection[str], letter: str) -> Iterator[str]:
 
 
 def open_slots(checked: Checked, blocks: Iterable[Block]) -> list[Slot]:
-    """A premise is labelled as its English numbers it, such as `clue4`, or else `p1`, `p2` and so on."""
+    """Returns a slot for each piece of untranslated English in the blocks, named `S1`, `S2` and so on.
+
+    A premise is labelled as its English numbers it, such as `clue4`, or else `p1`, `p2` and so on.
+    """
     taken = set(checked.labels)
     labels = free_labels(taken, "p")
     slots: list[Slot] = []

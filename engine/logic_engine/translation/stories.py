@@ -68,7 +68,7 @@ class StoryReader:
         return "\n".join(self._described())
 
     def read(self, model: Chat, texts: Sequence[str]) -> list[Story]:
-        """In one request, and a second for the stories whose first reading has a fault."""
+        """Returns a story for each text. It takes one request, and a second for those whose reading has a fault."""
         named = {f"C{number}": text for number, text in enumerate(texts, 1)}
         cases = "\n".join(f"{name}: {json.dumps(text, ensure_ascii=False)}" for name, text in named.items())
         messages = [self._prompts.message("stories", inputs=self.inputs, cases=cases)]
@@ -121,6 +121,7 @@ class StoryReader:
         return f"one of {' | '.join(map(str, names))}{self._glosses.get(sort.name, '')}"
 
     def _story(self, found: Mapping[str, object]) -> Story:
+        """Makes a story of one JSON object of the reply, whose inputs are checked as a row of a table of cases."""
         said, unplaced = found.get("inputs"), found.get("unplaced") or []
         if not isinstance(said, dict):
             return Story({}, failure="Its `inputs` are no JSON object.")
@@ -150,6 +151,7 @@ class StoryReader:
 
 
 def _list_key(sort: Sort, checked: Checked) -> str:
+    """The JSON key for the members of a closed sort: its plural, or its own name if a symbol has that."""
     from inflection import pluralize
 
     plural: str = pluralize(sort.name.lower())

@@ -76,6 +76,8 @@ def carry_over(
 
 
 class _AfreshChat(NamedTuple):
+    """A chat that drops the cached reply before each request, so that the model is really asked."""
+
     chat: Chat
 
     def complete(self, messages: Sequence[Message], sample: int = 0) -> str:
@@ -87,6 +89,7 @@ class _AfreshChat(NamedTuple):
 
 
 def _make_statements(draft: Draft, is_all: bool) -> None:
+    """Turns the draft's prose into untranslated statements: all of its text, or only the prose pasted into it."""
     # The grammar's inflection tables take a while to load.
     from logic_engine.english.pasted import prose_edits
     from logic_engine.english.prose import english_to_logic
@@ -107,6 +110,7 @@ def _by_model(
     progress: Callable[[str], None],
     keep: Callable[[Translated], None],
 ) -> None:
+    """Translates the draft by the model, then falls back on the grammar or asks what the text takes for granted."""
     from logic_engine.translation.offers import assume_what_is_granted
 
     translator = ModelTranslator(draft, chat, workers, options, progress, lambda so_far: keep(so_far.finished()))
@@ -117,7 +121,7 @@ def _by_model(
         _fall_back(draft, workers, options)
     elif draft.translated and not draft.error and options.assumptions and options.offers_missing:
         keep(draft.finished())
-        # What a policy's questions lack is a case.
+        # A policy's questions are open for want of a case's inputs, which are nothing to assume.
         if not _is_policy(draft):
             progress("Looking for what the text takes for granted")
             with _vetting(draft, workers, options), _noting_failure(draft, "not asked what the text takes for granted"):
@@ -168,7 +172,7 @@ def _review(draft: Draft, chat: Chat, workers: WorkerPool, options: Options, pro
 
 @contextmanager
 def _vetting(draft: Draft, workers: WorkerPool | None, options: Options) -> Iterator[None]:
-    """Around each stage that may write assumptions."""
+    """Wraps a stage that may write assumptions, and afterwards removes from the draft the new ones that are refused."""
     from logic_engine.translation.vetting import assumption_labels, vetted
 
     known = assumption_labels(draft.checked)
@@ -182,6 +186,7 @@ def _vetting(draft: Draft, workers: WorkerPool | None, options: Options) -> Iter
 
 @contextmanager
 def _noting_failure(draft: Draft, consequence: str) -> Iterator[None]:
+    """Catches a `ModelError`, and stores it in `draft.error` with the `consequence` before its cause."""
     try:
         yield
     except ModelError as error:

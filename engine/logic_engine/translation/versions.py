@@ -36,12 +36,12 @@ class Version:
     proposal: Proposal
     # Why each of the other slots stays open.
     left: Mapping[Slot, str]
-    # As the model is told them.
+    # The errors of the whole proposal, worded for the model.
     errors: tuple[str, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
     # Why the audit, or the whole analysis, did not get to its end.
     unchecked: tuple[str, ...] = ()
-    # For the translator's own use: the model never hears of them.
+    # The answers to the file's questions, for the translator's own use: the model never hears of them.
     results: tuple[Result, ...] = ()
 
     @property
@@ -49,7 +49,7 @@ class Version:
         return self.proposal.readings
 
     def may_replace(self, earlier: "Version") -> bool:
-        """If it translates more sentences, or the same ones with no more faults."""
+        """Whether this version translates more sentences than `earlier`, or the same ones with no more faults."""
         if self.readings.keys() == earlier.readings.keys():
             return (len(self.errors), len(self.warnings)) <= (len(earlier.errors), len(earlier.warnings))
         return len(self.readings) > len(earlier.readings)
@@ -60,7 +60,11 @@ class Version:
         return next((slot for slot in reversed(list(self.readings)) if slot.span.start <= before <= _end(slot)), None)
 
     def typed_formulas(self, slot: Slot) -> list[Expr]:
-        """Of a premise, its statements and rows. Of anything else, its first reading, then what it supposes."""
+        """The checked formulas that were written for a slot, without its alternatives.
+
+        A premise has one for each of its statements and table rows. Any other slot has its own formula first (the head
+        of a choice has none), and then its `given` formulas.
+        """
         if slot.kind == "premise":
             return [each.formula for each in self.checked.theory.premises if self._part_at(each.place) == slot]
         return [
@@ -78,6 +82,10 @@ class Version:
         return [found for place in places if (found := self._part_at(place))]
 
     def _part_at(self, place: Place) -> Part | None:
+        """The part of the proposal that was written at a place of the new text, or `None` if the model wrote none.
+
+        A rule that the file had already is put down to the first sentence that makes it override another.
+        """
         block = self.checked.document.block_at(place.span.start) if place.path == self.checked.source.path else None
         if not block:
             return None
@@ -114,11 +122,15 @@ class Version:
 
 
 def _end(slot: Slot) -> int:
-    """A `given` goes at the end of the line, which is past any spaces that follow the English."""
+    """The end of the slot's last line, in the text before translation.
+
+    A `given` is inserted there, past any spaces that follow the English, and must still count as part of the slot.
+    """
     return slot.block.start + line_end(slot.block.text, slot.span.end - slot.block.start)
 
 
 def _name(declaration: Declaration) -> tuple[bool, str]:
+    """Identifies a declaration as (whether it declares a sort, its first name)."""
     if isinstance(declaration, syntax.SortDecl):
         return True, declaration.name.text
     return False, declaration.names[0].text
@@ -127,14 +139,17 @@ def _name(declaration: Declaration) -> tuple[bool, str]:
 def salvaged(
     proposal: Proposal, slots: Sequence[Slot], before: Checked, loader: Loader, pending: Collection[Slot] = ()
 ) -> Version:
-    """Drops what has an error, then what that leaves with one, until the rest is sound.
+    """Writes a proposal into the file `before`, and returns the version that holds only its sound parts.
 
-    It is no error that the `pending` slots have no reading, since the model has not been asked for them yet.
+    Each pass writes what remains, checks the file and drops the parts with an error. That may break others, as when a
+    declaration goes, so it repeats until nothing is dropped. It is no error that the `pending` slots have no reading,
+    since the model has not been asked for them yet.
     """
     declarations, additions = dict(_admissible(proposal, slots, before)), dict(proposal.additions)
     # The other parts of a choice that is incomplete are checked once all the same, so that the model hears of them.
     own = {slot: reading for slot in slots if (reading := proposal.readings.get(slot)) is not None}
     own = {slot: reading for slot, reading in own.items() if slot.kind != "premise" or reading != SlotReply()}
+    # `own` has the readings still in play, `left` why each other slot stays open, and `errors` what the model is told.
     left, errors = {}, list(proposal.broken)
     cited = _cited(own)
     for slot in (each for each in slots if each not in own):
@@ -165,6 +180,7 @@ def salvaged(
             faulty.append(part)
             if isinstance(part, Slot):
                 left.setdefault(part, f"The model's formula was not accepted. {message}")
+            # The errors of later passes come from what was dropped here, so the model is not told of them.
             if is_first_pass:
                 errors.append(f"{version.told_as(part)}: {version.in_its_names(told)}")
         open_units = {slot.unit for slot in left}
@@ -184,11 +200,12 @@ def salvaged(
 
 
 def _cited(readings: Mapping[Slot, SlotReply]) -> set[str]:
+    """The names of the slots that another slot's statement translates too, as `S3, S4: F` does for `S4`."""
     return {name for reading in readings.values() for each in reading.statements for name in each.cites}
 
 
 def _with_cited(own: Mapping[Slot, SlotReply], slots: Sequence[Slot], left: Collection[Slot]) -> dict[Slot, SlotReply]:
-    """In the order of the file. A sentence that another's statement covers needs no statement of its own."""
+    """The readings in the order of the file, with an empty one for each sentence that another's statement covers."""
     cited = _cited(own)
     covered = {
         slot for slot in slots if slot.name in cited and slot not in left and own.get(slot) in (None, BACKGROUND)
@@ -218,12 +235,16 @@ def _faults(version: Version) -> Iterator[tuple[Part, str, str]]:
 def _admissible(
     proposal: Proposal, slots: Sequence[Slot], before: Checked
 ) -> Iterator[tuple[tuple[str, str], Declaration]]:
+    """Yields the proposal's declarations, with their keys, that may be added to the file.
+
+    It leaves out a name that the file has already, and a constant that looks like a variable and is not in the English.
+    """
     english = " ".join(slot.english.lower() for slot in slots)
     # "B-52" may be named `b52`.
     words = {*re.findall(r"\w+", english), *map("".join, re.findall(r"\b(\w)\W(\d+)", english))}
     for (namespace, name), declaration in proposal.declarations.items():
         exists = name in (before.declared.sorts if namespace == "sort" else before.declared.symbols)
-        # A file may have sorts of its own by these names.
+        # `Real` and `Date` are built in, but a file may declare sorts of its own by these names.
         if isinstance(declaration, syntax.SortDecl) and declaration.members and exists:
             exists = name not in (REAL.name, DATE.name) or ("sort", name) in before.declared.origins
         # `const x` would hide a missing quantifier.

@@ -65,12 +65,15 @@ def vetted(source: Source, loader: Loader, labels: Collection[str], seconds: flo
 
 
 class _Judge:
+    """Tries new assumptions against the `stated` premises, which are all the others."""
+
     def __init__(self, theory: Theory, stated: Sequence[Premise], budget: Budget) -> None:
         self._theory = theory
         self._stated = stated
         self._budget = budget
 
     def objection(self, assumptions: Sequence[Premise]) -> str:
+        """Why these assumptions, taken together, are refused, or "" if they may stay."""
         # A default gives way, and an exception is meant to differ from its rule.
         weaker = {label for each in self._theory.premises for label in each.overrides}
         firm = (each for each in assumptions if not (each.is_default or each.overrides or each.label in weaker))

@@ -46,7 +46,8 @@ class ReadingWriter:
             self.labels |= own | ({slot.name: [label for (label,) in own.values()]} if own else {})
         assumed = [name for name, each in additions.items() if isinstance(each, syntax.Premise)]
         self.labels |= {name: [label] for name, label in zip(assumed, free_labels(checked.labels, "a"), strict=False)}
-        # By a rule's label: the rules that other sentences rank below it, and those sentences.
+        # By a rule's label: the rules that it overrides because another sentence says so ("rule 2 prevails over rule
+        # 1"), and in `rankers` the sentences that say so.
         self._weaker: dict[str, list[str]] = defaultdict(list)
         self.rankers: dict[str, list[Slot]] = defaultdict(list)
         for slot, reading in readings.items():
@@ -57,7 +58,7 @@ class ReadingWriter:
         self.additions = {name: self._labelled(name, each) for name, each in additions.items()}
 
     def edits(self, heading: Sequence[syntax.Semantics | Declaration], comments: Sequence[str] = ()) -> list[Edit]:
-        """`heading` goes at the top of the file, and `comments` at its end."""
+        """All the edits to the file. `heading` goes at its top, and `comments` at its end."""
         document = self._checked.document
         edits = [_declaring(document, heading)] if heading else []
         for slot, reading in self._readings.items():
@@ -71,10 +72,12 @@ class ReadingWriter:
         return edits + ([lines_after(document.blocks[-1].span.end, closing)] if closing else [])
 
     def _resolved(self, names: Iterable[str]) -> list[str]:
+        """The labels that the model's names stand for. A pending slot gives none, and an unknown name is kept."""
         waiting = (name for name in names if name in self.labels or name[:-1] not in self._pending)
         return [label for name in waiting for label in self.labels.get(name, [name])]
 
     def _overridden(self, label: str, names: Iterable[str]) -> tuple[syntax.Name, ...]:
+        """The labels that rule `label` overrides: those of `names`, and those that other sentences rank below it."""
         return tuple(map(syntax.Name, dict.fromkeys([*self._resolved(names), *self._weaker.get(label, ())])))
 
     def _labelled(self, name: str, addition: Addition) -> Addition:
@@ -97,7 +100,11 @@ class ReadingWriter:
         return [lines_after(line_end(self._checked.source.text, slot.span.end), lines)] if lines else []
 
     def _premise(self, slot: Slot, reading: SlotReply) -> Iterator[Edit]:
-        """The first statement takes the slot's place, and any others follow it with the same English."""
+        """Yields the edits that write a premise's reading.
+
+        The first statement takes the slot's place, and any others follow it with the same English. A line of English
+        that a table's row translates moves to that row.
+        """
         if not reading.statements:
             yield from self._without_statement(slot, reading)
             return
@@ -118,7 +125,10 @@ class ReadingWriter:
         yield from self._below(slot, below)
 
     def _without_statement(self, slot: Slot, reading: SlotReply) -> Iterator[Edit]:
-        """Its English has gone to the statements that it bears on, unless it only ranks assumptions."""
+        """Yields the edit that removes a sentence with no statement of its own: the statements it bears on quote it.
+
+        One that only ranks assumptions is quoted nowhere, and so stays as background.
+        """
         document = self._checked.document
         assumed = {each.label.text for each in self.additions.values() if each.label}
         ranked = {label for label, slots in self.rankers.items() if slot in slots}
@@ -148,7 +158,7 @@ class ReadingWriter:
         return syntax.English(lines[name]) if name in lines else None
 
     def _ranking_of_old_rules(self) -> Iterator[Edit]:
-        """Where a new sentence makes a rule that the file has already the stronger one."""
+        """Yields edits that add `overrides` to a rule that the file has already, where a new sentence says it wins."""
         for block in self._checked.document.blocks if self._weaker else ():
             rule = block.statement
             if isinstance(rule, syntax.Premise | syntax.Table) and rule.label and rule.label.text in self._weaker:
@@ -165,7 +175,7 @@ def _quoting(slots: Iterable[Slot]) -> Iterator[str]:
 
 
 def assuming_edits(document: Document, assumptions: Sequence[syntax.Premise]) -> list[Edit]:
-    """Below the last premise, or else at the end."""
+    """The edits that insert the assumptions below the last premise, or else at the end."""
     if not assumptions:
         return []
     premises = (each for each in reversed(document.blocks) if isinstance(each.statement, syntax.Premise | syntax.Table))
@@ -174,7 +184,7 @@ def assuming_edits(document: Document, assumptions: Sequence[syntax.Premise]) ->
 
 
 def _declaring(document: Document, declarations: Sequence[syntax.Semantics | Declaration]) -> Edit:
-    """Below the file's opening declarations, or else above its first statement and the comment on that."""
+    """The edit that inserts declarations below the opening ones, or else above the first statement and its comment."""
     lines = map(print_statement, declarations)
     heading = (syntax.Semantics, syntax.Include, syntax.SortDecl, syntax.SymbolDecl)
     index = next(index for index, block in enumerate(document.blocks) if not isinstance(block.statement, heading))
