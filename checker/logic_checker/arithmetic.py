@@ -40,7 +40,10 @@ def faults(term: Op) -> Iterator[tuple[str, str]]:
 
 
 def stand_in(term: Op) -> Symbol | None:
-    """For a term that may have no proper value, such as a quotient: the unknown function that it then is."""
+    """The hidden unknown function that gives a term its value where it has no proper one, as in a division by zero.
+
+    Returns `None` for a term that always has a proper value.
+    """
     if _has_proper_value(term):
         return None
     params = tuple(operand_sorts(term.op, term.args)) if isinstance(term.op, BuiltIn) else (REAL, REAL)
@@ -48,7 +51,7 @@ def stand_in(term: Op) -> Symbol | None:
 
 
 def _has_proper_value(term: Op) -> bool | None:
-    """`None` where that depends on operands which are not literals."""
+    """Whether the operands are in the operation's domain, or `None` if that depends on some that are not literals."""
     function = BuiltIn.DIV if term.op == "/" else term.op
     if not (isinstance(function, BuiltIn) and (domain := function.definition.domain)):
         return True

@@ -32,6 +32,10 @@ def assemble(
     is_silenced: Callable[[str, Place], bool],
     definition: _Definition,
 ) -> Theory:
+    """Builds the `Theory` of checked statements, leaving out the formulas that have errors.
+
+    `is_silenced` says whether a code is ignored at a place, and `definition` finds where a name is declared.
+    """
     signature = declared.signature
     if semantics.closes_everything:
         entries = [_with_counts_written_out(entry, signature) for entry in entries]
@@ -68,11 +72,12 @@ def assemble(
 
 
 def _placed(symbols: Mapping[T, Symbol], definition: _Definition) -> dict[T, Place]:
+    """Replaces each symbol with the place of its declaration, and drops the keys of those that have none."""
     return {key: place for key, symbol in symbols.items() if (place := definition("symbol", symbol.name))}
 
 
 def counts_too_large(entry: Entry, signature: Signature) -> Iterator[Diagnostic]:
-    """Where an open sort holds just its constants, they add to the cases that are written out."""
+    """Errors for the formulas that have too many cases to write out, when each open sort holds just its constants."""
     file, block, checked = entry
     for span, formula in checked.formulas.items():
         cases = expansion(formula, size=lambda sort: sort.size or len(signature.constants(sort)))
@@ -92,7 +97,10 @@ def lists_too_long(entries: Sequence[Entry], declared: Declared) -> Iterator[Dia
 
 
 def _with_counts_written_out(entry: Entry, signature: Signature) -> Entry:
-    """Those over open sorts, whose individuals are known only once the whole file is."""
+    """The entry with each `count`, `sum` or other aggregate over an open sort unrolled over that sort's constants.
+
+    Those are known only once the whole file is. An entry with too many cases comes back as it is.
+    """
 
     def written_out(expr: Expr) -> Expr:
         inner = with_children(expr, [written_out(child) for child in children(expr)])
@@ -111,7 +119,10 @@ def _with_counts_written_out(entry: Entry, signature: Signature) -> Entry:
 
 
 def _made_label(entry: Entry, included: set[str], taken: set[str]) -> str:
-    """Where the premise stands, with as much of its path as tells its file from the other included ones."""
+    """A label for a premise that has none, such as `line 7`, or `rules.logic:7` in an included file.
+
+    It has as much of the path as tells the file from the others in `included`, and is not one of `taken`.
+    """
     file, block, _ = entry
     line = file.source.lines.position(block.start).line
     label = f"line {line}"
@@ -132,7 +143,7 @@ def _typed(entry: Entry, expr: syntax.Expr | None) -> Expr | None:
 
 
 def _premises_named(labels: Iterable[syntax.Name], rows: _Rows) -> tuple[str, ...]:
-    """Where premises are cited, the label of a table stands for those of all its rows."""
+    """The labels of the premises that `labels` cite, where the label of a table stands for those of all its rows."""
     return tuple(dict.fromkeys(each for label in labels for each in rows.get(label.text, [label.text])))
 
 

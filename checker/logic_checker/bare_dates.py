@@ -13,7 +13,11 @@ from logic_grammar.text import Span
 
 
 def with_bare_dates(findings: Sequence[Finding], expr: Expr, has_own_date: bool) -> list[Finding]:
-    """`findings` are those of `expr`. An error that a bare date has caused takes its advice, and stands for it."""
+    """The `findings` of `expr`, with a warning added for each date that is written as arithmetic.
+
+    Where such a date has already caused an error, that error gets the hint and the fix, and no warning is added.
+    `has_own_date` says that the file declares a symbol `date`, which hides the built-in function.
+    """
     found = list(findings)
     for date in _suspicions(expr, has_own_date):
         caused = (at for at, each in enumerate(found) if each.span == date.span and each.code != "undeclared-name")
@@ -26,6 +30,7 @@ def with_bare_dates(findings: Sequence[Finding], expr: Expr, has_own_date: bool)
 
 
 def _suspicions(expr: Expr, has_own_date: bool) -> Iterator[Finding]:
+    """A warning for each date in `expr` that is written as arithmetic, or whose year is below 100."""
     # The whole of `date(2027-03-20)` is what to replace.
     calls: dict[Span, Span] = {}
     for node in syntax.walk(expr):
@@ -46,7 +51,7 @@ def _suspicions(expr: Expr, has_own_date: bool) -> Iterator[Finding]:
 
 
 def _runs(node: Expr) -> Iterator[tuple[Sequence[Number], str]]:
-    """Three numbers with `-` or `/` between them, and what that is."""
+    """Each run of three numbers with `-` or `/` between them, and a phrase that says what it computes."""
     match node:
         case Op("/", (Op("/", (Number() as a, Number() as b)), Number() as c)) if b.value and c.value:
             yield (a, b, c), f"division, which gives {Fraction(a.value, b.value * c.value)}"
@@ -61,7 +66,7 @@ def _runs(node: Expr) -> Iterator[tuple[Sequence[Number], str]]:
 
 
 def _days(numbers: Sequence[int]) -> list[tuple[int, int, int]]:
-    """Each day that they could stand for, as year, month and day."""
+    """Each day that three numbers could stand for, as year, month and day."""
     a, b, c = numbers
     orders = [(a, b, c)] if _is_day(a, b, c) else [(a, c, b), (c, b, a), (c, a, b)]
     return [order for order in dict.fromkeys(orders) if _is_day(*order)]

@@ -53,7 +53,7 @@ def _month_length(year: int, month: int) -> int:
 
 
 def smt_parts(date: str, name: str, body: str) -> str:
-    """`body`, in which the parts of `date` can be named as `name` followed by `.year`, `.month` or `.day`."""
+    """SMT-LIB that binds `NAME.year`, `NAME.month` and `NAME.day` to the parts of `date`, around the term `body`."""
     return (
         f"(let ((?.c (+ (* 4 (- {date} 60)) 3)))"
         f"(let ((?.y (+ (* 4 (div (mod ?.c {_CYCLE_DAYS}) 4)) 3)))"

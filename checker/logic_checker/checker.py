@@ -62,7 +62,7 @@ class Checked:
 
     @cached_property
     def theory(self) -> Theory:
-        """With a static error this lacks the faulty formulas, so no answer may be drawn from it."""
+        """The theory of the whole file. With a static error it lacks the faulty formulas, and must give no answer."""
         return self.theory_of(self.entries)
 
     def theory_of(self, entries: Sequence[Entry]) -> Theory:
@@ -98,12 +98,15 @@ class Checked:
         return block is not None and code in block.ignored_codes()
 
     def unsilenced(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-        """Errors cannot be silenced."""
+        """The diagnostics that no `# logic: ignore` silences. Errors cannot be silenced."""
         return [each for each in diagnostics if each.severity == "error" or not self.is_silenced(each.code, each.place)]
 
 
 def check(source: Source, loader: Loader = no_includes, previous: Checked | None = None) -> Checked:
-    """`previous`, an earlier check of the same file, only makes this faster."""
+    """Parses and checks a file with all that it includes, and collects its static diagnostics.
+
+    `previous`, an earlier check of the same file, only makes this faster.
+    """
     earlier = {path: file.document for path, file in previous.files.items()} if previous else {}
     gathered = Gathered(source, loader, lambda each: parse(each.text, earlier.get(each.path)))
     checked = check_statements(source, gathered, previous)
@@ -123,7 +126,7 @@ def check(source: Source, loader: Loader = no_includes, previous: Checked | None
 
 
 def check_statements(source: Source, gathered: Gathered, previous: Checked | None) -> Checked:
-    """Each against the declarations. The diagnostics are not yet collected."""
+    """Checks each statement against the declarations, reusing what it can of `previous`. Collects no diagnostics."""
     ledger = Ledger(gathered, previous.ledger if previous else None)
     others = ledger.besides_premises
     semantics = next((SEMANTICS[name] for name, _ in _stated_semantics(others)), CLASSICAL)
@@ -158,6 +161,7 @@ def _is_declaration(statement: syntax.Statement) -> bool:
 
 
 def _declared(declarations: Sequence[tuple[File, Block]], previous: Checked | None) -> Declared:
+    """What the declarations declare. If their text is unchanged, this is the very object that `previous` has."""
     if previous and [block.text for _, block in declarations] == [block.text for _, block in previous.declarations]:
         return previous.declared
     return declare([block.statement for _, block in declarations if isinstance(block.statement, Declaration)])
@@ -181,7 +185,10 @@ def _is_same(old: Declared, new: Declared, name: str) -> bool:
 
 
 def _has_new_gloss(old: Declared, new: Declared) -> bool:
-    """Of a sort, which reaches a statement through its symbols too, so that `uses` does not tell who reads it."""
+    """Whether the gloss of some sort has changed, in which case every statement must be checked again.
+
+    A sort reaches a statement through its symbols too, so `uses` does not tell which statements are affected.
+    """
     return any(sort.gloss != old.sorts.get(name, sort).gloss for name, sort in new.sorts.items())
 
 
@@ -193,7 +200,10 @@ def _declaration_faults(checked: Checked) -> Iterator[Diagnostic]:
 
 
 def _without_echoes(found: list[Diagnostic], gathered: Gathered) -> list[Diagnostic]:
-    """Below an include that failed, a name that is no slip for another was probably declared in that file."""
+    """Drops the `undeclared-name` errors below an include that failed, since that file probably declares the names.
+
+    An error stays if its name looks like a typo or an unbound variable.
+    """
     failed = [fault.place for fault in gathered.diagnostics if fault.code != "include-cycle"]
     if not failed:
         return found
@@ -209,7 +219,10 @@ def _without_echoes(found: list[Diagnostic], gathered: Gathered) -> list[Diagnos
 
 
 def _unused(checked: Checked, found: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
-    """Silent where a use may be hidden: in a broken statement, in English, or in the files that include this one."""
+    """Reports each name that the file declares and never uses.
+
+    It is silent where a use may be hidden: in a broken statement, in English, or in the files that include this one.
+    """
     if any(diagnostic.code in ("syntax", "limit", "untranslated") or diagnostic.fixes for diagnostic in found):
         return
     if not any(result.formulas for result in checked.ledger.results):
@@ -231,7 +244,7 @@ def _unused(checked: Checked, found: Sequence[Diagnostic]) -> Iterator[Diagnosti
 
 
 def _at_includes(found: list[Diagnostic], checked: Checked) -> list[Diagnostic]:
-    """Report what spoils an answer in an included file at its `include`, once for each code."""
+    """The file's own diagnostics, and at each `include` one for each code that spoils an answer in what it includes."""
     own = [diagnostic for diagnostic in found if diagnostic.place.path == checked.source.path]
     groups: dict[tuple[Place, str], list[Diagnostic]] = {}
     for diagnostic in found:
@@ -260,6 +273,6 @@ def entry_at(checked: Checked, offset: int) -> Entry | None:
 
 
 def entry_of(checked: Checked, place: Place) -> Entry | None:
-    """In the file itself or in one that it includes."""
+    """The statement at a place, in the file itself or in one that it includes."""
     block = checked.files[place.path].document.block_at(place.span.start)
     return next((entry for entry in checked.entries if entry[1] is block), None)

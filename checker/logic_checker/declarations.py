@@ -42,6 +42,8 @@ class DeclarationFault(NamedTuple):
 
 @dataclass
 class Declared:
+    """The sorts and symbols that a file declares, with where each is declared and the faults in the declarations."""
+
     # A file may declare its own `Real` or `Date`, which then wins.
     sorts: dict[str, Sort] = field(default_factory=lambda: {sort.name: sort for sort in (THING, INT, REAL, DATE)})
     symbols: dict[str, Symbol] = field(default_factory=dict)
@@ -78,6 +80,7 @@ class Declared:
         }
 
     def sort(self, name: Name) -> Sort | Finding:
+        """The sort with this name, `UNKNOWN` if its declaration is faulty, or the error to report if there is none."""
         if name.text in self.sorts or name.text in self.broken:
             return self.sorts.get(name.text, UNKNOWN)
         declaration = f"sort {written(name.text)}"
@@ -103,6 +106,11 @@ def declare(statements: Sequence[Declaration]) -> Declared:
 
 
 class _Declarer:
+    """Builds `declared` in passes, so that a name may be used above its declaration.
+
+    Throughout, `index` is the position in `statements` of the declaration in hand.
+    """
+
     def __init__(self, statements: Sequence[Declaration]) -> None:
         self.declared = Declared()
         self.sort_statements: dict[str, tuple[int, syntax.SortDecl]] = {}
@@ -127,6 +135,7 @@ class _Declarer:
         self.declared.remarks.append(DeclarationFault(index, finding, other))
 
     def _is_first(self, namespace: Namespace, index: int, name: Name) -> bool:
+        """Records where a name is declared and returns true, or reports it as a duplicate and returns false."""
         if namespace == "sort" and name.text in ("Thing", "Int"):
             self._report(index, Finding("duplicate-name", f"`{name.text}` is built in.", name.span, "Remove this."))
             return False
@@ -138,6 +147,7 @@ class _Declarer:
         return first == origin
 
     def _sort(self, index: int, name: Name) -> Sort:
+        """Looks up a sort and marks it as used. One that is not declared is reported, and gives `UNKNOWN`."""
         self.declared.used_sorts.add(name.text)
         sort = self.declared.sort(name)
         if isinstance(sort, Finding):
@@ -159,6 +169,8 @@ class _Declarer:
                 self.declared.sorts[statement.name.text] = self._defined(index, statement)
 
     def _defined(self, index: int, statement: syntax.SortDecl) -> Sort:
+        """The sort that a declaration defines, or `UNKNOWN` once its fault is reported. Its parent is defined first."""
+
         def mismatch(node: syntax.Node, message: str, hint: str = "") -> Sort:
             self._report(index, Finding("sort-mismatch", message, node.span, hint))
             return UNKNOWN
@@ -200,6 +212,7 @@ class _Declarer:
                 self._report(index, finding, Origin(index, first))
 
     def _strays(self, listing: syntax.Members | syntax.Range, parent: Sort) -> Iterator[Finding]:
+        """Errors for the members of a subset that its parent sort does not have."""
         members = parent.members or ()
         if isinstance(listing, syntax.Range):
             # Both ends in a range, or else few enough to try each.
@@ -225,6 +238,7 @@ class _Declarer:
         )
 
     def _add_members(self, index: int, statement: syntax.SortDecl) -> None:
+        """Declares a symbol for each named member, unless the sort is a subset. A faulty sort's go into `broken`."""
         if not isinstance(statement.members, syntax.Members):
             return
         names = [item for item in dict.fromkeys(statement.members.items) if isinstance(item, Name)]
@@ -252,6 +266,7 @@ class _Declarer:
                 )
 
     def _add_given_members(self, index: int, question: syntax.Question) -> None:
+        """Declares the constants that a question adds with `given a, b: Bag`, for that question alone."""
         members = self.declared.members[question.label.text] = {}
         origins: dict[str, Origin] = {}
         for given in question.members:
@@ -280,7 +295,10 @@ class _Declarer:
 
 
 def _similar_names(declared: Declared) -> Iterator[DeclarationFault]:
-    """Compares symbols that could stand in each other's place; `Cat` beside the individual `cat` is a habit."""
+    """Warns of two symbols whose names differ only in case, word breaks or a plural ending.
+
+    Only symbols that could stand in each other's place are compared: `Cat` beside the individual `cat` is usual.
+    """
     seen: dict[tuple[str, int, bool], Symbol] = {}
     by_plural: dict[tuple[str, int, bool], Symbol] = {}
     for symbol in declared.symbols.values():

@@ -74,7 +74,10 @@ def lapses_in(expr: Expr) -> Iterator[Lapse]:
 
 
 def misfit(head: Expr) -> Lapse | None:
-    """For a conclusion `f(…) = t`: that `t` is a value which `f` cannot take, as a fraction is for an `Int`."""
+    """The lapse of a conclusion `f(…) = t` in which `t` may be a value that `f` cannot take, or else `None`.
+
+    A fraction is such a value for an `Int`, and so is a number outside a range.
+    """
     match head:
         case Op("=", (Apply(Symbol("const" | "func")) as subject, value)):
             sort = sort_of(subject)

@@ -43,9 +43,9 @@ def described(expr: Expr) -> str:
 def undeclared_symbol(
     name: syntax.Name, args: Sequence[Expr], wanted: Sort, declared: Declared, variables: Iterable[str]
 ) -> Finding:
-    """The error for one use of `name`, with the declaration that the use implies and a hint at the likeliest mend.
+    """The error for one use of `name`, with the declaration that the use implies and a hint at the likeliest fix.
 
-    `wanted` is the sort that its place calls for, and `variables` are those in scope, which it may be a slip for.
+    `wanted` is the sort that its place calls for, and `variables` are those in scope, which it may be a typo for.
     """
     predicates, others = declared.names_by_kind
     alike = predicates if wanted == BOOL else predicates + others if wanted == UNKNOWN else others

@@ -72,7 +72,7 @@ class Diagnostic:
 
     @property
     def full_message(self) -> str:
-        """For outputs that have one field of text."""
+        """The message, the hint and the notes together, for outputs that have one field of text."""
         return "\n".join([f"{self.message} {self.hint}".strip(), *self.notes])
 
 
@@ -87,11 +87,13 @@ class Finding:
     # What was probably meant in place of the text at `span`.
     meant: str = ""
     declaration: str = ""
+    # For a duplicate name, where it is first used.
     first: Span | None = None
     # Whether nothing but `meant` can have been meant.
     is_certain: bool = False
 
     def placed(self, source: Source, offset: int) -> Diagnostic:
+        """The diagnostic for this finding, whose statement starts at `offset` in `source`."""
         span = self.span.shifted(offset)
         fixes = (Fix(f"Change to `{self.meant}`", (Edit(span, self.meant),), self.is_certain),) if self.meant else ()
         related = (Related(source.place(self.first.shifted(offset)), "It is first used here."),) if self.first else ()
@@ -99,7 +101,7 @@ class Finding:
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str:
-    """The candidate that `name` is most likely a slip for, as it is written, or nothing."""
+    """The candidate that `name` is most likely a typo for, as a file would write it, or "" if none is close."""
     from rapidfuzz import fuzz, process  # Only a file with a mistake pays for loading it.
 
     # One wrong letter in three is a smaller likeness than is asked of longer names.
@@ -119,6 +121,6 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
-    """`a`, `b` and `c`."""
+    """Joins words for a message, as in "`a`, `b` and `c`"."""
     *others, last = [f"`{word}`" for word in words]
     return f"{', '.join(others)} {conjunction} {last}" if others else last

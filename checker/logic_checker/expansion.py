@@ -17,7 +17,10 @@ def too_many_cases(size: int, span: Span) -> Iterator[Finding]:
 
 
 def expansion(expr: Expr, cases: int = 1, size: Callable[[Sort], int] = lambda sort: sort.size) -> int:
-    """How many cases the engine has to write out. A plain quantifier can stay as it is, and adds none."""
+    """The most cases that the engine has to write out for any part of `expr`, where `size` counts a sort's members.
+
+    `cases` is the product for the bindings around `expr`. A plain quantifier can stay as it is, and adds none.
+    """
     if isinstance(expr, typed.Bind) and (expr.op not in ("forall", "exists") or typed.has_modal(expr.body)):
         for variable in expr.variables:
             cases *= max(size(variable.sort), 1)

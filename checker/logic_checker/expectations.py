@@ -36,7 +36,10 @@ _OF_A_CLAIM: _Words = (*get_args(Verdict), *get_args(Validity))
 
 
 def expected_answer(question: syntax.Question, formula: Expr | None, answer: Written, declared: Declared) -> _Read:
-    """`formula` is the query's, unless it is untranslated or has an error."""
+    """The answer that `expect` states, and the errors if the question cannot have that answer.
+
+    `formula` is the query's, or `None` if it is untranslated or has an error.
+    """
     match asks := Choice(()) if question.keyword == "choice" else asked_by(formula):
         case Claim():
             return _word(answer, _OF_A_CLAIM)
@@ -72,6 +75,7 @@ def _names(answer: Members) -> Answer:
 
 
 def _word(answer: Written, words: _Words, also: Sequence[str] = (), code: str = "syntax") -> _Read:
+    """Reads an answer that must be one of `words`. The error for any other also offers the forms in `also`."""
     expected = f"Expected {listed([*also, *words], 'or')}"
     if isinstance(answer, Members):
         hint = "Only `which` answers with a set."
@@ -87,6 +91,7 @@ def _word(answer: Written, words: _Words, also: Sequence[str] = (), code: str = 
 
 
 def _value(answer: Written, sort: Sort, words: _Words, declared: Declared) -> _Read:
+    """Reads an answer that must be a value of `sort`, or else one of `words`."""
     text = "" if isinstance(answer, Members) else answer.text
     if sort.is_open and any(constant.name == text for constant in declared.signature.constants(sort)):
         return ValueText(text), []
@@ -100,6 +105,7 @@ def _value(answer: Written, sort: Sort, words: _Words, declared: Declared) -> _R
 
 
 def _strangers(answer: Members, sort: Sort, declared: Declared) -> Iterator[Finding]:
+    """Errors for the items of an expected set that are no individuals of `sort`."""
     names = [symbol.name for symbol in declared.signature.constants(sort)]
     for item in answer.items:
         value = item.text if isinstance(item, Name) else item.value

@@ -33,6 +33,7 @@ class Mention(NamedTuple):
     sort: Sort | None = None
 
 
+# The variables in scope by name, each with the span of the name where it is bound.
 Scope = Mapping[str, tuple[Var, Span]]
 
 
@@ -53,6 +54,7 @@ class ExpressionChecker:
         self.has_integers = False
 
     def formula(self, expr: syntax.Expr, *, modals_allowed: bool = False, scope: Scope | None = None) -> Expr:
+        """Checks a formula and returns it typed, with `FAULTY` for each part whose error is added to `findings`."""
         self._modals_allowed = modals_allowed
         result = self._expect(BOOL, expr, scope or {})
         self.has_cases |= modals_allowed
@@ -64,10 +66,12 @@ class ExpressionChecker:
         return self._check(expr, scope or {}, UNKNOWN)
 
     def _mismatch(self, node: syntax.Node, message: str, hint: str = "") -> Expr:
+        """Reports a `sort-mismatch` at `node`, and returns `FAULTY` to stand in for it."""
         self.findings.append(Finding("sort-mismatch", message, node.span, hint))
         return FAULTY
 
     def _expect(self, wanted: Sort, expr: syntax.Expr, scope: Scope, likely: Sort | None = None) -> Expr:
+        """Checks `expr`, and reports it unless it fits `wanted`. `likely` is a better guess for an undeclared name."""
         result = self._check(expr, scope, likely or wanted)
         if _fits(result, wanted):
             return result
@@ -78,7 +82,10 @@ class ExpressionChecker:
         return self._mismatch(expr, "Expected a term, found a formula.", hint) if sort_of(result) == BOOL else result
 
     def _check(self, expr: syntax.Expr, scope: Scope, wanted: Sort) -> Expr:
-        """`wanted` only serves to guess the declaration of an undeclared name."""
+        """Types any term or formula. `wanted` is not enforced: it is the sort to guess for an undeclared name.
+
+        It also says whether a formula is due, in which case no built-in function or `if` can be meant.
+        """
         match expr:
             case syntax.Number(value):
                 self.has_integers = True
@@ -122,7 +129,10 @@ class ExpressionChecker:
         return FAULTY
 
     def _report_undeclared(self, name: syntax.Name, args: Sequence[Expr], scope: Scope, wanted: Sort) -> None:
-        """Once a statement, at the first use, with the advice that the most telling use gives."""
+        """Reports an undeclared name once for each statement, at its first use.
+
+        A later use that says more about its sorts replaces the advice in that finding.
+        """
         sorts = [wanted, *map(sort_of, args)]
         # `Int` is only a guess, for a number with no fraction near it.
         vagueness = sorts.count(UNKNOWN), sorts.count(INT)
@@ -182,6 +192,7 @@ class ExpressionChecker:
         return FAULTY
 
     def _arithmetic(self, op: Arithmetic, expr: syntax.Op | syntax.Apply, scope: Scope, wanted: Sort) -> Expr:
+        """Checks an arithmetic operation, an ordering such as `<`, or a call of a built-in function."""
         likely = _likely_operands(op, [self._apparent_sort(arg, scope) for arg in expr.args], wanted)
         check = self._addend if op == "+" else self._check
         operands = [check(arg, scope, sort) for arg, sort in zip(expr.args, likely, strict=True)]
@@ -205,13 +216,14 @@ class ExpressionChecker:
         return next((self._mismatch(expr, *fault) for fault in faults(term)), term)
 
     def _addend(self, expr: syntax.Expr, scope: Scope, likely: Sort) -> Expr:
-        """Only here can a date stand after a minus."""
+        """Checks one operand of a sum, which is the only place where a date can stand after a minus."""
         if not (isinstance(expr, syntax.Op) and expr.op == "neg"):
             return self._check(expr, scope, likely)
         term = self._check(expr.args[0], scope, likely)
         return negative(term) if is_quantity(term) else term
 
     def _asked_term(self, expr: syntax.Op, scope: Scope) -> Expr:
+        """Checks the term after `value`, `minimum` or `maximum`."""
         if len(expr.args) != 1:
             self.findings.append(Finding("arity", f"Expected one term after `{expr.op}`.", expr.span))
             return FAULTY
@@ -222,6 +234,7 @@ class ExpressionChecker:
         return self._mismatch(expr.args[0], f"Expected a number or a date, found {described(term)}.", hint)
 
     def _counted_symbol(self, expr: syntax.Expr) -> Expr:
+        """Checks one of the names after `solutions`, and returns its symbol with no arguments."""
         if not isinstance(expr, syntax.Apply) or expr.args:
             return self._mismatch(expr, "Expected the name of a function, a predicate or a constant.")
         self.mentions.append(Mention("symbol", expr.name.text, expr.name.span))
@@ -234,7 +247,7 @@ class ExpressionChecker:
         return FAULTY
 
     def _alike(self, exprs: Sequence[syntax.Expr], scope: Scope, likely: Sort = UNKNOWN) -> tuple[Expr, ...]:
-        """Terms that are compared with each other, or stand in for each other."""
+        """Checks terms that must share a sort, such as the sides of `=` or the branches of `if`."""
         known = [sort for expr in exprs if (sort := self._apparent_sort(expr, scope)) not in (UNKNOWN, BOOL)]
         likely = REAL if REAL in (*known, likely) else next(iter(known), likely)
         terms = [self._check(expr, scope, likely) for expr in exprs]
@@ -284,6 +297,7 @@ class ExpressionChecker:
         return self._mismatch(expr, "Expected a formula, found a term.", hint)
 
     def _place_in_sort(self, expr: syntax.Op, term: Expr) -> Expr:
+        """The typed form of `ord(term)`: the position of the term's value among its sort's members, from 1."""
         sort = sort_of(term).root
         if sort == UNKNOWN:
             return FAULTY
@@ -302,6 +316,7 @@ class ExpressionChecker:
         return typed.Op("+", (typed.Number(0), *places))
 
     def _modal(self, expr: syntax.Op, result: Expr) -> Expr:
+        """Returns `result`, the typed `possible` or `necessary`, or reports why it cannot stand here."""
         if not self._modals_allowed:
             hint = "A query already tells what must, cannot and may be true."
             return self._mismatch(expr, f"`{expr.op}` can only stand in an option of a choice.", hint)
@@ -330,7 +345,7 @@ class ExpressionChecker:
         return bound
 
     def _as_one_name(self, expr: syntax.Bind) -> syntax.Bind:
-        """The parser cuts `∀xR(x)` after the `x`. Where `x` is a declared predicate, it is `forall xR. x` instead."""
+        """Undoes the parser's cut of `∀xR(x)` after the `x` if `x` is a declared predicate, giving `forall xR. x`."""
         match expr:
             case syntax.Bind(op, (syntax.Binder(name, None),), syntax.Apply(rest, (body,))):
                 symbol = self.declared.symbols.get(name.text) if name.span.end == rest.span.start else None
@@ -360,6 +375,7 @@ class ExpressionChecker:
         return typed.Bind(expr.op, tuple(variable for variable, _ in bound.values()), body)
 
     def _binder_sort(self, binder: syntax.Binder, op: str) -> Sort:
+        """The stated or inferred sort of a variable that `op` binds, or `UNKNOWN` once a fault is reported."""
         name = binder.name.text
         if binder.sort:
             self.mentions.append(Mention("sort", binder.sort.text, binder.sort.span))

@@ -144,7 +144,7 @@ def _sort_of_quantity(expr: Op) -> Sort:
 
 
 def dates_in_sum(total: Op) -> int:
-    """Those that are added, less those that are taken away."""
+    """How many dates a sum adds, less how many it takes away: 1 makes it a date, and 0 a number."""
     return _dates_among(total.args, [sort_of(arg) for arg in total.args])
 
 
@@ -274,7 +274,7 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 
 def symbols_in(exprs: Iterable[Expr]) -> list[Symbol]:
-    """Each once, in order of appearance."""
+    """The symbols that occur in `exprs`, each once, in order of appearance."""
     return list(dict.fromkeys(node.symbol for expr in exprs for node in walk(expr) if isinstance(node, Apply)))
 
 
@@ -330,7 +330,7 @@ def unrolled(bind: Bind, domain: Callable[[Sort], Sequence[Expr]] = members_of) 
 
 
 def _no_extreme(bind: Bind) -> Expr:
-    """The least or the greatest of no values at all: an unknown that no premise can name."""
+    """The value of a `min` or `max` over an empty sort: an unknown that no premise can name."""
     free = tuple(sorted(free_variables(bind), key=lambda variable: variable.name))
     params = tuple(variable.sort for variable in free)
     return Apply(Symbol("func" if free else "const", show(bind), params, sort_of(bind), is_hidden=True), free)

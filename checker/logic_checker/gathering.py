@@ -25,6 +25,8 @@ class File(NamedTuple):
 
 
 class Gathered:
+    """The statements of a file and of all that it includes, with the errors of the includes that failed."""
+
     def __init__(self, source: Source, loader: Loader, parse: Callable[[Source], Document]) -> None:
         self.files: dict[str, File] = {}
         # In reading order: an included file's statements stand where it is first included.
@@ -37,6 +39,7 @@ class Gathered:
         self._read(source, None, [source.path])
 
     def _read(self, source: Source, via: Place | None, chain: list[str]) -> None:
+        """Parses a file and adds its statements, following each include. `chain` has the paths that are being read."""
         document = self._parse(source)
         file = self.files[source.path] = File(source, document, via)
         done = 0
@@ -69,6 +72,7 @@ class Gathered:
 
 
 def _is_passed_on(statement: syntax.Statement) -> bool:
+    """Whether a file that includes this statement gets it. Questions, plans and the semantics stay behind."""
     if isinstance(statement, syntax.Broken):
         return statement.keyword not in ("query", "choice", "plan", "semantics")
     return isinstance(statement, _PASSED_ON)

@@ -9,7 +9,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 def reachable(edges: Mapping[T, Iterable[T]], start: T) -> dict[T, T]:
-    """What one or more edges lead to, each with the node before it on a shortest way."""
+    """The nodes that one or more edges lead to from `start`, each mapped to the node before it on a shortest path."""
     before: dict[T, T] = {}
     pending = deque([start])
     while pending:
@@ -21,7 +21,7 @@ def reachable(edges: Mapping[T, Iterable[T]], start: T) -> dict[T, T]:
 
 
 def path(edges: Mapping[T, Iterable[T]], start: T, end: T) -> list[T]:
-    """A shortest one of one or more edges, with both its ends. Empty if there is none."""
+    """A shortest path of one or more edges from `start` to `end`, with both its ends. Empty if there is none."""
     before = reachable(edges, start)
     if end not in before:
         return []
@@ -32,7 +32,7 @@ def path(edges: Mapping[T, Iterable[T]], start: T, end: T) -> list[T]:
 
 
 def components(edges: Mapping[T, Iterable[T]]) -> list[list[T]]:
-    """The groups of nodes that all lead to each other, each group after every group that it leads to.
+    """The strongly connected components, each after every component that it leads to.
 
     This is Tarjan's algorithm, with a stack of its own, since a chain can be far longer than Python's.
     """

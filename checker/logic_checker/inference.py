@@ -13,6 +13,8 @@ from logic_grammar.text import Span
 
 @dataclass(eq=False)
 class _Variable:
+    """A bound variable, with its sort if that is known, and what its uses show of its sort."""
+
     sort: Sort | None = None
     is_used: bool = False
     # The evidence, strongest first.
@@ -36,13 +38,21 @@ def infer_sorts(expr: syntax.Expr, declared: Declared) -> dict[Span, Sort]:
 
 
 class _Inference:
+    """One round of inference: `visit` gathers the evidence, and `solve` weighs it.
+
+    `known` has the sorts that earlier rounds decided, by the binder's span.
+    """
+
     def __init__(self, declared: Declared, known: Mapping[Span, Sort]) -> None:
         self.declared = declared
         self.known = known
         self.unsorted: dict[Span, _Variable] = {}
 
     def visit(self, expr: syntax.Expr, scope: Mapping[str, _Variable]) -> Sort | _Variable | None:
-        """Gather evidence, and return what is known of the sort of `expr`."""
+        """Records evidence on the variables in `expr`, and returns what is known of its sort.
+
+        That is a sort, or a variable whose sort it shares, or `None` if it shows nothing.
+        """
         match expr:
             case syntax.Number():
                 return INT
@@ -81,6 +91,7 @@ class _Inference:
         return self.unsorted.setdefault(binder.span, _Variable())
 
     def _built_in(self, name: str, operands: list[Sort | _Variable | None]) -> Sort:
+        """Records what a call of a built-in function shows of its operands, and returns the sort of its result."""
         definition = FUNCTIONS[name].definition
         if not definition.gives:
             self._operation("<", operands)
@@ -90,6 +101,7 @@ class _Inference:
         return definition.gives
 
     def _operation(self, op: str, operands: list[Sort | _Variable | None]) -> Sort | _Variable | None:
+        """Records what `op` shows of those operands that are variables, and returns its result as `visit` does."""
         if op in ARITHMETIC or op in ORDERINGS:
             telling = [sort for sort in ((REAL, DATE) if op in ORDERINGS else (REAL,)) if sort in operands]
             for operand in operands:
@@ -110,6 +122,7 @@ class _Inference:
         return INT if op in ARITHMETIC or op == "ord" else None
 
     def solve(self) -> dict[Span, Sort]:
+        """Gives each unsorted variable the sort that its strongest evidence shows, and returns the sorts by span."""
         variables = self.unsorted.values()
         undecidable = set()
         for variable in variables:
@@ -133,7 +146,10 @@ class _Inference:
 
 
 def _narrowest(sorts: list[Sort]) -> Sort | None:
-    """Unrelated sorts give the first, so that the use which disagrees is reported; unrelated ranges give none."""
+    """The narrowest of the sorts that a variable is passed as.
+
+    Unrelated sorts give the first, so that the use which disagrees is reported. Unrelated ranges give `None`.
+    """
     best = sorts[0]
     for sort in sorts:
         if sort.is_within(best) or best == UNKNOWN or (best in (INT, REAL) and sort.is_integer):
@@ -144,6 +160,7 @@ def _narrowest(sorts: list[Sort]) -> Sort | None:
 
 
 def _by_equality(variable: _Variable) -> Sort | None:
+    """The sort that a variable gets from the terms that it is compared with, or `None` while none has a sort."""
     known = [sort for other in variable.equal_to if (sort := other.sort if isinstance(other, _Variable) else other)]
     roots = list(dict.fromkeys(sort.root for sort in known))
     return widest(roots) if len(roots) > 1 else next(iter(roots), None)

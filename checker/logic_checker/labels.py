@@ -23,7 +23,7 @@ _KINDS = {
 
 
 def label_faults(ledger: Ledger, users: Sequence[Entry]) -> Iterator[Diagnostic]:
-    """In labels, and in the statements that use them."""
+    """Errors for labels that are taken twice, and for those that `users` cite but are missing or of the wrong kind."""
     for entry in ledger.entries if ledger.repeats_a_label() else ():
         if (label := entry[2].label) and (first := ledger.labelled[label.text]) is not entry:
             message = f"The label `{label.text}` is already taken."

@@ -14,7 +14,9 @@ from logic_grammar import syntax
 from logic_grammar.document import Block
 
 T = TypeVar("T")
+# One statement: the file that it is in, its text and syntax, and the result of checking it.
 Entry = tuple[File, Block, CheckedStatement]
+# A name that a statement depends on, such as `("sort", "Day")`.
 Use = tuple[Namespace, str]
 _UNCHECKED = CheckedStatement({}, (), (), frozenset(), None, (), None)
 
@@ -69,6 +71,7 @@ class Ledger:
         """Check the statements that are new, and those that a `changed` declaration affects."""
 
         def holds(result: CheckedStatement) -> bool:
+            """Whether an earlier result is still valid."""
             # The hint for an undeclared name depends on all the other names.
             return result is not _UNCHECKED and changed.isdisjoint(result.uses) and not (result.findings and changed)
 
@@ -86,6 +89,10 @@ class Ledger:
         self._displaced.clear()
 
     def _carry_over(self, previous: "Ledger") -> None:
+        """Takes over the results of the statements before the first change and after the last.
+
+        The old results between the two go into `_displaced`, where `complete` finds those that have only moved.
+        """
         old, new = previous._texts, self._texts
         head = _shared_length(old, new)
         tail = _shared_length(old[head:][::-1], new[head:][::-1])
@@ -101,6 +108,7 @@ class Ledger:
         self._count_names(previous.results[gone], -1)
 
     def _count_names(self, results: Sequence[CheckedStatement], sign: int) -> None:
+        """Adds the names and labels of `results` to the counts if `sign` is 1, and takes them away if it is -1."""
         _tally(self.uses, chain.from_iterable(result.uses for result in results), sign)
         _tally(self._labels, (result.label.text for result in results if result.label), sign)
 
@@ -114,4 +122,5 @@ def _tally(counts: Counter[T], items: Iterable[T], sign: int) -> None:
 
 
 def _shared_length(one: Sequence[str], other: Sequence[str]) -> int:
+    """The length of the common prefix."""
     return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))

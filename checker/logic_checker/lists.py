@@ -100,6 +100,7 @@ class _Listing:
         )
 
     def _impossibility(self, function: Symbol) -> Premise:
+        """The premise `false`, which says that a function or constant has no value to take since its sort is empty."""
         sort = function.result
         english = f"There is no {sort.name} for {function.name} to be."
         place = self._theory.named_sorts[sort]
@@ -126,7 +127,7 @@ class _Listing:
             case Bind():
                 return self._binding(expr)
             case Op("solutions", names):
-                # A symbol with no arguments to take has one table. So has a member, which is therefore not counted.
+                # A symbol over an empty sort has one interpretation, so it becomes a member, which is not counted.
                 kept = (
                     each if self._is_kept(each) else replace(each, kind="member") for each in formulas.symbols_in(names)
                 )
@@ -136,6 +137,7 @@ class _Listing:
         return expr
 
     def _binding(self, old: Bind) -> Expr:
+        """Rewrites a binding, and unrolls it if one of its sorts is empty or it is an aggregate over an open sort."""
         bind = Bind(
             old.op, tuple(Var(each.name, self._sort(each.sort)) for each in old.variables), self._expr(old.body)
         )

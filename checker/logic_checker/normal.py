@@ -27,6 +27,7 @@ def outermost(formula: Expr) -> Expr:
 
 
 def _halves(args: tuple[Expr, ...]) -> tuple[Expr, Expr]:
+    """Splits the operands of an `xor` into two formulas whose `xor` says the same."""
     left, right = (
         Op("xor", half) if len(half) > 1 else half[0] for half in (args[: len(args) // 2], args[len(args) // 2 :])
     )
@@ -34,6 +35,7 @@ def _halves(args: tuple[Expr, ...]) -> tuple[Expr, Expr]:
 
 
 def _negated(formula: Expr) -> Expr:
+    """The negation of `formula`, in the form that `outermost` gives."""
     match formula:
         case Op("<->", (left, right)):
             return outermost(Op("<->", (left, negation(right))))

@@ -30,6 +30,7 @@ def guarded(premises: Sequence[Premise], overriding: Mapping[str, set[str]]) -> 
 
     If `Member -> fee = 0` overrides `fee = 5`, then the latter becomes `not Member -> fee = 5`. The exceptions to a
     default are all the premises that conclude about its symbol and are no defaults, as well as any that name it.
+    `overriding` is what `overriders` returns.
     """
     has_defaults = any(premise.is_default for premise in premises)
     if not (overriding or has_defaults):
@@ -57,10 +58,16 @@ def guarded(premises: Sequence[Premise], overriding: Mapping[str, set[str]]) -> 
 
 
 def _symbols(rules: Sequence[Rule]) -> list[Symbol]:
+    """The symbol that each rule concludes about, which is `P` for `not P` too. A constraint gives none."""
     return [affirmed(subject.symbol) for rule in rules if (subject := rule.subject)]
 
 
 def _guarded(rule: Rule, exceptions: Sequence[Rule], made: dict[Apply, dict[int, Expr | None]]) -> Rule:
+    """The rule with one guard for each exception about the same symbol, which says that the exception does not apply.
+
+    `made` is a cache that this fills: the guard by the rule's subject and then the `id` of the exception, or `None` for
+    an exception about another symbol. A constraint has no subject, and comes back as it is.
+    """
     if not (subject := rule.subject):
         return rule
     known = made.setdefault(subject, {})
@@ -71,7 +78,10 @@ def _guarded(rule: Rule, exceptions: Sequence[Rule], made: dict[Apply, dict[int,
 
 
 def override_faults(premises: Sequence[Premise]) -> Iterator[Diagnostic]:
-    """Statements that override each other in a circle, or have no subject in common. A table is one statement."""
+    """Errors for statements that override each other in a cycle, cannot override what they name, or exceed the limit.
+
+    A table counts as one statement.
+    """
     statements: dict[str, list[Premise]] = defaultdict(list)
     for premise in premises:
         statements[premise.table or premise.label].append(premise)
@@ -114,8 +124,13 @@ def _mismatch(label: str, own: Sequence[Premise], other: str, others: Sequence[P
 
 
 def default_faults(readings: Mapping[Span, Expr]) -> Iterator[Finding]:
-    """The readings of a default, by their spans, of which some part concludes nothing and so could never give way."""
+    """An error for each formula of a `default` that has a part which no other premise could override.
+
+    Such a part is a `<->`, or a constraint such as `P or Q`, which concludes about no one symbol. `readings` has the
+    default's own formula and those of its `alternative` lines, by their spans.
+    """
     for span, formula in readings.items():
+        # Each rule that can be overridden gives one subject.
         if len(_subjects(rules := rules_of(formula))) < len(rules):
             message = (
                 "A default must conclude `P(…)`, `not P(…)` or `f(…) = t`, so that another premise can override it."

@@ -23,6 +23,7 @@ def predecessors(plan: syntax.Plan) -> dict[str, list[str]]:
 
 
 def shape_faults(plan: syntax.Plan) -> list[Finding]:
+    """Errors for a plan that has too many steps, a malformed matrix, or steps that wait for each other in a cycle."""
     if len(plan.steps) > MAX_PLAN_STEPS:
         message = f"This plan has {len(plan.steps):,} steps; the limit is {MAX_PLAN_STEPS:,}."
         return [Finding("limit", message, plan.label.span)]

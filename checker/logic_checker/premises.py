@@ -62,15 +62,15 @@ class Premise:
 
     @property
     def is_defeasible(self) -> bool:
-        """Whether it says what is closed or is among rules with exceptions, which a further premise could change."""
+        """Whether it closes something or is among rules with exceptions, which a further premise could change."""
         return bool(self.closes or self.exceptions or self.overrides or self.is_default)
 
     @property
     def rules(self) -> Sequence[Rule]:
-        """One for each thing that it concludes. Together they say just what its formula does."""
+        """Its rules, one for each thing that it concludes. Together they say just what its formula does."""
         return self.rewritten if self.written else rules_of(self.formula)
 
     def with_rules(self, rules: Sequence[Rule]) -> "Premise":
-        """The same premise to a reader, which a prover takes to say `rules`."""
+        """A copy whose formula, for a prover, is that of `rules`. A reader is still shown the one in `written`."""
         formula = conjunction(rule.formula for rule in rules)
         return replace(self, formula=formula, rewritten=tuple(rules), written=self.written or self.formula)

@@ -86,7 +86,7 @@ class Program:
     # Stratification
 
     def uses(self, rule: Rule) -> Iterator[tuple[Apply, bool]]:
-        """The atoms of closed predicates that a rule depends on, and for each whether its truth can only help."""
+        """The atoms of closed predicates that a rule depends on, each with whether it occurs only positively."""
         parts = [(rule.condition, True), *((arg, None) for arg in formulas.children(rule.head))]
         return (use for part, sign in parts for use in occurrences(part, sign) if use[0].symbol in self.closed)
 
@@ -113,10 +113,10 @@ class Program:
         }
 
     def layers(self, stratum: Sequence[Symbol]) -> list[list[Stated]]:
-        """The rules of a stratum, in groups such that all that a rule denies is settled by the groups before its own.
+        """The rules of a stratum in groups, such that each atom that a rule negates is settled by earlier groups.
 
-        That is one group, unless a predicate depends on its own negation for other arguments, as it does in
-        `not Helps(owl) -> Helps(fox)`.
+        That is one group, unless a predicate depends on its own negation for other arguments, as it does in `not
+        Helps(owl) -> Helps(fox)`.
         """
         rules = [stated for symbol in stratum for stated in self.supports[symbol]]
         if not self._denies_itself(stratum):
@@ -124,12 +124,17 @@ class Program:
         return [[rules[index] for index in sorted(layer)] for layer in components(self._feeding(rules))]
 
     def _denies_itself(self, stratum: Sequence[Symbol]) -> bool:
+        """Whether a rule of the stratum depends on the negation of one of the stratum's own predicates."""
         loop = self.loops[stratum[0]]
         rules = (rule for symbol in loop for _, rule in self.supports[symbol] if not rule.is_fact)
         return any(atom.symbol in loop and not helps for rule in rules for atom, helps in self.uses(rule))
 
     def _feeding(self, rules: Sequence[Stated]) -> dict[int, dict[int, bool]]:
-        """From the index of each rule to those of the rules that can conclude what it uses, and whether they help."""
+        """The dependency graph of `rules`, by their indexes.
+
+        `edges[a][b]` exists if rule `b` can conclude an atom that rule `a` uses, and is true if all such uses are
+        positive.
+        """
         edges: dict[int, dict[int, bool]] = {index: {} for index in range(len(rules))}
         for index, (_, rule) in enumerate(rules):
             for atom, helps in self.uses(rule):
@@ -138,7 +143,7 @@ class Program:
         return edges
 
     def faults(self) -> Iterator[Diagnostic]:
-        """The loops that have no meaning: those through a negation, and those over endless individuals."""
+        """Errors for the loops that have no meaning: those through a negation, and those over infinite sorts."""
         is_signed = self.theory.semantics.fires_forwards
         for stratum in (stratum for stratum in self.strata if self.loops[stratum[0]]):
             rules = [stated for symbol in stratum for stated in self.supports[symbol]]
@@ -157,7 +162,10 @@ class Program:
     # Completion
 
     def closing(self, symbol: Symbol) -> Premise:
-        """Stands for the completion in evidence that did not need its formula, which can be as large as the file."""
+        """A premise with the label and English of a predicate's completion, but with the formula `true`.
+
+        It stands for the completion in evidence that did not need the formula, which can be as large as the file.
+        """
         if self.theory.semantics.fires_forwards:
             name = _spoken(symbol)
             label, english = f"only {name}", f"`{name}` is derived only where a premise concludes it."
@@ -177,6 +185,10 @@ class Program:
         return [replace(self.closing(symbol), formula=self._completion(symbol, overflowing)) for symbol in symbols]
 
     def _completion(self, symbol: Symbol, overflowing: set[tuple[Symbol, int]]) -> Expr:
+        """The formula that says that `symbol` holds only where one of its rules applies.
+
+        A parameter that is in `overflowing` ranges over all integers, so that the predicate is false outside its range.
+        """
         taken = set(self.theory.signature.symbols)
         sorts = (INT if (symbol, index) in overflowing else sort for index, sort in enumerate(symbol.params))
         variables = tuple(Var(formulas.fresh_name(_initial(sort), taken), sort) for sort in sorts)
@@ -192,7 +204,10 @@ class Program:
 
     @cached_property
     def naming(self) -> tuple[Premise, ...]:
-        """That the constants of each named sort all differ, and where the semantics says so, that there are no more."""
+        """The premises that the constants of each of `named_sorts` all differ.
+
+        Where the semantics says so, further premises say that the sort has no other individuals.
+        """
         found = []
         for sort, place in self.named_sorts.items():
             named = tuple(map(Apply, self.theory.signature.constants(sort)))
@@ -242,6 +257,7 @@ def dependencies_in(
 
 
 def _endless_sorts(symbol: Symbol, semantics: Semantics) -> list[Sort]:
+    """The sorts of a symbol's parameters that may have infinitely many individuals."""
     return [sort for sort in symbol.params if not (sort.is_finite or (sort.is_open and semantics.names_everyone))]
 
 
@@ -250,12 +266,15 @@ def _signed(premise: Premise) -> Premise:
 
 
 def _spoken(symbol: Symbol) -> str:
-    """The name of a predicate, with `not` before that of a denial."""
+    """The name of a predicate for a message: `not P` for the one that `rules.denial` makes of `P`."""
     return symbol.name if affirmed(symbol) == symbol else f"not {affirmed(symbol).name}"
 
 
 def _signs(expr: Expr, is_positive: bool | None) -> Iterator[tuple[Expr, bool | None]]:
-    """Each child, and whether its truth helps the whole formula. `None` is both ways, as within `<->` or a count."""
+    """Each child with its polarity, given that of `expr`: true for positive, and false for negative.
+
+    `None` is both at once, as within `<->` or a count.
+    """
     opposite = None if is_positive is None else not is_positive
     match expr:
         case Op("and" | "or") | Bind("forall" | "exists"):
@@ -266,7 +285,10 @@ def _signs(expr: Expr, is_positive: bool | None) -> Iterator[tuple[Expr, bool | 
 
 
 def occurrences(expr: Expr, is_positive: bool | None) -> Iterator[tuple[Apply, bool]]:
-    """Each atom and term in a formula, and whether its truth can only help the formula to be true."""
+    """Each atom and term in a formula, and whether it occurs only positively, so that its truth can only help.
+
+    `is_positive` is the polarity of `expr` itself, or `None` for both.
+    """
     if isinstance(expr, Apply):
         yield expr, bool(is_positive)
     for child, sign in _signs(expr, is_positive):
@@ -281,7 +303,10 @@ def _can_meet(atom: Apply, head: Expr) -> bool:
 
 
 def _cycle_through_negation(edges: Mapping[int, Mapping[int, bool]]) -> list[int]:
-    """A rule, one whose conclusion it denies, and so on back to the first rule. Empty if there is no such cycle."""
+    """A cycle in the graph of `Program._feeding` whose first edge is negative, with its first rule again at the end.
+
+    It is empty if there is no such cycle.
+    """
     for index, sources in edges.items():
         for denied in (source for source, helps in sources.items() if not helps):
             if way := [index] if denied == index else path(edges, denied, index):
@@ -318,7 +343,7 @@ def _unbounded_recursion(premise: Premise, symbol: Symbol, sort: Sort) -> Diagno
 
 
 def _overflowing_columns(exprs: Iterable[Expr]) -> set[tuple[Symbol, int]]:
-    """The ranged parameters to which some atom passes an integer that is not sure to be within the range."""
+    """Each symbol and parameter index to which `exprs` pass an integer that may be outside the parameter's range."""
     atoms = (node for expr in exprs for node in formulas.walk(expr) if isinstance(node, Apply))
     return {
         (atom.symbol, index)
@@ -337,11 +362,12 @@ def _initial(sort: Sort) -> str:
 
 
 def _stage(atom: Apply) -> Expr:
+    """The hidden integer term that ranks an atom by when it is derived. See `Program.completions`."""
     return Apply(Symbol("func", f"stage of {atom.symbol.name}", atom.symbol.params, INT, is_hidden=True), atom.args)
 
 
 def _from_earlier(condition: Expr, is_positive: bool | None, loop: set[Symbol], stage: Expr) -> Expr:
-    """The condition, in which an atom of the loop helps only if it is of an earlier stage."""
+    """The condition, in which each positive atom of `loop` must also have a stage below `stage`."""
     if isinstance(condition, Apply) and condition.symbol in loop and is_positive:
         return Op("and", (condition, Op("<", (_stage(condition), stage))))
     inner = [_from_earlier(child, sign, loop, stage) for child, sign in _signs(condition, is_positive)]

@@ -16,7 +16,10 @@ from logic_grammar.words import QUESTION_WORDS
 
 
 def question_form(expr: syntax.Expr, declared: Container[str]) -> syntax.Expr:
-    """`value (a + b) * 2` and `value -x` parse as terms that start with a name, which they are if that is declared."""
+    """Rewrites a query that starts with a word such as `value` as that operator. Any other comes back as it is.
+
+    `value (a + b) * 2` and `value -x` parse as terms that start with a name, which they are if that name is declared.
+    """
     head = expr
     while isinstance(head, syntax.Op) and head.op in ("+", "*", "/"):
         head = head.args[0]
@@ -30,6 +33,7 @@ def question_form(expr: syntax.Expr, declared: Container[str]) -> syntax.Expr:
 
 
 def _after_the_word(expr: syntax.Expr) -> tuple[syntax.Expr, ...]:
+    """The operands of the question word that `expr` starts with: `(a + b) * 2` for `value(a + b) * 2`."""
     if not isinstance(expr, syntax.Op):
         return syntax.children(expr)
     args = (*_after_the_word(expr.args[0]), *expr.args[1:])
@@ -39,7 +43,10 @@ def _after_the_word(expr: syntax.Expr) -> tuple[syntax.Expr, ...]:
 
 
 def value_query(expr: syntax.Expr, declared: Container[str]) -> str:
-    """`value t`, for a query that is the term `t` or `which x. x = t`, if the word is free."""
+    """The text `value t` to suggest for a query that is the term `t` or `which x. x = t`.
+
+    It is "" for any other `which`, or if the file declares `value`.
+    """
     match expr:
         case syntax.Bind("which", (binder,), syntax.Op("=", sides)):
             asked = syntax.Apply(binder.name)
@@ -51,7 +58,7 @@ def value_query(expr: syntax.Expr, declared: Container[str]) -> str:
 
 
 def offering_value(findings: Iterable[Finding], query: syntax.Expr, declared: Container[str]) -> Iterator[Finding]:
-    """A query that is a term most likely asks what that is."""
+    """The findings, where the error that a whole query is a term and no formula gets the fix `value t`."""
     for finding in findings:
         is_term = finding.span == query.span and finding.message.startswith("Expected a formula")
         meant = value_query(query, declared) if is_term and not finding.hint else ""
@@ -59,12 +66,13 @@ def offering_value(findings: Iterable[Finding], query: syntax.Expr, declared: Co
 
 
 def _uncountable(symbols: Iterable[Symbol]) -> tuple[Symbol, Sort] | None:
-    """A symbol that has endlessly many tables, and the sort that is to blame."""
+    """The first symbol that has infinitely many interpretations, and the sort that is to blame."""
     pairs = ((symbol, sort) for symbol in symbols for sort in (*symbol.params, symbol.result))
     return next(((symbol, sort) for symbol, sort in pairs if not sort.is_finite and sort != BOOL), None)
 
 
 def counting_faults(theory: Theory) -> Iterator[Diagnostic]:
+    """Errors for each `solutions` query whose symbols have a sort that is not finite, or too many argument tuples."""
     for question in theory.questions:
         symbols = theory.counted(question.asks) if isinstance(question.asks, Solutions) else []
         cells = sum(math.prod(sort.size for sort in symbol.params) for symbol in symbols)

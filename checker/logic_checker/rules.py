@@ -119,6 +119,7 @@ def rules_of(premise: Expr) -> list[Rule]:
 
 
 def _normalized(formula: Expr, variables: tuple[Var, ...], body: Expr) -> Iterator[Rule]:
+    """The rules of `formula`, which stands under the universal `variables` and the condition `body`."""
     match formula:
         case Bind("forall"):
             inner = _renamed(formula, {variable.name for variable in variables})
@@ -137,7 +138,11 @@ def _normalized(formula: Expr, variables: tuple[Var, ...], body: Expr) -> Iterat
 
 
 def _defines_its_right(left: Expr, right: Expr) -> bool:
-    """`<->` defines its left side, unless only the right side can be a head, as in `age < 16 <-> Free`."""
+    """Whether `left <-> right` is read as a definition of its right side, and not as usual of its left.
+
+    It is where only the right side can be a head, as in `age < 16 <-> Free`, or where both are conjunctions of atoms,
+    the left has several, and only the right is all closed predicates.
+    """
     lefts, rights = _predicates(left), _predicates(right)
     if not rights or isinstance(left, Apply) or isinstance(negation(left), Apply):
         return False
@@ -145,13 +150,14 @@ def _defines_its_right(left: Expr, right: Expr) -> bool:
 
 
 def _predicates(side: Expr) -> list[Symbol]:
-    """Those of a conjunction of atoms. Any other formula gives none."""
+    """The predicates of a conjunction of atoms. Any other formula gives none."""
     parts = conjuncts(side)
     symbols = [part.symbol for part in parts if isinstance(part, Apply)]
     return symbols if len(symbols) == len(parts) else []
 
 
 def _both(*conditions: Expr) -> Expr:
+    """The conjunction of the conditions, leaving out any that is `true`."""
     stated = [each for each in conditions if each != TRUE]
     return conjunction([part for each in stated for part in conjuncts(each)] if stated[1:] else stated)
 
@@ -202,6 +208,7 @@ def forward_rules(premise: Expr) -> list[Rule]:
 
 
 def _literals(head: Expr) -> tuple[Expr, ...]:
+    """The literals of a conclusion that is a conjunction of them. Raises `NotARuleError` for any other."""
     match outermost(head):
         case Apply() | Op("not", (Apply(),)) as literal:
             return (literal,)
@@ -234,7 +241,7 @@ def require_plain(formula: Expr) -> None:
                 raise NotARuleError(f"Rules have no arithmetic or counting, but this has `{show(node)}`.")
 
 
-# No name in a file has a backquote.
+# The prefix that names a predicate's denial. No name in a file has a backquote.
 _DENIED = "`not "
 
 
@@ -247,7 +254,7 @@ def affirmed_name(name: str) -> str:
 
 
 def denial(predicate: Symbol) -> Symbol:
-    """The predicate that holds where `not` of this one is derived."""
+    """The *denial* of `P`: the predicate that holds where `not P` is derived, which is its strong negation."""
     return replace(predicate, name=denial_name(predicate.name))
 
 
@@ -257,7 +264,10 @@ def affirmed(symbol: Symbol) -> Symbol:
 
 
 def signed(formula: Expr) -> Expr:
-    """Says that `formula` is derived, where `not P` is a fact of its own: each `not P` becomes the denial of `P`."""
+    """The formula with negation pushed inward, and each `not P` replaced by the predicate `denial(P)`.
+
+    So it says that `formula` is derived, where `not P` is a fact of its own.
+    """
     match formula := outermost(formula):
         case Op("not", (Apply(symbol, args),)):
             return Apply(denial(symbol), args)

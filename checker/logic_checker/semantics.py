@@ -19,7 +19,7 @@ class Semantics:
     closes_everything: bool = False
 
     def require_allowed(self, formula: Expr, *, is_premise: bool) -> None:
-        """Raises `NotARuleError`."""
+        """Raises `NotARuleError` if this semantics has no meaning for the formula."""
         if self.fires_forwards:
             (forward_rules if is_premise else require_plain)(formula)
 

@@ -17,6 +17,7 @@ class _AnySort:
 
     @property
     def is_closed(self) -> bool:
+        """Whether its members are listed. A `closed sort` is not yet so: see `is_extensible`."""
         return self.members is not None
 
     @property
@@ -25,6 +26,7 @@ class _AnySort:
 
     @property
     def is_extensible(self) -> bool:
+        """Whether it is declared with `closed sort`, so that a question or a case can add members."""
         return isinstance(self, ExtensibleSort)
 
     @property
@@ -91,7 +93,7 @@ BOOL: Sort = FormulaSort("`formula`")
 
 
 def widest(sorts: Sequence[Sort]) -> Sort:
-    """The sort in which terms are compared, if the first of them is right."""
+    """The sort in which terms of these sorts are compared, taking the first to be right: `Int`, `Real` or its root."""
     if sorts[0].is_number:
         return REAL if REAL in sorts else INT
     return sorts[0].root

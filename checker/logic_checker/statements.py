@@ -40,6 +40,8 @@ class LabelUse(NamedTuple):
 
 
 class CheckedStatement(NamedTuple):
+    """The result of checking one statement. Its spans count from the statement's start."""
+
     # By the span of their syntax. A formula with an error in it is left out.
     formulas: Mapping[Span, Expr]
     findings: tuple[Finding, ...]
@@ -58,6 +60,7 @@ def check_statement(statement: syntax.Statement, declared: Declared, semantics: 
 
 
 def _plain_fact(statement: syntax.Statement, declared: Declared) -> CheckedStatement | None:
+    """The fast path for a premise that is one ground literal. Returns `None` for any that needs `check_in_full`."""
     if not isinstance(statement, syntax.Premise) or statement.alternatives or statement.overrides:
         return None
     if statement.is_default:
@@ -97,6 +100,8 @@ def _question_of(statement: syntax.Statement) -> Name | None:
 
 
 class _StatementChecker:
+    """Checks one statement, and collects in its attributes the fields of a `CheckedStatement`."""
+
     def __init__(self, declared: Declared, semantics: Semantics) -> None:
         self.declared = declared
         self.semantics = semantics
@@ -144,7 +149,10 @@ class _StatementChecker:
             self._mention("label", self.label, *(use.name for use in self.label_uses))
 
     def note_members(self, statement: syntax.Statement, question: str) -> None:
-        """A question's own members are mentioned as variables are, since no other question can name them."""
+        """Turns each mention of a question's own member into that of a variable, as no other question can name it.
+
+        It also records that the statement depends on that question's members.
+        """
         self.uses.add(("label", question))
         if members := self.declared.members.get(question):
             givens = statement.members if isinstance(statement, syntax.Question) else ()
@@ -164,6 +172,7 @@ class _StatementChecker:
         holder: syntax.Holder,
         role: Literal["premise", "query", "step", "option"],
     ) -> None:
+        """Checks the formula of `holder`. One with no error is put in `formulas`, and is then searched for warnings."""
         expr = holder.formula
         if expr is None:
             hint = "Write one, or run `logic translate`."
@@ -225,11 +234,12 @@ class _StatementChecker:
                 self.findings += fractions_for_integers(rule, span)
 
     def _is_sound(self, findings: Iterable[Finding], mentions: Iterable[Mention]) -> bool:
+        """Whether there is no static error among `findings`, and no name in `mentions` whose fault is elsewhere."""
         has_error = any(CODES[finding.code].is_static_error for finding in findings)
         return not has_error and all(map(self._is_resolved, mentions))
 
     def _is_allowed(self, formula: Expr, span: Span, *, is_premise: bool) -> bool:
-        """Reports a formula that the file's semantics has no meaning for."""
+        """Whether the file's semantics has a meaning for the formula. If not, this reports it."""
         try:
             self.semantics.require_allowed(formula, is_premise=is_premise)
         except NotARuleError as error:
@@ -247,6 +257,7 @@ class _StatementChecker:
         return True
 
     def _local_labels(self, labels: Iterable[Name]) -> dict[str, Span]:
+        """Records the labels of options or steps, reports duplicates, and returns the span of each one's first use."""
         first: dict[str, Span] = {}
         for label in labels:
             self.mentions.append(Mention("local", label.text, label.span, first.setdefault(label.text, label.span)))
@@ -289,6 +300,7 @@ class _StatementChecker:
             self._mention("symbol", answer)
 
     def _can_be_the_value(self, name: str, formula: Expr | None) -> bool:
+        """Whether `name` is an individual that could answer the query `formula`, which must ask for a `value`."""
         asks, symbol = asked_by(formula), self.declared.symbols.get(name)
         if not (isinstance(asks, ValueOf) and symbol and symbol.kind in ("const", "member")):
             return False
@@ -314,7 +326,10 @@ class _StatementChecker:
 
 
 def plain_literal(expr: syntax.Expr, declared: Declared) -> tuple[typed.Expr, list[Mention]] | None:
-    """A predicate of named individuals that fit it, or its negation. Any semantics allows that, with no warning."""
+    """The typed form and the mentions of a ground literal with no fault, such as `not Likes(ann, bob)`, or `None`.
+
+    Any semantics allows such a formula, with no warning.
+    """
     if isinstance(expr, syntax.Op) and expr.op == "not":
         inner = plain_literal(expr.args[0], declared) if isinstance(expr.args[0], syntax.Apply) else None
         return inner and (typed.Op("not", (inner[0],)), inner[1])

@@ -34,6 +34,7 @@ _MAX_ATOMS = 12
 
 
 def suspicious_bindings(expr: syntax.Expr, mentions: Sequence[Mention]) -> Iterator[Finding]:
+    """Warns of variables that are bound but never used, and of `exists` over `->`."""
     used = {mention.binder for mention in mentions if mention.binder != mention.span}
     for node in syntax.walk(expr):
         # `count(b: Bag. true)` is how many bags there are.
@@ -93,7 +94,10 @@ def _leaves(item: syntax.Node) -> list[syntax.Node]:
 
 
 def fractions_for_integers(premise: Expr, span: Span) -> Iterator[Finding]:
-    """Conclusions such as `levy = wage * 15 / 100` for an `Int` levy, which rule out every wage that leaves a rest."""
+    """Warns where an integer is equated with what may be a fraction, as in `levy = wage * 15 / 100`.
+
+    For an `Int` levy, that premise rules out every wage that leaves a remainder.
+    """
     match premise:
         case Bind("forall", _, conclusion) | Op("->", (_, conclusion)):
             yield from fractions_for_integers(conclusion, span)
@@ -132,6 +136,7 @@ def is_tautology(formula: Expr) -> bool:
     if len(atoms) > _MAX_ATOMS or (len(atoms) == len(occurrences) and not any(map(_is_constant, atoms))):
         return False
     every_row = (1 << (1 << len(atoms))) - 1
+    # The division gives alternating runs of 2 ** index ones and zeros: 0101, 0011 and so on.
     columns = {atom: every_row // ((1 << (1 << index)) + 1) for index, atom in enumerate(atoms)}
     return _column(formula, columns, every_row) == every_row
 
@@ -149,6 +154,10 @@ def _atoms(formula: Expr) -> Iterator[Expr]:
 
 
 def _column(formula: Expr, columns: Mapping[Expr, int], every_row: int) -> int:
+    """The truth table of `formula` as an integer with one bit for each row.
+
+    `columns` has that of each atom, and `every_row` has all the bits set.
+    """
     if not isinstance(formula, Op) or formula.op not in CONNECTIVES:
         if not _is_constant(formula):
             return columns[formula]
@@ -190,7 +199,7 @@ def unconcluded_demands(premise: Expr, span: Span, closes_everything: bool) -> I
 
 
 def _demanded(formula: Expr) -> Iterator[Symbol]:
-    """The predicates that can help a formula to be true by holding."""
+    """The predicates that occur positively in a formula, and so can help it to be true by holding."""
     pending, seen = [formula], set()
     while pending:
         match part := outermost(pending.pop()):

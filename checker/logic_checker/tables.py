@@ -77,7 +77,7 @@ class _TableChecker:
         self._headings = [self._heading(column) for column in range(len(table.headings))]
 
     def _heading(self, column: int) -> Expr | None:
-        """Nothing if it has a fault, which the cells below it must then not repeat."""
+        """The typed heading of a column, or `None` if it has a fault, which the cells below it must not repeat."""
         heading, before = self._table.headings[column], len(self._findings)
         found = self._expressions.term_or_formula(heading, self._scope)
         if self._findings[before:] or sort_of(found) is UNKNOWN:
@@ -97,6 +97,7 @@ class _TableChecker:
         return typed.Bind("forall", variables, body) if variables else body
 
     def _cell(self, column: int, cell: Cell) -> Iterator[Expr]:
+        """Checks a cell, and yields the typed formulas that it states. Each fault is reported within the cell."""
         heading = self._headings[column]
         if heading and cell.tests and (sort_of(heading) == BOOL) != isinstance(cell.only, syntax.Truth):
             self._findings.append(_wrong_kind(heading, cell))
@@ -122,7 +123,7 @@ def _wrong_kind(heading: Expr, cell: Cell) -> Finding:
 
 
 def _mistaken_ranges(cell: Cell) -> Iterator[Finding]:
-    """`10-20`, which is minus ten, and `20..10`, which holds of nothing."""
+    """Warns of `10-20`, which is minus ten, and of `20..10`, which holds of nothing."""
     for term in cell.terms:
         match term:
             case Op("+", (low, Op("neg", (high,)))) if _is_numeral(low) and _is_numeral(high):

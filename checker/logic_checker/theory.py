@@ -56,18 +56,18 @@ class Signature:
 
     @cached_property
     def extensible_sorts(self) -> list[Sort]:
-        """Those declared with `closed sort`. While there are any, the theory must go through `lists.py` first."""
+        """The sorts declared with `closed sort`. While there are any, the theory must go through `lists.py` first."""
         return [sort for sort in self.sorts.values() if sort.is_extensible]
 
     def constants(self, sort: Sort) -> list[Symbol]:
         return [symbol for symbol in self.symbols.values() if symbol.kind == "const" and symbol.result == sort]
 
     def individuals(self, sort: Sort) -> list[Expr]:
-        """Those that have a name: the members of a closed sort, or else its constants."""
+        """The named individuals of a sort, as terms: its listed members, or else its constants."""
         return members_of(sort) or [Apply(symbol) for symbol in self.constants(sort)]
 
     def term(self, sort: Sort, value: int | Fraction | str) -> Expr:
-        """What denotes a number, a day, a member or a named individual."""
+        """The term that denotes a number, a day, a member or a named individual."""
         return Apply(self.symbols[value]) if isinstance(value, str) else value_term(sort, value)
 
 
@@ -156,7 +156,7 @@ class Question:
     english: str
     place: Place
     expected: Answer | None = None
-    # That of the answer after `expect`.
+    # The place of the answer after `expect`.
     expected_place: Place | None = None
     alternatives: tuple[OtherReading, ...] = ()
     # The constants that it adds to closed sorts, with `given a, b: Bag`. The signature does not have them.
@@ -235,15 +235,15 @@ class Theory:
     untranslated: tuple[Place, ...] = ()
     # The closed predicates, each with the place of its declaration.
     closed: Mapping[Symbol, Place] = field(default_factory=dict)
-    # The open sorts whose constants all differ for their sake, each with the place that makes them so.
+    # The open sorts whose constants all differ, as closed predicates need, each with the place that makes them so.
     named_sorts: Mapping[Sort, Place] = field(default_factory=dict)
 
     def stated_for(self, question: Question) -> tuple[Premise, ...]:
-        """Its premises as they are written."""
+        """The premises of a question as they are written: the file's, less its `without`, and then its givens."""
         return (*(premise for premise in self.premises if premise.label not in question.without), *question.givens)
 
     def program(self, question: Question | None = None) -> Program:
-        """That of a question, or of the file."""
+        """The program of a question's premises, or with no question that of the file's."""
         is_its_own = question and (question.givens or question.without)
         return Program(self, self.stated_for(question)) if question and is_its_own else self._whole_program
 
@@ -268,6 +268,7 @@ class Theory:
         return overriders(self.premises)
 
     def counted(self, solutions: Solutions) -> list[Symbol]:
+        """The symbols whose interpretations a `solutions` query counts: those that it names, or all, but no members."""
         return [each for each in solutions.symbols or self.signature.symbols.values() if each.kind != "member"]
 
     @cached_property

@@ -32,7 +32,7 @@ def is_literal(term: Expr) -> bool:
 
 
 def value_text(sort: Sort, value: int | Fraction | str) -> str:
-    """`125`, `87.5`, `1/3` where no decimal is exact, `2027-03-20`, or a name."""
+    """A value as text: `125`, `87.5`, `1/3` where no decimal is exact, `2027-03-20`, or a name."""
     if isinstance(value, str):
         return value
     if isinstance(sort, DateSort):
@@ -42,7 +42,7 @@ def value_text(sort: Sort, value: int | Fraction | str) -> str:
 
 
 def amount_text(value: Fraction, places: int) -> str:
-    """With at least so many decimal places, as in `12.50`, and never rounded."""
+    """A number with at least `places` decimal places, as in `12.50`. It is never rounded, so `1/3` stays a fraction."""
     if not (exact := decimal_text(value)):
         return str(value)
     whole, _, part = exact.partition(".")

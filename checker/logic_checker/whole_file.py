@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class WholeFileFaults:
-    """Finds them in `checked`. With `previous`, which is from before an edit, it repeats little of that work."""
+    """Puts the whole-file faults of `checked` in `found`. With `previous`, from before an edit, it redoes little."""
 
     def __init__(self, checked: "Checked", previous: "WholeFileFaults | None" = None) -> None:
         ledger, semantics = checked.ledger, checked.semantics
@@ -59,6 +59,10 @@ class WholeFileFaults:
         return {result.label.text for result in new if result.label}
 
     def _update_graph(self, checked: "Checked", previous: "WholeFileFaults | None") -> None:
+        """Sets the dependency graph of the closed predicates, and in `_doubtful` those whose loops may be at fault.
+
+        Only the statements that `previous` did not have are read again.
+        """
         identities, known = list(map(id, self._results)), previous._dependencies if previous else {}
         # Like the ledger, this leaves the loops over all statements to Python's own C code.
         each_ones = list(map(known.get, identities))
@@ -93,7 +97,10 @@ def _too_large(checked: "Checked", notable: Sequence[Entry]) -> Iterator[Diagnos
 def _ranking_faults(
     checked: "Checked", exceptions: Sequence[Entry], previous: WholeFileFaults | None
 ) -> Iterable[Diagnostic]:
-    """The faults in `overrides`. Where there were none, a new one involves a statement that has changed."""
+    """The faults in `overrides`, among the statements in `exceptions` and all that they override.
+
+    Where `previous` had none, a new one involves a statement that has changed, so the search starts from those alone.
+    """
     if not exceptions:
         return ()
     changed = previous.changed_labels(checked) if previous else None
@@ -155,6 +162,7 @@ def _in_doubtful_loops(graph: Collection[Dependency]) -> set[str]:
 
 
 def _loop_faults(checked: "Checked", doubtful: Collection[str]) -> Iterable[Diagnostic]:
+    """The `Program.faults` of just the statements that name a `doubtful` predicate or override another."""
     if not doubtful:
         return ()
     names = {("symbol", name) for name in doubtful}
