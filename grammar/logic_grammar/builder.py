@@ -14,6 +14,7 @@ from logic_grammar.syntax import Broken, Expr, Name, Number, Op
 from logic_grammar.text import Span
 from logic_grammar.words import ASCII_SPELLING, SEMANTICS_NAMES
 
+# What a grammar rule matched: tokens, nodes that are already built, and `None` for an optional part that is absent.
 Parts = list[Any]
 T = TypeVar("T")
 
@@ -24,12 +25,14 @@ class BrokenError(Exception):
 
 
 def span_of(part: Any) -> Span:
+    """The span of a token, of a node, or of a tuple of those."""
     if isinstance(part, Token):
         return Span(cast(int, part.start_pos), cast(int, part.end_pos))
     return _extent(part) if isinstance(part, tuple) else cast(Span, part.span)
 
 
 def _extent(parts: Parts | tuple[Any, ...]) -> Span:
+    """The span from the first part to the last one that is present."""
     last = next(part for part in reversed(parts) if part is not None)
     return Span(span_of(parts[0]).start, span_of(last).end)
 
@@ -39,6 +42,7 @@ def _only(kind: type[T], parts: Parts) -> tuple[T, ...]:
 
 
 def _operands(parts: Parts) -> tuple[Any, ...]:
+    """The parts that are neither tokens nor missing."""
     return tuple(part for part in parts if part is not None and not isinstance(part, Token))
 
 
@@ -52,6 +56,7 @@ def _after(word: str, parts: Parts) -> Any:
 
 
 def _limited(digits: Token) -> Token:
+    """Returns the token, or raises `BrokenError` if it has too many digits."""
     if len(digits) > MAX_DIGITS:
         message = f"This number has {len(digits):,} digits; the limit is {MAX_DIGITS:,}."
         raise BrokenError(Broken("limit", message, span=span_of(digits)))
@@ -59,6 +64,7 @@ def _limited(digits: Token) -> Token:
 
 
 def _joined(op: syntax.Operator, operands: list[Expr]) -> Expr:
+    """The operands joined by `op`, or the only one as it is."""
     return Op(op, tuple(operands), span=_extent(operands)) if operands[1:] else operands[0]
 
 
@@ -270,12 +276,14 @@ class Builder(Transformer[Token, syntax.Statement]):
     implication = conjunction = comparison = formula
 
     def product(self, parts: Parts) -> Expr:
+        """Groups from the left, and keeps a run of `*` as one node: `a * b / c` is `/(*(a, b), c)`."""
         factors: list[Expr] = [parts[0]]
         for sign, factor in zip(parts[1::2], parts[2::2], strict=True):
             factors = [_joined("/", [_joined("*", factors), factor])] if sign == "/" else [*factors, factor]
         return _joined("*", factors)
 
     def disjunction(self, parts: Parts) -> Expr:
+        """Groups a mix of `or` and `xor` from the left, with one node for each run of the same operator."""
         result: Expr = parts[0]
         for op, run in groupby(zip(parts[1::2], parts[2::2], strict=True), lambda pair: _operator(pair[0])):
             operands = (result, *(operand for _, operand in run))

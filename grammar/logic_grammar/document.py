@@ -60,7 +60,7 @@ class Document:
         return self.blocks[index - 1] if index and offset <= self.blocks[index - 1].span.end else None
 
     def indexes_starting_with(self, word: str) -> Iterator[int]:
-        """Of the statements that do. Searching the text is far quicker than looking at each statement."""
+        """The indexes of the blocks that start with `word`. Searching the text is far quicker than trying each."""
         for match in re.finditer(re.escape(word), self.text):
             index = self.count_before(match.start())
             if index < len(self.blocks) and self.blocks[index].start == match.start():
@@ -97,11 +97,11 @@ def parse_excerpt(text: str, within: Span | None) -> Document:
 
 
 def _shifted(blocks: Sequence[Block], by: int) -> list[Block]:
-    """This runs on every keystroke, and calling `Block` would double its time."""
+    """The blocks, moved by an offset. This runs on every keystroke, and calling `Block` would double its time."""
     make = tuple.__new__
     return [make(Block, (block.start + by, block.text, block.statement)) for block in blocks]
 
 
 def _shared_length(one: str, other: str) -> int:
-    """Of the longest common prefix. Comparing slices is far quicker than comparing characters."""
+    """The length of the longest common prefix. Comparing slices is far quicker than comparing characters."""
     return bisect_left(range(1, len(other) + 1), True, key=lambda length: not one.startswith(other[:length]))

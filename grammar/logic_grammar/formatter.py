@@ -44,7 +44,7 @@ class _Line:
 
 
 def format_text(text: str, spelling: Spelling = None) -> str:
-    """A whole file. A statement that does not parse is left exactly as it is."""
+    """Formats a whole file. A statement that does not parse is left exactly as it is."""
     mark = "\ufeff" if text.startswith("\ufeff") else ""
     text = text.removeprefix(mark)
     lines: list[_Line] = []
@@ -72,6 +72,7 @@ def _between(gap: str, is_first: bool) -> list[_Line]:
 
 
 def _aligned(lines: Sequence[_Line]) -> Iterator[str]:
+    """The text of each line, with the `:::` of neighbouring lines in one column."""
     for is_alignable, group in groupby(lines, lambda line: line.is_alignable):
         run = list(group)
         width = max(len(line.code) for line in run) if is_alignable else 0
@@ -79,7 +80,10 @@ def _aligned(lines: Sequence[_Line]) -> Iterator[str]:
 
 
 def _tidy_already(block: Block, spelling: Spelling) -> list[_Line]:
-    """The line of a one-line statement whose code needs no change. Its shape tells that, and few shapes differ."""
+    """The fast path: the line of a one-line statement whose code needs no change, or else an empty list.
+
+    The statement's shape (see `shapes.py`) tells that, and few shapes differ.
+    """
     text = block.text
     is_simple = isinstance(block.statement, syntax.Premise | syntax.SymbolDecl) and not LINE_END.search(text)
     # After a quantifier's sign, the spelling of a name can decide how it is read.
@@ -104,6 +108,7 @@ def _aside(text: str) -> str:
 
 
 def _statement_lines(text: str, spelling: Spelling) -> list[_Line]:
+    """The formatted lines of a statement, or its text as it is if it is broken or would then parse differently."""
     statement = parse_statement(text)
     if not isinstance(statement, syntax.Broken):
         lines = _Layout(text, statement, spelling).lines
@@ -114,6 +119,8 @@ def _statement_lines(text: str, spelling: Spelling) -> list[_Line]:
 
 
 class _Layout:
+    """Lays out the tokens of one statement, one by one, in `lines`."""
+
     def __init__(self, text: str, statement: syntax.Statement, spelling: Spelling) -> None:
         self.lines = [_Line()]
         self._spelling = spelling
@@ -125,7 +132,9 @@ class _Layout:
         expect = statement.expect if isinstance(statement, syntax.Question) else None
         self._quantity = expect.answer.span if expect and isinstance(expect.answer, syntax.Quantity) else Span(0, 0)
         self._label_width = _label_width(statement, text)
+        # The indentation of the last part that has a line of its own, and the number of open brackets.
         self._indent = self._depth = 0
+        # Whether the next token follows with no space.
         self._is_tight = True
         previous: Token | None = None
         for token in statement_tokens(text):
@@ -137,6 +146,7 @@ class _Layout:
             self._line_up(statement.conditions)
 
     def _line_up(self, conditions: int) -> None:
+        """Rewrites the lines of a table so that its columns are aligned."""
         rows = [line for line in self.lines if line.cells is not None]
         # The last cell of a row is still in `code` if no bar closes it.
         cells = [[cell for cell in (*(line.cells or ()), line.code.strip()) if cell] for line in rows]
@@ -144,6 +154,7 @@ class _Layout:
             line.code = f"  {code}"
 
     def _break_before(self, token: Token, gap: str) -> None:
+        """Starts a new, indented line if `token` needs its own, or if `gap`, the space before it, has a line end."""
         breaks = len(LINE_END.findall(gap))
         own_indent = 2 if token.type in ("ROW", "RULER") else self._starts.get(span_of(token).start)
         if not breaks and own_indent is None:
@@ -161,6 +172,7 @@ class _Layout:
         self._is_tight = True
 
     def _add(self, token: Token, previous: Token | None) -> None:
+        """Appends a token to the last line, with a space before it where one belongs."""
         line = self.lines[-1]
         if token.type in ("ENGLISH", "COMMENT"):
             line.aside = _aside(token)
@@ -172,6 +184,7 @@ class _Layout:
         is_call = (
             token == "(" and previous and previous.type in _CALLABLE and span_of(previous).end not in self._binder_ends
         )
+        # Only the rows of a matrix have this indentation. Their labels are padded so that the cells line up.
         if self._indent == 4 and line.code.endswith(":"):
             line.code = line.code.ljust(4 + self._label_width + 1)
         line.code += word if self._is_tight or is_call or word in _NO_SPACE_BEFORE else f" {word}"
@@ -203,5 +216,6 @@ def _line_starts(statement: syntax.Statement) -> Iterator[tuple[int, int]]:
 
 
 def _label_width(statement: syntax.Statement, text: str) -> int:
+    """The width of the longest row label in a plan's matrix, or 0 if there is none."""
     rows = statement.matrix.rows if isinstance(statement, syntax.Plan) and statement.matrix else ()
     return max((len(row.label.span.of(text)) for row in rows if row.label), default=0)

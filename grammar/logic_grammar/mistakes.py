@@ -93,10 +93,12 @@ def _no_statement(found: Token) -> Broken:
 
 
 def _statement_keyword(token: Token) -> str:
+    """The statement keyword that the token is or is probably a typo for, or "" if there is none."""
     return "".join(get_close_matches(token.lower(), STATEMENT_KEYWORDS, n=1, cutoff=0.7))
 
 
 def _expectation(accepted: set[str]) -> str:
+    """Words the token types that the parser would accept, as in "an operator or `)`"."""
     wanted = []
     if "BAR" in accepted:
         accepted = accepted - {"ROW", "$END", "EQ"}
@@ -119,6 +121,7 @@ def _described(token: Token) -> str:
 
 
 def _hint(text: str, before: Sequence[Token], found: Token, accepted: set[str]) -> str:
+    """Advice on the likeliest cause of the unexpected token `found`, or "" if no cause is recognized."""
     previous = before[-1]
     gap = Span(span_of(previous).end, span_of(found).start).of(text)
     if found in STATEMENT_KEYWORDS and ("\n" in gap or "\r" in gap):
@@ -151,6 +154,7 @@ def _hint(text: str, before: Sequence[Token], found: Token, accepted: set[str]) 
 
 
 def _foreign_spelling(text: str, before: Sequence[Token], found: Token) -> str:
+    """The hint for an operator from another notation, such as `⊃` or `/=`, or "" if `found` starts none."""
     is_second_half = before[-1] == "/" and span_of(before[-1]).end == span_of(found).start
     rest = text[span_of(found).start - is_second_half :]
     spellings = [
@@ -176,6 +180,7 @@ def _misplaced_word(before: Sequence[Token], found: Token) -> str:
 
 
 def _unclosed(tokens: Sequence[Token]) -> str:
+    """The innermost bracket that is still open after the tokens, or "" if there is none."""
     still_open: list[str] = []
     for token in tokens:
         if token in _CLOSERS:
@@ -210,7 +215,7 @@ class Misspelt(NamedTuple):
 
 
 def misspelt_number(text: str, error: int) -> Misspelt | None:
-    """The one that holds the offset at which parsing failed."""
+    """The number or date in a notation that we lack, such as `$5` or `1,000`, that covers the offset `error`."""
     for pattern, hint, meant in _HABITS:
         for found in regex.finditer(
             rf"(?:(?<![\w.])|(?!\d)){pattern}", text, pos=max(0, error - 60), endpos=error + 60

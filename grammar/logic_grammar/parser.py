@@ -85,7 +85,10 @@ def statement_tokens(text: str) -> list[Token]:
 
 
 def _is_clear(kind: str, text: str, code: Sequence[Token], index: int) -> bool:
-    """Whether the word cannot be a name here, even where the grammar would take one."""
+    """Whether the soft keyword at `code[index]` may be read as one of type `kind`, going by the tokens around it.
+
+    It is false where the word could be a name. The caller still asks whether the grammar takes the keyword there.
+    """
     following = code[index + 1] if code[index + 1 : index + 2] else None
     if kind == "QUESTION_WORD":
         # `(` and `-` could go on from a name. The checker decides those.
@@ -119,7 +122,10 @@ def accepted_after(tokens: Sequence[Token]) -> set[str]:
 
 @lru_cache(maxsize=1024)
 def _accepted_in(tables: Lark, states: tuple[int, ...]) -> set[str]:
-    """Lark tries each type of token on a copy of the parser. That is slow, and only the parser's states matter."""
+    """The token types that the parser accepts with this stack of states.
+
+    Lark tries each type on a copy of the parser. That is slow, and only the states matter, so it is cached by them.
+    """
     parser = tables.parse_interactive("", start="statement")
     parser.parser_state.state_stack[:] = states
     parser.parser_state.value_stack[:] = [None] * (len(states) - 1)
@@ -134,6 +140,7 @@ def parse_statement(text: str) -> Statement:
 
 
 def parse_with_lark(text: str) -> Statement:
+    """Parses a statement in full, attaches its English, and checks the rules that the grammar cannot state."""
     tokens = statement_tokens(text)
     code = [token for token in tokens if token.type not in ASIDES]
     english = [token for token in tokens if token.type == "ENGLISH"]
@@ -233,7 +240,7 @@ def _labelled_parts(statement: Statement) -> Sequence[syntax.Option | syntax.Ste
 
 
 def _require_content(statement: Statement, text: str) -> None:
-    """The rules that depend on lines and on English, which the grammar does not see."""
+    """Raises `BrokenError` for a fault that the grammar cannot see, such as one that depends on lines or English."""
 
     def fail(node: syntax.Node, message: str, hint: str = "") -> None:
         raise BrokenError(Broken("syntax", message, hint, span=node.span))
@@ -268,6 +275,8 @@ def _require_content(statement: Statement, text: str) -> None:
 
 
 def _require_shallow(statement: Statement, code: list[Token]) -> None:
+    """Raises `BrokenError` if the brackets or the tree are nested more than `MAX_NESTING` deep."""
+
     def fail(span: Span) -> None:
         message = f"This is nested more than {MAX_NESTING} levels deep, which is the limit."
         raise BrokenError(Broken("limit", message, "Split it, or name its parts with predicates.", span=span))

@@ -9,6 +9,7 @@ from logic_grammar.rows import lined_up
 from logic_grammar.syntax import Apply, Bind, Expr, Name, Number, Op, Truth
 from logic_grammar.words import QUESTION_WORDS, written
 
+# Precedences: a higher one binds more tightly. What is open-ended, such as `forall`, reaches as far right as it can.
 _OPEN_ENDED, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGNED, _ATOM = 0, 5, 6, 7, 8, 9, 10
 _INFIX = {
     "<->": 1, "->": 2, "or": 3, "xor": 3, "and": 4, "*": _PRODUCT,
@@ -17,12 +18,12 @@ _INFIX = {
 
 
 def print_expr(expr: Expr) -> str:
-    """In ASCII, on one line."""
+    """A formula or a term as text, in ASCII and on one line."""
     return _printed(expr)[0]
 
 
 def decimal_text(value: Fraction) -> str:
-    """Empty where no decimal is exact."""
+    """A number as an exact decimal, such as `0.25`, or "" if no decimal is exact, as for 1/3."""
     places = next((n for n in range(value.denominator.bit_length()) if 10**n % value.denominator == 0), None)
     if places is None:
         return ""
@@ -31,6 +32,7 @@ def decimal_text(value: Fraction) -> str:
 
 
 def _operand(expr: Expr, at_least: int) -> str:
+    """The text of `expr`, in parentheses if its precedence is below `at_least`."""
     text, tightness = _printed(expr)
     return text if tightness >= at_least else f"({text})"
 
@@ -105,7 +107,7 @@ def _cell(cell: syntax.Cell) -> str:
 
 
 def print_statement(statement: syntax.Statement) -> str:
-    """Without a final line end. English is folded to one line, so that it cannot start a statement."""
+    """A statement as text, with no final line end. English is put on one line, so that it cannot start a statement."""
     return "\n".join(_lines(statement))
 
 
@@ -149,6 +151,7 @@ def print_step(step: syntax.Step) -> str:
 
 
 def print_links(step: syntax.Step) -> str:
+    """The `by`, `after` and `discharges` clauses of a step, each with a space before it."""
     links = {"by": step.cites, "after": step.after, "discharges": step.discharges}
     return "".join(f" {word} {_names(names)}" for word, names in links.items() if names)
 

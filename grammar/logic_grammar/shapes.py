@@ -33,7 +33,7 @@ Parse = Callable[[str], Statement]
 
 
 def parse_by_shape(text: str, parse: Parse) -> Statement:
-    """What `parse(text)` gives, spans included."""
+    """Returns just what `parse(text)` does, spans included, but from a mould if the shape has been seen before."""
     # A longer statement seldom has a twin, and only it can hold too long a number. English alone is quick anyway.
     if len(text) > MAX_DIGITS or text.startswith(_ENGLISH):
         return parse(text)
@@ -61,12 +61,17 @@ def _stand_in(token: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _sightings(shape: tuple[str, ...]) -> Iterator[int]:
+    """A counter that the cache keeps for each shape: `next` of it is how often the shape was seen before."""
     return count()
 
 
 @lru_cache(maxsize=1024)
 def _mould_of(shape: tuple[str, ...], parse: Parse) -> _Mould | None:
-    """There is none for a mistake, whose message quotes the text, or where a token is more than a leaf of the tree."""
+    """The mould for a shape, or `None` if its statements must each be parsed.
+
+    Only premises, questions and symbol declarations have one. A syntax error has none, since its message quotes the
+    text, and neither has a shape in which a varying token is more than a leaf of the tree.
+    """
     statement = parse("".join(shape))
     if not isinstance(statement, syntax.Premise | syntax.Question | syntax.SymbolDecl):
         return None
@@ -76,6 +81,8 @@ def _mould_of(shape: tuple[str, ...], parse: Parse) -> _Mould | None:
 
 
 class _Moulder:
+    """Turns the tree of a shape into a mould, by tying each leaf to the piece of text that it came from."""
+
     def __init__(self, shape: tuple[str, ...]) -> None:
         self._starts = list(accumulate(map(len, shape), initial=0))
         # The indexes of the stand-ins that no leaf has taken yet.
@@ -88,7 +95,7 @@ class _Moulder:
         return self._leaf(part) or self._branch(part)
 
     def _leaf(self, node: syntax.Node) -> _Mould | None:
-        """For a node that stands for one token."""
+        """The mould of a node that stands for one varying token, which leaves `unplaced`. Any other gives `None`."""
         is_bare = isinstance(node, syntax.Apply) and node.span == node.name.span
         if not (is_bare or isinstance(node, _LEAVES)):
             return None
@@ -101,6 +108,7 @@ class _Moulder:
             return lambda pieces, starts: make(pieces[at], starts[at])
         span = self._span(node.span)
         if isinstance(node, syntax.Number):
+            # The stand-in is `1`, so its value is 1 or -1.
             sign = node.value
             return lambda pieces, starts: syntax.Number(sign * int(pieces[at]), span=span(pieces, starts))
         return lambda pieces, starts: syntax.Decimal(
@@ -108,6 +116,7 @@ class _Moulder:
         )
 
     def _branch(self, node: syntax.Node) -> _Mould:
+        """The mould of an inner node: its children and its span vary, and its other fields are copied."""
         fixed, varying = {}, {"span": self._span(node.span)}
         for field in fields(node):
             value = getattr(node, field.name)
@@ -119,6 +128,7 @@ class _Moulder:
         return lambda pieces, starts: make(**{name: part(pieces, starts) for name, part in parts})
 
     def _span(self, span: Span) -> _Mould:
+        """The mould of a span, which keeps each end at the same offset from the start of its piece."""
         first, last = (bisect_right(self._starts, offset) - 1 for offset in span)
         start, end = span.start - self._starts[first], span.end - self._starts[last]
         return lambda _, starts: _shared_span(starts[first] + start, starts[last] + end)

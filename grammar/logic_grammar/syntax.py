@@ -38,7 +38,7 @@ class Node:
 
 @immutable
 class Name(Node):
-    """In NFC and without backquotes."""
+    """A name, whose `text` is in Unicode's NFC form and has no backquotes."""
 
     text: str
 
@@ -273,6 +273,8 @@ class Step(Glossed):
 
 @immutable
 class Row(Node):
+    """A row of a plan's matrix. That of a table is a `TableRow`."""
+
     label: Name | None
     cells: tuple[Name | Number, ...]
 

@@ -42,6 +42,7 @@ def keep_tables_in(cache_folder: Callable[[str], Path]) -> None:
 
 
 def _files(*, beside_bytecode: bool) -> Iterator[Path]:
+    """The files in which the tables may be kept, the preferred one first."""
     if beside_bytecode:
         yield _Tables.beside_bytecode
     if _Tables.cache_folder:
@@ -62,6 +63,7 @@ def lark_parser() -> lark.Lark:
 
 
 def _read(file: Path, grammar: str) -> lark.Lark | None:
+    """The parser that is saved in `file`, or `None` if the file is missing, damaged or out of date."""
     with suppress(OSError):
         seal, _, payload = file.read_bytes().partition(b"\n")
         if seal == _seal(grammar, payload):
@@ -76,6 +78,7 @@ def _read(file: Path, grammar: str) -> lark.Lark | None:
 
 
 def _write(file: Path, grammar: str, parser: lark.Lark) -> bool:
+    """Saves the parser's tables in `file`, and returns whether that worked."""
     parser.save(saved := BytesIO(), exclude_options=["transformer"])
     payload = json.dumps(pickle.loads(saved.getvalue()), separators=(",", ":")).encode()
     # Without the file a run is only slower, and one that is cut short fails its seal.
@@ -87,7 +90,7 @@ def _write(file: Path, grammar: str, parser: lark.Lark) -> bool:
 
 
 def _seal(grammar: str, payload: bytes) -> bytes:
-    """Tells tables that are damaged, or of another grammar or Lark."""
+    """A checksum that shows up tables that are damaged, or are of another grammar or another version of Lark."""
     return hashlib.sha256(ascii((_LAYOUT, lark.__version__, _OPTIONS, grammar)).encode() + payload).hexdigest().encode()
 
 

@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 
 class Position(NamedTuple):
-    """Both count from 1."""
+    """A line and a column, which both count from 1."""
 
     line: int
     column: int

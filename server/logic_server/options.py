@@ -23,7 +23,7 @@ MODEL_SETTINGS = {
 
 @dataclass(frozen=True)
 class EditorModel:
-    """The client knows which it is, and asks it. `timeout` is for one reply."""
+    """A language model that the editor chooses and asks for us. `timeout` is for one reply."""
 
     timeout: float
 
@@ -41,6 +41,7 @@ class Options:
         return cls({name: value for name, value in given if value not in (None, "")})
 
     def shows(self, name: str) -> bool:
+        """Whether an on/off setting is on, as it is unless the editor sets it to false."""
         return self.stated.get(name) is not False
 
     def settings(self, folder: Path) -> Settings:
@@ -60,7 +61,10 @@ class Options:
         return self._one_of("translator", translating.TRANSLATORS, "auto")
 
     def model(self) -> Model | None:
-        """The key comes only from the environment: messages can be logged at either end."""
+        """The model that the settings choose, or `None`.
+
+        Its API key comes only from the environment, since messages can be logged at either end.
+        """
         flags = {name: self.stated.get(setting) for name, setting in MODEL_SETTINGS.items()}
         if self.model_source == "editor":
             stated = parsed_values({"model_timeout": parse_seconds}, flags)
@@ -76,6 +80,7 @@ class Options:
         raise SetupError(message, setting="model")
 
     def translation(self, settings: Settings, *, review: bool) -> tuple[translating.Options, Model | None]:
+        """The options for a translation, and the model that it is to use, if any."""
         translator, assumptions = self.translator, self.shows("assumptions")
         options = translating.Options(translator, settings=settings, assumptions=assumptions, review=review)
         if review or translator == "llm":
@@ -83,7 +88,10 @@ class Options:
         return options, None if translator == "builtin" else self.model()
 
     def setting_for(self, error: AdvisedError) -> str | None:
-        """In place of the error's advice, which names flags. The key is no setting, but a client may keep one."""
+        """The editor setting that would mend `error`, to offer in place of its advice, which names flags.
+
+        `apiKey` is no setting of ours, but a client may keep a key.
+        """
         if self.model_source == "endpoint" and ("model" in self.stated or error.setting != "model"):
             return {**MODEL_SETTINGS, "api_key": "apiKey"}.get(error.setting or "")
         return "modelTimeout" if error.setting == "model_timeout" else "modelSource"

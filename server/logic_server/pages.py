@@ -20,7 +20,10 @@ def write_page(name: str, text: str) -> Path:
 
 @cache
 def links_to_codes() -> dict[str, str]:
-    """Each diagnostic code's place in the manual. `#L7` is how editors name a line. None, if the cache is full."""
+    """The link to each diagnostic code's section of the manual, or no links if the page cannot be written.
+
+    A link ends in the form `#L7`, which is how editors name a line.
+    """
     text = diagnostics_page()
     try:
         uri = write_page("diagnostics.md", text).as_uri()

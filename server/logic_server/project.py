@@ -22,7 +22,7 @@ _LARGE = 100_000
 
 @dataclass(eq=False)
 class Buffer:
-    """`version` is `None` for a file that the editor does not have open."""
+    """A file's text and what is known of it. `version` is `None` for a file that the editor does not have open."""
 
     uri: str
     version: int | None
@@ -46,6 +46,7 @@ class Buffer:
         return len(self.source.text.encode(errors="replace")) > MAX_FILE_BYTES
 
     def check(self, workspace: Workspace, previous: Checked | None = None) -> None:
+        """Checks the text, and replaces `solution` with one that has the static diagnostics and no answers yet."""
         checked = _refused(self.source) if self.is_too_large else check(self.source, workspace.include, previous)
         state: State = "off" if not self.settings.solve else "blocked" if checked.has_static_error else "solving"
         self.solution = Solution(checked, state)
@@ -63,7 +64,10 @@ class Buffer:
 
 
 def _refused(source: Source) -> Checked:
-    """The commands do not read such a file either, and checking it would hold up all the others for minutes."""
+    """A check of a file that is too large, with no statements and one `limit` error.
+
+    The commands do not read such a file either, and checking it would hold up all the others for minutes.
+    """
     message = f"The file has more than {MAX_FILE_BYTES:,} bytes, which is the limit."
     files = {source.path: File(source, Document(source.text, ()), None)}
     fault = Diagnostic("limit", message, source.place(Span(0, 0)))
@@ -82,7 +86,10 @@ class Project:
         return Workspace({path: checked.source.text for path, checked in self.open_files.items()})
 
     def sources(self, *elsewhere: Path) -> Iterator[Source]:
-        """`elsewhere` has more files and folders, which may be hidden or outside the workspace."""
+        """Every readable `.logic` file that is open, in the workspace's folders, or in `elsewhere`.
+
+        `elsewhere` has more files and folders, which may be hidden or outside the workspace.
+        """
         workspace, roots = self.workspace, (*self.folders, *elsewhere)
         on_disk = (identity(path) for root in roots for path in (logic_files(root) if root.is_dir() else [root]))
         for path in dict.fromkeys([*self.open_files, *on_disk]):
@@ -108,6 +115,6 @@ class Project:
             linked = joining | linked
 
     def _has_texts_of(self, checked: Checked) -> bool:
-        """It may have included another buffer of a file that is open twice."""
+        """Whether `checked` was made from this snapshot's texts, and not from another buffer of a file open twice."""
         shared = self.open_files.keys() & checked.files.keys()
         return all(self.open_files[path].source == checked.files[path].source for path in shared)

@@ -41,6 +41,7 @@ class Background:
         self._tasks: dict[Buffer, asyncio.Task[None]] = {}
 
     def start(self, buffers: list[Buffer]) -> None:
+        """Queues `buffers` for solving, and cancels and queues again behind them every other that is not finished."""
         for buffer in dict.fromkeys([*buffers, *self._tasks]):
             self.stop(buffer)
             self._tasks[buffer] = asyncio.create_task(self._solve(buffer))
@@ -64,6 +65,7 @@ class Background:
                 del self._tasks[buffer]
 
     async def _follow(self, buffer: Buffer) -> None:
+        """Solves a buffer, updating and announcing its `solution` as results come in, and once more at the end."""
         checked = buffer.checked
         request = request_for(checked, buffer.settings)
         reports: list[Report] = []

@@ -21,7 +21,10 @@ Report = Callable[[str], None]
 
 
 class TranslationEdit(NamedTuple):
-    """The first line of `message` is its headline. `error` is the model's failure, if there was one."""
+    """What any server command gives back, not only a translation: edits to apply, and a message to show.
+
+    The first line of `message` is its headline. `error` is the model's failure, if there was one.
+    """
 
     edits: tuple[Edit, ...]
     message: str = ""

@@ -6,7 +6,7 @@ from logic_engine.operations.solution import Solution
 
 
 def audit_summary(solution: Solution) -> tuple[str, bool]:
-    """The message, and whether it is a warning."""
+    """The message that sums up an audit, and whether to show it as a warning."""
     codes = [each.code for each in solution.found]
     if solution.state != "done" or "limit" in codes:
         return "The file has errors, so it was not audited.", True

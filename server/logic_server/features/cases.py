@@ -34,7 +34,10 @@ class CaseFile:
     stories: "KnownStories"
 
     def run(self, session: Session) -> CaseRun:
-        """Raises `EnglishCasesError` if the session has no model, and the table has English that none has read."""
+        """Sets up the run of the table, in which the session's model reads any cases that are told in English.
+
+        Raises `EnglishCasesError` if the session has no model, and the table has English that none has read.
+        """
         if self.checked.has_static_error:
             raise LogicError("The file has errors, so it has no answers.")
         request = request_for(self.checked, self.settings)

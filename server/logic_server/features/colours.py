@@ -32,7 +32,10 @@ class Colour(NamedTuple):
 
 
 def name_colours(checked: Checked, within: Span | None = None) -> Iterator[Colour]:
-    """What only the parser and the checker know. A name that is not declared gets no colour."""
+    """The colours that only the parser and the checker know: those of soft keywords and of names.
+
+    A symbol that is not declared gets none.
+    """
     for entry in own_entries(checked, within):
         block = entry[1]
         if any(word in block.text for word in SOFT_KEYWORDS):
@@ -59,6 +62,7 @@ def _type_of(checked: Checked, mention: Mention) -> str | None:
 
 
 def _introduced(statement: syntax.Statement) -> set[Span]:
+    """The spans of the names and the label that a statement declares."""
     match statement:
         case syntax.SortDecl(name, None, syntax.Members(items)):
             return {name.span, *(item.span for item in items)}

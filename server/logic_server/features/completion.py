@@ -46,6 +46,8 @@ class Completion(NamedTuple):
 
 
 class Call(NamedTuple):
+    """What signature help shows for a call. `argument` is the index of the one that the cursor is in."""
+
     declaration: str
     gloss: str
     # Within `declaration`.
@@ -54,7 +56,7 @@ class Call(NamedTuple):
 
 
 def _statement_start(checked: Checked, offset: int) -> int:
-    """Of the statement that text typed here would be a part of, although it may not reach this far yet."""
+    """The offset of the statement that text typed at `offset` would be part of, even if it does not reach there yet."""
     lines = checked.source.lines
     line = lines.position(offset).line
     if not checked.source.text[lines.starts[line - 1] : offset][:1].isspace():
@@ -96,12 +98,16 @@ def completions(checked: Checked, offset: int) -> tuple[Span, list[Completion]]:
 
 
 def _is_finished(typed: str, found: list[Completion]) -> bool:
-    """Then a list has nothing to add, and would only take the Enter or the arrow key that comes next."""
+    """Whether `typed` is already a whole completion that takes no arguments, and no longer one starts with it.
+
+    No list is shown for such a word, since it would only swallow the Enter or the arrow key that comes next.
+    """
     continuations = [each for each in found if each.text.startswith(typed)]
     return bool(continuations) and all(each.text == typed and not each.params for each in continuations)
 
 
 def _files(including: Path, folder: str) -> list[Completion]:
+    """The `.logic` files and the folders that an `include` can name in `folder`, which is relative to its file."""
     if leads_to_another_share(including.parent / folder, including):
         return []
     try:
@@ -113,6 +119,7 @@ def _files(including: Path, folder: str) -> list[Completion]:
 
 
 def _names(checked: Checked, context: Context, statement: str) -> Iterator[Completion]:
+    """The names and answers that suit `context.role`. `statement` is the text before the word that is being typed."""
     symbols = context.declared.symbols.values()
     match context.role:
         case "semantics":
@@ -158,6 +165,7 @@ def _labels(checked: Checked, kinds: tuple[Kind, ...]) -> Iterator[Completion]:
 
 
 def _answers(checked: Checked, context: Context, statement: str) -> Iterator[Completion]:
+    """What may follow `expect`, given what the question asks."""
     words: tuple[str, ...]
     match asks := Choice(()) if context.keyword == "choice" else _asked(checked, context, statement):
         case Choice():
@@ -184,7 +192,7 @@ def _answers(checked: Checked, context: Context, statement: str) -> Iterator[Com
 
 
 def _asked(checked: Checked, context: Context, statement: str) -> Asked:
-    """A query whose `expect` has no answer yet does not parse, but what stands before that does."""
+    """What a query asks, read from the text before its `expect`, which parses although the whole does not yet."""
     query = parse_statement(statement[: context.tokens[-1].start_pos])
     if not isinstance(query, syntax.Question) or not query.formula:
         return UntranslatedQuery()
@@ -192,6 +200,7 @@ def _asked(checked: Checked, context: Context, statement: str) -> Asked:
 
 
 def _terms(context: Context) -> Iterator[Completion]:
+    """The variables, symbols, numbers and built-in functions that fit `context.wanted`, the likeliest first."""
     wanted, variables = context.wanted, context.variables
 
     def would_do(term: Expr) -> bool:
@@ -220,6 +229,10 @@ def _of_symbol(symbol: Symbol) -> Completion:
 
 
 def _keywords(context: Context, starts_line: bool) -> Iterator[Completion]:
+    """The keywords that may come next: those that the parser accepts, less those that make no sense here.
+
+    Clause keywords such as `given` come first if the word being typed starts its line, and last otherwise.
+    """
     if not context.tokens:
         yield from (Completion(word, "keyword") for word in STATEMENT_KEYWORDS)
         return
@@ -230,15 +243,20 @@ def _keywords(context: Context, starts_line: bool) -> Iterator[Completion]:
         # Until a term follows, the parser takes the word for a name.
         words = set(_TERM_KEYWORDS)
     if context.role == "counted":
+        # `solutions` takes only names, so a keyword can only start the next clause.
         words &= set(CLAUSE_KEYWORDS)
     elif context.role not in ("term", "operator") or context.heading == BOOL:
+        # A name is due, or a cell's `true` or `false`, which `_names` offers.
         words = set()
     elif context.role == "term" and context.wanted:
+        # A term is due and no formula. Only `if` can start one that is not a number.
         words &= set(_TERM_KEYWORDS if any(sort.is_number for sort in context.wanted) else ("if",))
     if context.keyword == "table" and any(token.type == "ROW" for token in context.tokens):
+        # A cell lists its values with commas.
         words -= {"or", "xor", "in"}
     if context.keyword != "choice":
         words -= set(_OPTION_KEYWORDS)
+    # `suppose` only starts a step's line, and `discharges` only continues one.
     words.discard("discharges" if starts_line else "suppose")
     if not context.suppositions:
         words.discard("discharges")
@@ -264,6 +282,7 @@ def call_at(checked: Checked, offset: int) -> Call | None:
 
 
 def _params(declaration: str) -> list[Span]:
+    """The span of each parameter in a declaration such as `pred Likes(Person, Food)`."""
     tokens = tokenize(declaration)
     kinds = [token.type for token in tokens]
     return [span_of(token) for token in tokens[kinds.index("LPAR") + 1 : kinds.index("RPAR") : 2]]

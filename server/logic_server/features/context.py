@@ -18,6 +18,8 @@ from logic_grammar.parser import ASIDES, statement_tokens, tokenize
 from logic_grammar.text import Span
 from logic_grammar.words import QUESTION_WORDS
 
+# What a name would be if it came next. A "new" one is being declared, a "local" is the label of an option or a step,
+# and a "counted" one follows `solutions`. "operator" means that no name is due, as after a whole term.
 Role = Literal[
     "statement", "semantics", "path", "sort", "member", "premise", "query", "step", "answer", "term", "operator",
     "counted", "supposition", "new sort", "new symbol", "new label", "new local", "new variable",
@@ -32,7 +34,7 @@ _WANTED_AFTER = {"TIMES": _NUMBERS, "SLASH": _NUMBERS} | dict.fromkeys(
     ("PLUS", "MINUS", "LT", "LE", "GT", "GE"), _QUANTITIES
 )
 _FITTING: dict[Sort | None, tuple[Sort, ...]] = {None: _QUANTITIES, REAL: _NUMBERS, INT: (INT,), DATE: (DATE,)}
-# What each takes, and what it gives. With no result, that is of the sort of its arguments.
+# The sorts that each built-in function takes, and its result, which is `None` if it is of the sort of its arguments.
 BUILT_INS: dict[str, tuple[tuple[Sort, ...], Sort | None]] = {
     name: (
         tuple(dict.fromkeys(sort for each in function.definition.takes for sort in _FITTING[each])),
@@ -65,7 +67,7 @@ class Variable:
 
 @dataclass
 class Bracket:
-    """One that is still open, or the formula around them all."""
+    """A bracket that is still open, or the formula around them all. `argument` counts the commas in it so far."""
 
     callee: Symbol | None = None
     built_in: str = ""
@@ -81,7 +83,7 @@ class Bracket:
 
 
 class Context:
-    """Reads tokens one by one.
+    """A state machine that reads a statement's tokens one by one, and knows what may come next.
 
     `role` is that of a name which would come next. `wanted` has the sorts that would do, the likeliest first, or none
     if a formula would too.
@@ -158,10 +160,15 @@ class Context:
         return token.type == "QUESTION_WORD" or (is_free and self.starts_question)
 
     def _ask(self, word: str) -> None:
+        """Starts what follows a question word such as `value`, and sets the sorts that it takes."""
         self._start_clause("counted" if word == "solutions" else "term")
         self.wanted = tuple(self.declared.sorts.values()) if word == "value" else _QUANTITIES
 
     def _name(self, token: Token, has_colon: bool, starts_line: bool) -> Mention | None:
+        """Advances the state over a name, and returns its mention, or `None` if it names nothing.
+
+        `has_colon` says that `:` or `overrides` follows, as after a label.
+        """
         name, span = name_of(token), span_of(token)
         role, self.role = self.role, "operator"
         if starts_line and self.keyword in ("choice", "plan"):
@@ -200,6 +207,7 @@ class Context:
         self.brackets, self.wanted, self._is_binding = [Bracket()], (), False
 
     def _sign(self, token: Token) -> None:
+        """Advances the state over a token that is no name: a keyword, a number, an operator or punctuation."""
         kind = token.type
         if kind in ("ROW", "BAR", "RULER"):
             self._bar(kind)
@@ -246,6 +254,7 @@ class Context:
         return listed[::2] if is_a_list and self.tokens[-len(listed) - 1 : -len(listed)] == ["given"] else []
 
     def _sign_in_formula(self, token: Token) -> None:
+        """Advances the state over such a token within a formula, following its brackets and bound variables."""
         kind, before = token.type, self.tokens[-1]
         self.role, self.wanted = "term", ()
         if kind in _QUANTIFIERS or (self._is_binding and kind == "COMMA"):
@@ -282,6 +291,7 @@ class Context:
             self.wanted = self.brackets[-1].wanted
 
     def _opened_by(self, before: Token) -> Bracket:
+        """The bracket that a `(` opens after the token `before`, which may name what is called."""
         name = name_of(before)
         if before.type == "ABS" or (before.type in NAMES and self.is_built_in(name)):
             return Bracket(built_in=name, items=BUILT_INS[name][0])
@@ -293,7 +303,7 @@ class Context:
         return closed.callee.result if closed.callee else None
 
     def _comparable(self) -> tuple[Sort, ...]:
-        """With the term that has just ended."""
+        """The sorts that can be compared with the term that has just ended, or none if its sort is unknown."""
         if not (left := self._left):
             return ()
         # It may be only the end of a sum, which can turn days into a date and dates into days.
@@ -311,6 +321,7 @@ def name_of(token: Token) -> str:
 
 
 def context_after(text: str, declared: Declared) -> Context:
+    """The context at the end of `text`, which is the start of a statement."""
     match tokenize(text)[:4]:
         case ["plan", _, "for", question]:
             declared = declared.within(name_of(question))

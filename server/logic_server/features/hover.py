@@ -42,6 +42,7 @@ class Hover(NamedTuple):
 
 
 def hover(checked: Checked, offset: int, results: Mapping[str, Result]) -> Hover | None:
+    """What to show at `offset`: about the name there, and about the formula, row or matrix cell around it."""
     if not (entry := entry_at(checked, offset)):
         return None
     start = entry[1].start
@@ -66,6 +67,7 @@ def _abridged(text: str) -> str:
 
 
 def _reading(entry: Entry, holder: Holder) -> list[Part]:
+    """The formula of `holder` read back as English, if it can be."""
     formula = entry[2].formulas.get(holder.formula.span) if holder.formula else None
     verb = "asks" if is_asking(formula) else "says"
     subject = "alternative" if isinstance(holder, syntax.Alternative) else "formula"
@@ -82,6 +84,7 @@ def _row(entry: Entry, label: str, row: syntax.TableRow) -> list[Part]:
 
 
 def _stated(entry: Entry, holder: Holder | syntax.Plan) -> list[Part]:
+    """What to show for a label: the code that it labels, its English, its read-back, and a note on its kind."""
     parts = [Part(holder.span.of(entry[1].text), is_code=True), Part(holder.english.text if holder.english else "")]
     if isinstance(holder, syntax.Question) and holder.formula:
         parts[0] = Part(entry[1].text[: holder.formula.span.end], is_code=True)
@@ -98,6 +101,7 @@ def _stated(entry: Entry, holder: Holder | syntax.Plan) -> list[Part]:
 
 
 def _about(checked: Checked, occurrence: Occurrence, results: Mapping[str, Result]) -> list[Part]:
+    """What to show for a name, according to what it names."""
     entry, mention = occurrence
     name = mention.name
     match mention.namespace:
@@ -132,6 +136,7 @@ def _about(checked: Checked, occurrence: Occurrence, results: Mapping[str, Resul
 
 
 def _some(labels: Sequence[str]) -> str:
+    """Lists the first few labels, and says how many more there are."""
     others = labels[_MAX_LABELS:]
     return (
         f"{', '.join(f'`{each}`' for each in labels[:_MAX_LABELS])} and {len(others):,} more"
@@ -141,6 +146,7 @@ def _some(labels: Sequence[str]) -> str:
 
 
 def _closure(checked: Checked, symbol: Symbol) -> list[Part]:
+    """For a closed predicate, a note that names the premises which conclude it."""
     if symbol.kind != "pred" or not (symbol.is_closed or checked.semantics.closes_everything):
         return []
     about = [entry for entry in checked.entries if ("symbol", symbol.name) in entry[2].uses]
@@ -163,6 +169,7 @@ def _defaults(checked: Checked, symbol: Symbol) -> list[Part]:
 
 
 def _exceptions(checked: Checked, label: str) -> list[Part]:
+    """A note that names the statements which override the one with this label, if any do."""
     is_cited = any(use.name.text == label for _, _, result in checked.entries for use in result.label_uses)
     if not is_cited:
         return []

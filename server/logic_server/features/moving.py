@@ -15,16 +15,20 @@ Moves = Mapping[Path, Path]
 
 
 def located(path: str | Path) -> Path:
-    """With links resolved, but for the last part: to move a link is not to move what it leads to."""
+    """The path with links resolved, but for its last part: to move a link is not to move what it leads to."""
     return Path(identity(Path(path).parent), Path(path).name)
 
 
 def _moved(path: Path, moves: Moves) -> Path | None:
+    """Where `path` will be after the moves, or `None` if it stays."""
     return next((new / path.relative_to(old) for old, new in moves.items() if path.is_relative_to(old)), None)
 
 
 def include_edits(source: Source, moves: Moves) -> Iterator[Edit]:
-    """For before the move. An `include` that leads nowhere is left as it is, since the move may be what mends it."""
+    """The edits, made before the moves, that keep each `include` of `source` leading to the same file.
+
+    One that leads nowhere is left as it is, since the move may be what mends it.
+    """
     here = Path(source.path)
     folder = (_moved(here, moves) or here).parent
     for block in parse(source.text).blocks if "include" in source.text else ():

@@ -29,7 +29,7 @@ class Occurrence(NamedTuple):
 
 
 def mentions_in(checked: Checked, entry: Entry) -> Sequence[Mention]:
-    """In a statement that does not parse, they are told from the tokens."""
+    """The names in a statement. In one that does not parse, they are told from the tokens."""
     _, block, result = entry
     if isinstance(block.statement, syntax.Broken):
         return list(Context(checked.declared).read(block.text))
@@ -73,7 +73,7 @@ def _member_spans(entry: Entry) -> list[Span]:
 
 
 def definition(checked: Checked, offset: int, loader: Loader) -> Place | None:
-    """Of the name at the cursor, or the start of the file that an `include` there names."""
+    """Where the name at the cursor is declared, or the start of the file that an `include` there names."""
     if occurrence := occurrence_at(checked, offset):
         return definition_of(checked, occurrence)
     block = checked.document.block_at(offset)
@@ -86,9 +86,10 @@ def definition(checked: Checked, offset: int, loader: Loader) -> Place | None:
 
 
 def occurrences_of(checked: Checked, occurrence: Occurrence) -> Iterator[Occurrence]:
-    """Of the same name, in a checked file and in what it takes from those that it includes."""
+    """Every occurrence of the same name, in a checked file and in what it takes from those that it includes."""
     occurrence = _as_declared(checked, occurrence) if occurrence.is_local else occurrence
     wanted, label = occurrence.mention, occurrence.entry[2].label
+    # A question's own member can also be named in the plans for that question.
     for entry in checked.entries if wanted.binder in _member_spans(occurrence.entry) else ():
         if isinstance(plan := entry[1].statement, syntax.Plan) and plan.query == label:
             named = (each for each in entry[2].mentions if each[:2] == wanted[:2] and not each.binder)

@@ -92,6 +92,7 @@ def _items(block: Block) -> Iterator[Item]:
 
 
 def _qualifier(node: syntax.Node) -> str:
+    """What the outline shows before an item's detail: `overrides …:`, `suppose`, `closed` or nothing."""
     if isinstance(node, syntax.Premise | syntax.Table) and node.overrides:
         return f"overrides {', '.join(label.text for label in node.overrides)}:"
     if isinstance(node, syntax.Step) and node.is_supposition:
@@ -155,7 +156,7 @@ def matching(items: list[Item], query: str) -> Iterator[Item]:
 
 
 def may_match(text: str, query: str) -> bool:
-    """A quick test that spares parsing most files of a large folder."""
+    """False only if no name in `text` can match the query. This spares parsing most files of a large folder."""
     if not text.isascii() or "`" in text:
         return True
     return any(_has_letters(word, query) for word in set(re.findall(r"\w+", text)))

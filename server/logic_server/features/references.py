@@ -20,7 +20,10 @@ _VERDICTS = ("none", "ambiguous", "contradictory", "undecided")
 
 
 def _sharing(checked: Checked, occurrence: Occurrence, others: Iterable[Checked]) -> list[tuple[Checked, Occurrence]]:
-    """Every occurrence, with each checked file that sees it. Files that see one in common mean the same thing."""
+    """Every occurrence of a name in `checked` and in those `others` that share it, each with the check that sees it.
+
+    Two files share the name if they see one occurrence in common, or are linked by files that do.
+    """
     found = [(checked, each) for each in occurrences_of(checked, occurrence)]
     if occurrence.is_local:
         return found
@@ -34,12 +37,13 @@ def _sharing(checked: Checked, occurrence: Occurrence, others: Iterable[Checked]
 
 
 def references(checked: Checked, offset: int, others: Iterable[Checked] = ()) -> list[Place]:
-    """The declaration is among them."""
+    """Every place where the name at the cursor stands, with its declaration among them."""
     occurrence = occurrence_at(checked, offset)
     return sorted({each.place for _, each in _sharing(checked, occurrence, others)}) if occurrence else []
 
 
 def renamable(checked: Checked, offset: int) -> Occurrence:
+    """The name at the cursor. Raises `LogicError` if there is none, or it cannot be renamed."""
     if not (occurrence := occurrence_at(checked, offset)):
         raise LogicError("There is no name here to rename.")
     namespace, name = occurrence.mention[:2]
@@ -81,7 +85,10 @@ def _renamed_rows(checked: Checked, table: str, name: str) -> Iterator[tuple[Pla
 
 
 def _spelling(name: str, checked: Checked, occurrence: Occurrence) -> str:
-    """In `value alternative`, the second word would start another reading."""
+    """How to write the new name at an occurrence.
+
+    After a word such as `value`, the name `alternative` needs backquotes, or it would start an `alternative` clause.
+    """
     asking = (each for each in mentions_in(checked, occurrence.entry) if each.namespace == "built-in")
     is_ambiguous = name == "alternative" and any(each.name in QUESTION_WORDS for each in asking)
     return f"`{name}`" if is_ambiguous else written(name)
@@ -107,6 +114,7 @@ def _captured(name: str, checked: Checked, occurrence: Occurrence) -> Iterator[P
 
 
 def _require_free(name: str, checked: Checked, occurrence: Occurrence) -> None:
+    """Raises `LogicError` if renaming this occurrence to `name` would clash with a name that is in use."""
     namespace = occurrence.mention.namespace
     if (namespace == "sort" and name in ("Thing", "Int")) or (namespace == "local" and name.lower() in _VERDICTS):
         raise LogicError(f"`{name}` is built in.")

@@ -26,7 +26,10 @@ class Template(NamedTuple):
 
 
 def templates(labels: Container[str]) -> Iterator[Template]:
-    """A place for a formula or a sort is empty, so that completion in it is not filtered by a placeholder."""
+    """The statement templates, with labels that are not among `labels`.
+
+    A place for a formula or a sort is empty, so that completion in it is not filtered by a placeholder.
+    """
     fact, rule, assumption, table, query, choice, plan = (free_label(letter, labels) for letter in "fratqcp")
     yield Template("sort … = {…}", "A sort with exactly these members", "sort ${1:Day} = {$2}")
     yield Template("closed sort …", "A list, to which each question or case adds members", "closed sort ${1:Bag}")

@@ -54,7 +54,7 @@ _CHANGED = "The text changed meanwhile, so nothing was applied. Try again."
 def command_for(
     ls: Server, buffer: Buffer, title: str, name: str | None, arguments: Mapping[str, object]
 ) -> types.Command:
-    """With no name, it only shows its title."""
+    """The protocol's command that runs `name` on this buffer. With no name, it only shows its title."""
     if not name:
         return types.Command(title, "")
     data = {
@@ -91,7 +91,10 @@ def _case_file(ls: Server, buffer: Buffer, arguments: Any) -> "CaseFile":
 
 
 async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
-    """If it is cancelled, what the model has translated by then is applied all the same."""
+    """Translates the buffer's English, or that in a range, and applies the edit itself.
+
+    If it is cancelled, what the model has translated by then is applied all the same.
+    """
     within = _span(ls, buffer, arguments["range"]) if arguments.get("range") else None
     options, model = ls.options.translation(buffer.settings, review=arguments.get("review") is True)
     options, started = replace(options, afresh=arguments.get("afresh") is True), buffer.checked
@@ -103,7 +106,10 @@ async def _translate(ls: Server, buffer: Buffer, arguments: Json, report: Report
         source, within = buffer.attempt.to_redo(source, within, options.afresh)
 
     async def apply(done: Translated) -> TranslationEdit:
-        """To the text as it stands once typing pauses. The editor refuses an edit if a key was pressed meanwhile."""
+        """Applies the translation to the text as it stands once typing pauses.
+
+        The editor refuses an edit if a key was pressed meanwhile, and then this tries again.
+        """
         attempt, checked = LastTranslation(source, within, done), started
         while True:
             while buffer.checked is not checked:
@@ -183,7 +189,7 @@ async def _show_evidence(ls: Server, buffer: Buffer, arguments: Json, report: Re
 
 
 async def _audit(ls: Server, buffer: Buffer, arguments: Json, report: Report) -> TranslationEdit:
-    """It stays on for this buffer, so that mending one finding does not clear the others."""
+    """Turns the audit on and sums it up. It stays on for this buffer, so mending one finding clears no others."""
     if ls.buffers.get(key_of(buffer.uri)) is not buffer:
         raise LogicError("Open the file to audit it.")
     ls.use_settings(buffer, replace(buffer.settings, solve=True, audit=True))
@@ -213,7 +219,10 @@ async def _apply(ls: Server, edit: types.WorkspaceEdit, title: str) -> None:
 
 
 async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: TranslationEdit, title: str) -> None:
-    """As one edit, so that one undo takes it back."""
+    """Sends a change to the editor as one edit, so that one undo takes it back.
+
+    Raises `LogicError` if the file or one that it includes has changed since the edits were made.
+    """
     if change.edits and not change.is_applied:
         checked, files = change.checked or started, ls.project_of(buffer).workspace
         if any(files.source(path) != file.source for path, file in checked.files.items()):
@@ -221,7 +230,7 @@ async def _apply_change(ls: Server, buffer: Buffer, started: Checked, change: Tr
         await _apply(ls, ls.workspace_edit(ls.view(checked), {checked.source.path: change.edits}), title)
 
 
-# Each with the title of its progress, if it can be slow.
+# Each command's handler, after the title of its progress bar if it can be slow.
 COMMANDS: Mapping[
     str, tuple[str, Callable[[Server, Buffer, Json, Report], Awaitable[TranslationEdit | types.WorkspaceEdit]]]
 ] = {
@@ -239,6 +248,7 @@ COMMANDS: Mapping[
 
 
 async def execute(ls: Server, params: types.ExecuteCommandParams) -> Json:
+    """Runs one of `COMMANDS`, applies its edits and shows its message. A `LogicError` becomes that message."""
     if params.command not in COMMANDS:
         raise JsonRpcInvalidParams(f"There is no command `{params.command}`.")
     title, command = COMMANDS[params.command]
@@ -270,7 +280,10 @@ async def execute(ls: Server, params: types.ExecuteCommandParams) -> Json:
 
 @asynccontextmanager
 async def _progress(ls: Server, title: str, token: types.ProgressToken | None) -> AsyncIterator[Report]:
-    """The client's cancel button cancels the request that this is a part of."""
+    """Shows a progress bar while the block runs, and yields the function that updates its message.
+
+    The client's cancel button cancels the request that this is a part of.
+    """
     bars, task = ls.work_done_progress, asyncio.current_task()
     if title and token is None and ls.supports("window.work_done_progress"):
         with suppress(JsonRpcException):
@@ -293,12 +306,13 @@ async def _progress(ls: Server, title: str, token: types.ProgressToken | None) -
 
 
 async def list_files(ls: Server, params: Any) -> list[str]:
-    """Like `logic-check`, it takes a file that has several paths once."""
+    """The URIs of the workspace's `.logic` files. Like `logic-check`, it takes a file that has several paths once."""
     found = (path for folder in ls.folders for path in logic_files(folder))
     return await asyncio.to_thread(lambda: [*{identity(path): Path(path).as_uri() for path in found}.values()])
 
 
 async def check_file(ls: Server, params: Any) -> Json:
+    """The status of a file, open or not, once it is solved. With `solve` false, it does not wait for that."""
     buffer = ls.buffer(_text(params, "uri"))
     if params.get("solve") is not False:
         await ls.background.finished(buffer)

@@ -49,7 +49,10 @@ def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def catch_up(ls: Server, params: object) -> None:
-    """With the disk: some clients watch no files, and none reports the files of a folder that moved or went."""
+    """Reads the settings and the included files from the disk again.
+
+    Some clients watch no files, and none reports the files of a folder that was moved or deleted.
+    """
     ls.reload_settings()
     ls.recheck_includers({path for buffer in ls.buffers.values() for path in buffer.checked.files})
 

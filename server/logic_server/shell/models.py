@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 
 async def run_with(model: Model | None, ls: Server, report: Report, operation: Callable[[Session], T]) -> T:
-    """A model is slow, so its work has a worker of its own and holds up no other command."""
+    """Runs an operation in a session that has `model`, or with no model on the foreground runner.
+
+    A model is slow, so its work has a worker of its own and holds up no other command.
+    """
     if not model:
         return await ls.foreground.run(operation)
     loop = asyncio.get_running_loop()
@@ -49,6 +52,7 @@ async def run_with(model: Model | None, ls: Server, report: Report, operation: C
 
 
 async def _completion(ls: Server, model: EditorModel, messages: Sequence[Message]) -> str:
+    """Asks the editor's model through `logic/complete`, and returns its reply. Raises `ModelError`."""
     request, params = str(uuid.uuid4()), {"messages": [message._asdict() for message in messages]}
     reply = ls.protocol.send_request_async("logic/complete", params, request)
     try:

@@ -43,6 +43,7 @@ def highlights(ls: Server, params: types.DocumentHighlightParams) -> list[types.
 
 
 async def _linked(ls: Server, buffer: Buffer) -> list[Checked]:
+    """The checks of the files that `include` joins to this one. Fails the request if a text changes meanwhile."""
     project = ls.project_of(buffer)
     others = await asyncio.to_thread(project.linked_to, buffer.checked)
     if ls.project_of(buffer).workspace != project.workspace:

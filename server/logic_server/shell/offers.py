@@ -20,6 +20,7 @@ _MENU_SECONDS = 3
 
 
 async def _offers(ls: Server, buffer: Buffer, name: str) -> dict[str, list[str]]:
+    """The sets of formulas that would settle the question `name`, by the title under which each is offered."""
     _, result = await ls.foreground.run(partial(evidence_of, buffer.checked, buffer.settings, name))
     return offers_for(name, result)
 
@@ -36,7 +37,7 @@ async def spelled_out(ls: Server, buffer: Buffer, action: Action) -> list[Action
 
 
 async def assume(ls: Server, buffer: Buffer, name: str, given: object) -> TranslationEdit:
-    """With no formulas given, the user picks an offer."""
+    """The edit that assumes the formulas in `given` for the question `name`. With `None`, the user picks an offer."""
     checked = buffer.checked
     if given is None:
         if not (offers := await _offers(ls, buffer, name)):

@@ -78,6 +78,7 @@ class Opening:
         return bool(self._changed) and "include" in buffer.source.text
 
     def _answers_from_excerpt(self, request: RPCRequest) -> bool:
+        """Tries to answer a request from a check of just the part that it is about, and returns whether it did."""
         ls, buffer = self._ls, self._buffer
         if request.method not in _ABOUT_ONE_PLACE or self._may_be_stale(buffer):
             return False

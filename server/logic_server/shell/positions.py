@@ -21,10 +21,13 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 @dataclass(frozen=True)
 class Positions:
+    """Converts between offsets in one text and the protocol's positions, whose columns count `encoding` units."""
+
     source: Source
     encoding: str
 
     def length(self, start: int, end: int) -> int:
+        """The length of the text between two offsets, in the encoding's units."""
         text = self.source.text
         if text.isascii():
             return end - start
@@ -56,6 +59,7 @@ class Positions:
         return [types.TextEdit(self.range(span), LINE_END.sub(line_end, text)) for span, text in ordered]
 
     def changed(self, changes: Sequence[types.TextDocumentContentChangeEvent]) -> Source:
+        """The source after the editor's changes, each of which refers to the text that the one before left."""
         source = self.source
         for change in changes:
             span = Span(0, len(source.text))
@@ -66,17 +70,17 @@ class Positions:
 
 
 def key_of(uri: str) -> str:
-    """The same for every spelling of a URI, such as `C:` and `c%3A`."""
+    """The key of a document in `Server.buffers`, which is the same for every spelling, such as `C:` and `c%3A`."""
     return to_fs_path(uri) or uri
 
 
 def path_of(uri: str, folders: Sequence[Path]) -> str:
-    """A buffer that is no file gets a path in the first folder, from where it can include files."""
+    """The path for a URI. A buffer that is no file gets one in the first folder, from where it can include files."""
     return identity(to_fs_path(uri) or (folders[0] if folders else Path()) / quote(uri, safe="")[-200:])
 
 
 def uri_of(path: str, folders: Sequence[Path]) -> str:
-    """By way of the folder as the editor names it, which may be a link, so that no file opens twice."""
+    """The URI for a path, by way of the folder as the editor names it, which may be a link, so no file opens twice."""
     for folder in folders:
         if Path(path).is_relative_to(real := identity(folder)):
             return (folder / Path(path).relative_to(real)).as_uri()

@@ -31,7 +31,10 @@ class Protocol(LanguageServerProtocol):
             self._backlog.append(message)
 
     def replay(self, messages: Sequence[RPCMessage]) -> None:
-        """One in each turn of the loop, so that an async handler starts before a later edit changes its text."""
+        """Handles held messages ahead of any that arrive meanwhile.
+
+        It takes one in each turn of the loop, so that an async handler starts before a later edit changes its text.
+        """
         if self._backlog is None:
             self._backlog = deque()
             asyncio.get_running_loop().call_soon(self._replay_next)
@@ -53,10 +56,11 @@ class Protocol(LanguageServerProtocol):
             super().handle_message(message)
 
     def answer_now(self, request: RPCRequest) -> None:
-        """For a handler that does not wait. If it raises, nothing is sent."""
+        """Runs a request's handler, which must not be async, and sends the reply. If it raises, nothing is sent."""
         self._send_response(request.id, self._get_handler(request.method)(request.params))
 
     def _untimely(self, method: str) -> JsonRpcException | None:
+        """The error for a request that comes before `initialize` or after `shutdown`, or else `None`."""
         if self._shutdown:
             return JsonRpcInvalidRequest("The server has been shut down.")
         if self._workspace is None and method != types.INITIALIZE:

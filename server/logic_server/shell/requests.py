@@ -35,7 +35,10 @@ def modified() -> JsonRpcException:
 
 
 def of_whole_file(handler: Callable[[Server, Buffer, Params], object]) -> Callable[[Server, Params], Awaitable[Any]]:
-    """In a large file, wait until typing pauses, and then work on another thread."""
+    """Wraps a handler that goes over a whole file. For a large one it runs on another thread, once typing pauses.
+
+    The request fails with `modified()` if the text changes meanwhile.
+    """
 
     async def deferred(ls: Server, params: Params) -> Any:
         buffer = ls.buffer(params.text_document.uri)

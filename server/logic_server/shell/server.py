@@ -108,12 +108,12 @@ class Server(LanguageServer):
         return Workspace({buffer.source.path: buffer.source.text for buffer in self.buffers.values()})
 
     def project_of(self, buffer: Buffer | None = None) -> Project:
-        """As seen from a buffer, which stands for its file even if another buffer has that file too."""
+        """A snapshot of the open files, in which `buffer` stands for its file even if another buffer has it too."""
         buffers = [*self.buffers.values(), *([buffer] if buffer in self.buffers.values() else [])]
         return Project(self.folders, {each.source.path: each.checked for each in buffers if each})
 
     def buffer(self, uri: str) -> Buffer:
-        """The open one, or else one that is made from the disk for this request."""
+        """The open buffer for a URI, or else one that is read from the disk and checked for this request."""
         if buffer := self.buffers.get(key_of(uri)):
             return buffer
         try:
@@ -127,7 +127,10 @@ class Server(LanguageServer):
         return Positions(buffer.source, self.encoding)
 
     def view(self, *checks: Checked) -> View:
-        """The first check is that of the buffer which asks, and its file's places are in that very buffer."""
+        """The view that turns places in the files of `checks` into the protocol's locations.
+
+        The first check is that of the buffer which asks, and its file's places are in that very buffer.
+        """
         own = [buffer for buffer in self.buffers.values() if checks and buffer.source is checks[0].source]
         uris = {buffer.source.path: buffer.uri for buffer in (*self.buffers.values(), *own)}
         texts = [file.source for checked in checks for file in checked.files.values()]
@@ -136,7 +139,10 @@ class Server(LanguageServer):
         return View({source.path: source for source in texts}, self.encoding, find_uri)
 
     def workspace_edit(self, view: View, edits: Mapping[str, Iterable[Edit]]) -> types.WorkspaceEdit:
-        """With versions where the client takes them, so that it too refuses to edit text that has changed."""
+        """The protocol's form of edits by path.
+
+        It has versions where the client takes them, so that the client too refuses to edit text that has changed.
+        """
         changes = {view.uri_of(path): Positions(view.sources[path], self.encoding).edits(edits[path]) for path in edits}
         if not self.supports("workspace.workspace_edit.document_changes"):
             return types.WorkspaceEdit(changes=changes)
@@ -153,7 +159,7 @@ class Server(LanguageServer):
         return {"uri": buffer.uri, "version": buffer.version, **data}
 
     def open(self, uri: str, version: int, text: str) -> Buffer:
-        """A buffer that is yet to be added. It ends any other of this URI."""
+        """Makes a buffer, which is not checked or known until `add`, and drops any other that has this URI."""
         if old := self.buffers.pop(key_of(uri), None):
             self._forget(old)
         return self._new_buffer(uri, version, Source(path_of(uri, self.folders), text))
@@ -178,7 +184,7 @@ class Server(LanguageServer):
             self._announce_to_included()
 
     def recheck_includers(self, paths: Collection[str], first: Buffer | None = None) -> None:
-        """After a change to these files. `first` is solved before the others."""
+        """Checks and solves again the buffers that a change to `paths` affects. `first` is solved before them."""
         files = self.files
         includers = [each for each in self.buffers.values() if each is not first and each.is_stale(files, paths)]
         for buffer in includers:
@@ -219,6 +225,7 @@ class Server(LanguageServer):
         self._published.pop(buffer, None)
 
     def _shown(self, buffer: Buffer) -> Solution:
+        """The buffer's solution, with those of the other open files that have a conflict to mark in it."""
         solutions = (each.solution for each in self.buffers.values())
         includers = tuple(each for each in solutions if each.has_conflict_in(buffer.source))
         return replace(buffer.solution, includers=includers) if includers else buffer.solution
@@ -233,7 +240,10 @@ class Server(LanguageServer):
         self._announce_to_included()
 
     def _announce_to_included(self) -> None:
-        """One file's conflict is marked in the files that it includes, so those marks come and go with it."""
+        """Announces each buffer whose diagnostics are no longer those that were published.
+
+        One file's conflict is marked in the files that it includes, so those marks come and go with it.
+        """
         for buffer, published in self._published.items():
             if self._shown(buffer).diagnostics != published:
                 self._announce(buffer)

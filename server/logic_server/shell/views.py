@@ -21,7 +21,7 @@ _SEVERITIES = {
     "hint": types.DiagnosticSeverity.Hint,
 }
 _FADED = ("unused-declaration", "redundant-edge")
-# By name: symbols and completions each have their own numbers for these.
+# The protocol's name for each kind. These are names, since symbols and completions number them differently.
 KINDS: Mapping[Kind, str] = {
     "sort": "Class", "const": "Constant", "member": "EnumMember", "pred": "Method", "func": "Function",
     "variable": "Variable", "fact": "Field", "rule": "Property", "query": "Event", "choice": "Enum",
@@ -33,7 +33,7 @@ KINDS: Mapping[Kind, str] = {
 
 @dataclass(frozen=True)
 class View:
-    """Of some files' texts at one moment."""
+    """Turns places and diagnostics into the protocol's types, for some files' texts at one moment."""
 
     sources: Mapping[str, Source]
     encoding: str
@@ -63,7 +63,7 @@ class View:
         )
 
     def diagnostics(self, diagnostics: Sequence[Diagnostic]) -> list[types.Diagnostic]:
-        """Thousands would slow each keystroke, so past a limit only the gravest are shown, with a note."""
+        """Converts diagnostics, but past a limit only the gravest, with a note. Thousands would slow typing."""
         if len(diagnostics) <= _MAX_DIAGNOSTICS:
             return [self.diagnostic(each) for each in diagnostics]
         ordered = sorted(diagnostics, key=lambda each: _SEVERITIES[each.severity])

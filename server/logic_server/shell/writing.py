@@ -49,7 +49,10 @@ def complete(ls: Server, params: types.CompletionParams) -> types.CompletionList
 
 
 def _snippet(completion: Completion) -> str:
-    """The places are empty, so that completion in them is not filtered by a placeholder."""
+    """The snippet that a completion inserts, such as `Likes($1, $2)`, or "" for plain text.
+
+    The places are empty, so that completion in them is not filtered by a placeholder.
+    """
     if not completion.params:
         return completion.snippet
     name = completion.text.replace("\\", "\\\\").replace("$", "\\$")
