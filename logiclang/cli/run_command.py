@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
-from logic_engine.operations.case_reports import CaseTally, case_json, case_remarks
+from logic_engine.operations.case_reports import CaseTally, case_json, case_remarks, explanation_lines
 from logic_engine.operations.cases import CaseRun, EnglishCasesError
 from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
@@ -97,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
             for note in cases.notes:
                 say(f"{table}: {note}")
         elif arguments.explain:
-            _print_explanations(table, results)
+            _print_explanations(table, cases, results)
             for note in cases.notes:
                 say(f"{table}: {note}")
         else:
@@ -138,15 +138,10 @@ def _print_text(table: str, cases: CaseRun, results: Iterable[CaseResult]) -> No
             print(printable(f"    {remark}"))
 
 
-def _print_explanations(table: str, results: Iterable[CaseResult]) -> None:
-    from logic_engine.wording.explain import explain_all, indented
-
+def _print_explanations(table: str, cases: CaseRun, results: Iterable[CaseResult]) -> None:
     for case in results:
-        lines = [f"Case {case.id}", *indented(f"{table}: {fault}" for fault in case.faults)]
-        lines += indented(case_remarks(case))
-        for result, explanation in zip(case.explained, explain_all(case.explained), strict=True):
-            english = f"  ::: {result.english}" if result.english else ""
-            lines += [f"{result.name}: {show_answer(result.answer)}{english}", *indented(explanation)]
+        remarks = (*(f"{table}: {fault}" for fault in case.faults), *case_remarks(case))
+        lines = [f"Case {case.id}", *(f"  {remark}" for remark in remarks), *explanation_lines(case, cases.worded)]
         print(*map(printable, lines), "", sep="\n")
 
 

@@ -10,7 +10,8 @@ from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.evidence.traces import trace_lines
-from logic_engine.operations.case_reports import case_json, case_remarks
+from logic_engine.operations.case_reports import case_json, case_remarks, explanation_lines
+from logic_engine.operations.cases import CaseRun
 from logic_engine.operations.comparing import Comparison, comparison_text
 from logic_engine.operations.planning import Planned
 from logic_engine.operations.reading_back import ReadBack
@@ -64,6 +65,13 @@ def ran(labels: Sequence[str], notes: Sequence[str], cases: Sequence[CaseResult]
     }
     lacks = [f"The table goes on. For its other cases, call again with `start` {next_start}."] if next_start else []
     return ToolReply("\n".join(map(_case_line, cases)), "\n".join([*notes, *remarks]), data, lacks)
+
+
+def explained(run: CaseRun, cases: Sequence[CaseResult]) -> ToolReply:
+    """The explanations are given as text only, since their JSON is many times as long."""
+    reply = ran(run.labels, run.notes, [replace(case, explained=()) for case in cases], None)
+    text = "\n".join(line for case in cases for line in explanation_lines(case, run.worded))
+    return reply._replace(details=_paragraphs([text, reply.details]), data=reply.data | {"text": text})
 
 
 def compared(comparison: Comparison) -> ToolReply:

@@ -55,6 +55,7 @@ Timeout = Annotated[
 ]
 Cases = Annotated[str, Field(description="The table as CSV text: a header, then a row for each case.")]
 CasesFile = Annotated[str, Field(description="In place of `cases`: a table inside the server's working folder.")]
+Explain = Annotated[str, Field(description="The `id` of the only case to answer, with an itemized explanation.")]
 Start = Annotated[int, Field(ge=1, description="The number of the first case to answer, as `next_start` gave it.")]
 Version = Annotated[str, Field(description="This version, in logiclang.")]
 VersionFile = Annotated[str, Field(description="In place of this version's text: its .logic file.")]
@@ -99,10 +100,13 @@ class Tools:
         cases: Cases = "",
         cases_path: CasesFile = "",
         query: Query = "",
+        explain: Explain = "",
         start: Start = 1,
         timeout: Timeout = None,
     ) -> CallToolResult:
-        return await self._call(partial(_run, _Given(cases, cases_path), query, start), timeout, _Given(text, path))
+        return await self._call(
+            partial(_run, _Given(cases, cases_path), query, explain, start), timeout, _Given(text, path)
+        )
 
     async def audit(self, text: Text = "", path: File = "", timeout: Timeout = None) -> CallToolResult:
         return await self._call(_audit, timeout, _Given(text, path))
@@ -174,7 +178,7 @@ def _solve(query: str, request: Request, session: Session) -> ToolReply:
     return replies.solved(solved)
 
 
-def _run(table: _Given, query: str, start: int, request: Request, session: Session) -> ToolReply:
+def _run(table: _Given, query: str, explain: str, start: int, request: Request, session: Session) -> ToolReply:
     """Answer the cases from number `start` on, while the reply has room and the call has time."""
     if bool(table.text) == bool(table.path):
         raise LogicError("Either give the table as `cases`, or name its file as `cases_path`.")
@@ -185,6 +189,8 @@ def _run(table: _Given, query: str, start: int, request: Request, session: Sessi
         raise LogicError(f"{path}: Only files inside the working folder can be read.")
     request = replace(request, workspace=_holding(request.workspace, path, table.text))
     run = CaseRun(request, path, session, [query] if query else [])
+    if explain:
+        return replies.explained(run, list(run.results([explain])))
     cases: list[CaseResult] = []
     size = 0
     for case in islice(run.results(), start - 1, None):

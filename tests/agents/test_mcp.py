@@ -202,6 +202,8 @@ async def test_run_gives_the_cases_of_the_command_s_json(client, folder):
         text, data = await call(client, "run", **arguments)
         assert (data["cases"], data["next_start"]) == (json.loads(command.stdout)["cases"], None)
         assert "kid  due: 0" in text and "slip  not read" in text and "the empty cell `age`" in text
+    text, data = await call(client, "run", text=FEES, cases=table, explain="adult")
+    assert [case["id"] for case in data["cases"]] == ["adult"] and "`age` is 40" in text and data["text"] in text
 
 
 async def test_a_long_table_comes_in_parts_that_lose_no_row(client):

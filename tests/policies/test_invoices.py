@@ -3,13 +3,27 @@
 import json
 import random
 import re
+from collections import Counter
 from fractions import Fraction
 
 import pytest
 
 import logiclang
+from cases.random_policies import random_case, random_policy
+from logic_checker.checker import check
+from logic_checker.diagnostics import Source
+from logic_checker.formulas import Op, sort_of
+from logic_checker.theory import ValueOf
+from logic_checker.values import is_literal, read_value, value_term
+from logic_engine.answers.cases.computed import ComputedAnswerer
+from logic_engine.answers.cases.runner import CaseRunner
+from logic_engine.evidence.results import Attempt
+from logic_engine.formats.cases.table import CaseTable
+from logic_engine.proofs.forward import proof_by_conclusions
+from logic_engine.runtime.budget import Budget
 from logic_engine.wording.as_json import result_json
 from logic_engine.wording.explain import explain
+from logic_engine.wording.invoices import invoice_points
 from support import ROOT, run, solved
 
 FERRY = ROOT / "examples/ferry.logic"
@@ -140,3 +154,29 @@ def test_a_table_over_all_integers_is_run_with_its_open_ends(other, answers):
     text = f"const n: Int\nfunc fee(Int): Int\ndefault forall k: Int. fee(k) = 0\n{table}query q: value fee(n)"
     cases = logiclang.run_text(text, [{"n": n} for n in (-50, 1, 3, 4, 70)])
     assert [case.answers["q"] for case in cases] == (answers or ["contradictory"] * 5)
+
+
+def test_in_random_policies_a_value_that_a_run_computes_has_an_invoice_for_that_value():
+    counts = Counter()
+    for seed in range(15):
+        chance = random.Random(seed)
+        text, cells = random_policy(chance, has_doubts=False)
+        file = check(Source("policy.logic", text))
+        if any(each.severity == "error" for each in file.diagnostics):
+            continue
+        table, questions = CaseTable(file, [random_case(chance, cells) for _ in range(4)]), file.theory.questions
+        computer = ComputedAnswerer(file.theory, questions, table.inputs, "auto")
+        runner = CaseRunner(file.theory, questions, table.inputs, "auto", 2)
+        for case in table:
+            for label, found in computer.answers(case).items():
+                theory, question = runner.posed(case, label, questions[0].place)
+                if isinstance(question.asks, ValueOf) and not is_literal(question.asks.term):
+                    sort = sort_of(question.asks.term)
+                    value = read_value(sort, found.answer.text)
+                    goal = Attempt(Op("=", (question.asks.term, value_term(sort, value))), "proved")
+                    proof = proof_by_conclusions(theory.program(question), goal, Budget.of(5))
+                    counts[bool(proof)] += 1
+                    if proof:
+                        assert [*proof.workings.values()][-1].value == value
+                        assert found.answer.text in next(invoice_points(proof.workings)).invoice[0].text
+    assert counts[True] > 10 * counts[False] and counts[True] > 20

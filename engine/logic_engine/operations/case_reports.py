@@ -1,12 +1,13 @@
 """What came of a case, in words and as JSON. `docs/reference/cases.md` gives the keys."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from logic_checker.diagnostics import counted, listed
 from logic_engine.evidence.case_tables import CaseAnswer, CaseResult, Needs
-from logic_engine.evidence.results import show_answer
+from logic_engine.evidence.results import Result, show_answer
 from logic_engine.wording.as_json import Json, answer_json, result_json
+from logic_engine.wording.explain import explain_all, indented
 from logic_engine.wording.invoices import no_rule_for
 
 _UNSETTLED = ("unknown", "contradictory", "undecided")
@@ -62,6 +63,13 @@ def case_remarks(case: CaseResult) -> Iterator[str]:
             alike[f"contradictory: {_grounds(found)} {'clash' if count > 1 else 'cannot be true'}."].append(found.name)
     yield from (f"{listed(names)} {'are' if names[1:] else 'is'} {remark}" for remark, names in alike.items())
     yield from (found.doubt for found in case.answers if found.doubt)
+
+
+def explanation_lines(case: CaseResult, worded: Callable[[Result], str]) -> Iterator[str]:
+    """Each answer of a case that was explained, as `worded` gives it, and its evidence below it."""
+    for result, lines in zip(case.explained, explain_all(case.explained), strict=True):
+        yield f"{result.name}: {worded(result)}" + (f"  ::: {result.english}" if result.english else "")
+        yield from indented(lines)
 
 
 def _as_read(value: object) -> str:

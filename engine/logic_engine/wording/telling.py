@@ -179,7 +179,7 @@ class _Teller:
 
 def _is_itemized(result: Result) -> bool:
     """Whether it is a value or a verdict that an invoice explains."""
-    is_plain = not (result.scene and isinstance(result.scene.asks, Choice | Which | Extreme))
+    is_plain = not (result.scene and isinstance(result.scene.asks, Choice | Which))
     has_invoice = any(attempt.proof and attempt.proof.workings for attempt in result.attempts)
     return is_plain and has_invoice and result.answer != "unknown" and len(result.rulings) == 1
 
