@@ -54,7 +54,7 @@ class Breach(NamedTuple):
 
 
 class Undefined(NamedTuple):
-    """In `told` a term has no proper value. `culprit` is the lapse's own, with a witness for each variable."""
+    """In `told` a term has no proper value. `culprit` is `lapse.culprit`, with a witness for each variable."""
 
     lapse: Lapse
     culprit: Expr
@@ -62,19 +62,21 @@ class Undefined(NamedTuple):
 
 
 class Gap(NamedTuple):
+    """In `told`, none of `rules` gives `subject` a value."""
+
     subject: Apply
     rules: Sequence[Premise]
     told: Told | None
 
 
 class Unmet(NamedTuple):
-    """`grounds` rule out the condition."""
+    """Why a rule is dead: `grounds` rule out its condition."""
 
     grounds: Sequence[Premise]
 
 
 class Overridden(NamedTuple):
-    """Wherever its condition is met, so is that of one of `exceptions`. In `told`, it is those of `applying`."""
+    """Why a rule is dead: one of `exceptions` applies wherever it would. In `told`, those in `applying` do."""
 
     exceptions: Sequence[Premise]
     applying: Sequence[Premise]
@@ -111,6 +113,7 @@ class Auditor:
         return self._rivals[symbol]
 
     def conflicts(self, symbol: Symbol, budget: Budget) -> Iterator[Conflict]:
+        """A conflict for each pair of premises whose rules for `symbol` disagree in some case."""
         found: set[tuple[str, str]] = set()
         for one, other in self._suspected(symbol, budget):
             premises = self.rule_set.premise_of(one), self.rule_set.premise_of(other)
@@ -163,11 +166,15 @@ class Auditor:
         return found
 
     def lapses_in(self, formula: Expr) -> list[Lapse]:
-        """A closed predicate is simply false outside its range, so it has none."""
+        """The places in a formula where a term may have no proper value.
+
+        A closed predicate is simply false outside its range, so it has none.
+        """
         closed, lapses = self.rule_set.theory.closed, lapses_in(formula)
         return [each for each in lapses if not (isinstance(each.term, Apply) and each.term.symbol in closed)]
 
     def undefined(self, rule: Rule, lapse: Lapse, budget: Budget) -> Undefined | None:
+        """A case in which this lapse of the rule happens, if there is one."""
         rule_set, symbol = self.rule_set, symbol_of(rule)
         before = rule_set.before(symbol)
         # A rule whose value does not fit shuts out the very cases that would show it, and those of others like it.
@@ -196,13 +203,17 @@ class Auditor:
         return list(filter(self._misfit, self.rule_set.rules))
 
     def _misfit(self, rule: Rule) -> Lapse | None:
-        """A clue such as `fact a = b + 1` means to rule out the values that lie outside a range, and has none."""
+        """The lapse in which the value that a rule gives does not fit its subject's sort, if it can have one.
+
+        A clue such as `fact a = b + 1` means to rule out the values that lie outside a range, and has none.
+        """
         lapse = misfit(rule.head)
         return (
             lapse if lapse and (lapse.kind == "fraction" or (self._is_rule(rule) and not is_relative(rule))) else None
         )
 
     def gap(self, symbol: Symbol, budget: Budget) -> Gap | None:
+        """A case in which no rule gives the constant or function `symbol` a value, if there is one."""
         about = self.rule_set.about[symbol]
         rules = [each for each in about if self._is_rule(each)]
         # Rules that only compare its values with each other give it none.
@@ -277,11 +288,15 @@ class Auditor:
         return _Switched(self.rule_set)
 
     def _is_only_source(self, fact: Rule) -> bool:
-        """Whether it is a row of a closed table that nothing else could give. A file may have thousands."""
+        """Whether `fact` is a row of a closed table that nothing else could give, and so is not redundant.
+
+        This spares a search for each row, and a file may have thousands.
+        """
         return (table := self._tables.get(symbol_of(fact))) is not None and table[fact.head] == 1
 
     @cached_property
     def _tables(self) -> dict[Symbol | None, Counter[Expr]]:
+        """For each closed input that has only positive facts, how often each of its rows is stated."""
         rows = {symbol: about for symbol, about in self.rule_set.about.items() if symbol in self.rule_set.inputs}
         return {
             symbol: Counter(each.head for each in about)
@@ -290,7 +305,10 @@ class Auditor:
         }
 
     def _rest_on_a_conflict(self, grounds: Sequence[Premise], own: Sequence[Rule], budget: Budget) -> bool:
-        """Rules that conflict shut out the cases in which they do. A premise that says so openly is not redundant."""
+        """Whether `grounds` conflict in some case, so that they may imply the rules in `own` only for that reason.
+
+        Rules that conflict shut out the cases in which they do. A premise that says so openly is not redundant.
+        """
         rule_set, labels = self.rule_set, {premise.label for premise in grounds}
         if self._is_local:
             return False
@@ -331,6 +349,7 @@ class Auditor:
         return list({each.label: each for each in map(self.rule_set.premise_of, rules)}.values())
 
     def _told(self, allowed: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget) -> Told | None:
+        """The smallest case that meets `goal`. Sets `has_met_a_limit` if none is found, or a smaller may exist."""
         told = smallest_case([self.rule_set], allowed, goal, focus, budget.share(0.5))
         self.has_met_a_limit |= not (told and told.case.is_smallest)
         return told
@@ -363,6 +382,10 @@ class Auditor:
         return self._suspects[symbol]
 
     def _leaving_out(self, symbols: Sequence[Symbol]) -> list[Expr]:
+        """The rule set's formulas, without the rules that can conflict about these symbols.
+
+        Where conflicts are local they rule out no case, so every rule stays, and the inputs must agree.
+        """
         rule_set = self.rule_set
         if self._is_local:
             return [*rule_set.formulas, *rule_set.agreeing_inputs]
@@ -388,7 +411,7 @@ class Auditor:
         return {id(rule) for rule, s in about if s and s not in rule_set.theory.closed and s in rule_set.upstream(s)}
 
     def _is_rule(self, rule: Rule) -> bool:
-        """Whether it is no mere datum, such as `fact age = 40` or `fact not Member`."""
+        """Whether the audit treats it as a rule, and not as a datum such as `fact age = 40` or `fact not Member`."""
         if self.is_circular(rule):
             return False
         if not is_bare(rule) or not _is_literal(rule.head):

@@ -68,6 +68,7 @@ def _with_lists(old: Theory, new: Theory) -> Iterator[tuple[Theory, Theory]]:
 
 
 def _wording(question: Question) -> tuple[object, ...]:
+    """What a question asks, as a key that is equal for two questions that are written alike."""
     return formulas_in(question), question.members, question.without, [each.label for each in question.options]
 
 
@@ -79,6 +80,7 @@ def _subject(finding: Finding) -> object:
 
 
 def _compared(old: Theory, new: Theory, seconds: float, changed: Collection[str]) -> _Findings:
+    """The findings for two versions in which the members of each `closed sort` are fixed."""
     old, new, apart, mismatches = matched(old, new)
     yield from mismatches
     versions = _Versions(old, new, apart, seconds)
@@ -93,6 +95,7 @@ def _compared(old: Theory, new: Theory, seconds: float, changed: Collection[str]
 
 
 def _left_out(old: Theory, new: Theory) -> Iterator[Finding]:
+    """Findings for what is not compared: untranslated premises, and plans."""
     for name, theory in (("OLD", old), ("NEW", new)):
         if number := len(theory.untranslated):
             yield Doubt(f"{name} has {counted(number, 'untranslated premise')}, which could not be compared.")
@@ -116,7 +119,10 @@ class _Versions:
         self._questions = QuestionComparer(old, new, self.premises, seconds)
 
     def other_readings(self) -> _Findings:
-        """The premises agree as they are written. An answer also depends on the readings that are tried here."""
+        """Compares premises that agree as they are written in each further way that an answer can depend on.
+
+        Those are with the defaults, with no inputs, without the assumptions, and under each `alternative`.
+        """
         one, other, old, new = self.premises.old, self.premises.new, self._old, self._new
         if any(each.is_default for each in (*old.premises, *new.premises)):
             one, other = self._rule_sets(old, new, keep_defaults=True)
@@ -136,7 +142,7 @@ class _Versions:
                 yield from _in_context(f"under the other reading of `{label}`", self._equivalence(*reread))
 
     def unmatched_results(self) -> Iterator[Doubt]:
-        """Where each version works out something that nothing uses and the other lacks, it may have been renamed."""
+        """A doubt if each version works out something that nothing uses and the other lacks: it may be renamed."""
         one, other = (
             _results(self.premises.old, self._old, self._new),
             _results(self.premises.new, self._new, self._old),
@@ -148,6 +154,7 @@ class _Versions:
             )
 
     def question(self, old: Question, new: Question) -> _Findings:
+        """Compares a question that both versions ask, and the premises as its `given` and `without` leave them."""
         if not (old.is_translated and new.is_translated):
             yield Doubt(f"The question `{old.label}` is not translated, so it could not be compared.")
             return

@@ -59,7 +59,10 @@ class Constraints:
         return self._forced(conjunction([case.condition, negation(case.head)]))
 
     def _forced(self, formula: Expr) -> Expr:
-        """That `formula` is true, and not merely because something which the rules leave open was chosen so."""
+        """A formula that says that `formula` is true, and not merely by a choice of what the rules leave open.
+
+        So a literal about something that rules work out also needs one of those rules to apply.
+        """
         formula = outermost(formula)
         if isinstance(formula, Bind) and formula.op in ("forall", "exists"):
             return Bind(formula.op, formula.variables, self._forced(formula.body))
@@ -102,6 +105,7 @@ class Constraints:
         return [formulas.substitute(part, values) for part in parts]
 
     def _is_about_inputs(self, part: Expr) -> bool:
+        """Whether a part of a constraint mentions none of the symbols that constraints demand something of."""
         return part != TRUE and self._demanded.isdisjoint(formulas.symbols_in([part]))
 
 

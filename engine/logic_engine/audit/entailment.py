@@ -24,10 +24,14 @@ class Equivalence:
     def __init__(self, old: RuleSet, new: RuleSet, apart: set[str], seconds: float) -> None:
         self.old, self.new = old, new
         self.trials = Trial("old", old, new, apart, seconds), Trial("new", new, old, apart, seconds)
+        # Whether the two are shown to be equivalent: there has been no difference and no doubt.
         self.is_shown = True
 
     def findings(self) -> Iterator[Finding | None]:
-        """`None` comes before each search, so that the caller can renew its time limit."""
+        """The findings of both directions.
+
+        `None` comes before each search, so that the caller can renew its time limit.
+        """
         for trial in self.trials:
             for finding in trial.findings():
                 self.is_shown &= finding is None or isinstance(finding, ComparisonNote)
@@ -109,6 +113,7 @@ class Trial:
         return not any(self._solver.is_possible([*self._known, fault], budget) for fault in faults)
 
     def _all_tried(self, claims: Iterable[Obligation]) -> Iterator[Finding | None]:
+        """Tries the claims a premise at a time. A premise with a part that cannot be compared is noted as skipped."""
         for label, group in groupby(claims, lambda claim: claim.premise.label):
             parts = list(group)
             comparable = [part for part in parts if self._comparable([part.breach])]
@@ -121,10 +126,14 @@ class Trial:
         return Budget.of(self._seconds)
 
     def _comparable(self, parts: Sequence[Expr]) -> list[Expr]:
+        """The formulas that use no name which the versions declare differently."""
         return [each for each in parts if not self._apart or self._apart.isdisjoint(names_in([each]))]
 
     def _tried(self, parts: Sequence[Obligation]) -> Iterator[Finding]:
-        """The first part of a premise that does not follow, if one is found."""
+        """A difference for the first part of a premise that does not follow, which is also recorded in `broken`.
+
+        If there is none, but a search gave up, it yields a doubt.
+        """
         budget, doubt = self._budget(), None
         for part in parts:
             try:

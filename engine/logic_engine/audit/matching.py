@@ -24,6 +24,7 @@ class Matched(NamedTuple):
 
 
 def matched(old: Theory, new: Theory) -> Matched:
+    """Rewrites both versions over the same sorts and symbols, and lists how their declarations differ."""
     shared: dict[str, Sort] = {}
     mismatches: list[Mismatch] = []
     for name, one in old.signature.sorts.items():
@@ -59,6 +60,7 @@ def matched(old: Theory, new: Theory) -> Matched:
 
 
 def _is_named(symbol: Symbol, theory: Theory) -> bool:
+    """Whether it names an individual of an open sort that has only its named individuals."""
     is_individual = symbol.kind == "const" and symbol.result.is_open
     return is_individual and (theory.semantics.names_everyone or symbol.result in theory.named_sorts)
 
@@ -68,7 +70,10 @@ def _fit(one: Symbol, other: Symbol) -> bool:
 
 
 def _common(one: Sort, other: Sort, *theories: Theory) -> Sort | None:
-    """The members that both list, unless the order of those matters or other sorts are made of them."""
+    """A sort of the members that both versions list, or `None` if there can be no such sort.
+
+    There is none if they share no member, if the members' order matters, or if other sorts are made of them.
+    """
     if type(one) is not type(other) or one.members is None or other.members is None:
         return None
     subsets = (each for theory in theories for each in theory.signature.sorts.values() if each.parent)

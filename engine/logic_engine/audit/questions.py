@@ -43,14 +43,20 @@ class _AskedOtherwiseError(Exception):
 
 
 class QuestionComparer:
-    """`old` and `new` have had their symbols matched, and `premises` is the comparison of their premises."""
+    """Compares the questions of two versions.
+
+    `old` and `new` have had their symbols matched, and `premises` is the comparison of their premises.
+    """
 
     def __init__(self, old: Theory, new: Theory, premises: Equivalence, seconds: float) -> None:
         self._old, self._new, self._premises, self._seconds = old, new, premises, seconds
         self._solver = Solver()
 
     def findings(self, old: Question, new: Question, premises: Equivalence) -> Iterator[Finding | None]:
-        """`premises` compares those in force for this question, which `given` and `without` may have changed."""
+        """A case in which the question's answers differ, or else any doubts. `None` comes before each search.
+
+        `premises` compares those in force for this question, which `given` and `without` may have changed.
+        """
         try:
             probes = list(self._probes(old.asks, new.asks))
             for readings in zip_longest(old.alternatives, new.alternatives):
@@ -78,6 +84,7 @@ class QuestionComparer:
             yield Doubt(f"`{old.label}` uses `possible` or `necessary` in another way, which could not be compared.")
 
     def _probes(self, old: Asked, new: Asked) -> Iterator[_Probe]:
+        """The pairs of formulas or terms to compare. Raises `_AskedOtherwiseError` if the questions do not pair up."""
         match old, new:
             case Claim(one), Claim(other):
                 yield _Probe(one, other)
@@ -110,7 +117,10 @@ class QuestionComparer:
     def _under_the_same_rules(
         self, label: str, probe: _Probe, premises: Equivalence, budget: Budget
     ) -> ChangedQuestion | None:
-        """The rules agree, so any situation that they allow, and in which the two formulas differ, is such a case."""
+        """A case in which the probe's answers differ, for versions whose rules agree.
+
+        Any situation that the rules allow, and in which the two formulas differ, is such a case.
+        """
         base = self._premises
         rule_sets = base.old.asked(label), base.new.asked(label)
         known = [*rule_sets[0].formulas, *premises.definitions]
@@ -130,9 +140,10 @@ class QuestionComparer:
         return _changed(label, probe, told, told.facts, one, other)
 
     def _under_other_rules(self, label: str, probe: _Probe, _: Equivalence, budget: Budget) -> ChangedQuestion | None:
-        """Each version works out its own copy of what its rules conclude, from inputs that the two share.
+        """A case in which the probe's answers differ, for versions whose rules are not shown to agree.
 
-        Where rules leave something open the copies can differ for no reason, so each case is answered before it counts.
+        Each version works out its own copy of what its rules conclude, from inputs that the two share. Where rules
+        leave something open the copies can differ for no reason, so each case is answered before it counts.
         """
         old, new = self._copies
         rule_sets = old.rule_set.asked(label), new.rule_set.asked(label)
@@ -179,6 +190,7 @@ class _Copy:
         self.rule_set = self.rule_set.with_inputs(set(map(self._marked, rule_set.inputs)))
 
     def own(self, expr: Expr) -> Expr:
+        """The expression over this copy's marked symbols."""
         inner = formulas.with_children(expr, [self.own(child) for child in formulas.children(expr)])
         return Apply(self._marked(inner.symbol), inner.args) if isinstance(inner, Apply) else inner
 
@@ -207,7 +219,7 @@ def _terms(asked: Expr, is_signed: bool) -> list[Expr]:
 
 
 def _without_modals(expr: Expr) -> Expr:
-    """In a case that leaves nothing open, what is possible or necessary is just what is true."""
+    """Drops each `possible` and `necessary`. In a case that leaves nothing open, both just mean true."""
     inner = [_without_modals(child) for child in formulas.children(expr)]
     return inner[0] if isinstance(expr, Op) and expr.op in MODALS else formulas.with_children(expr, inner)
 
@@ -240,7 +252,7 @@ def _differ(old: Sequence[Expr], new: Sequence[Expr]) -> Expr:
 
 
 def _focus(probe: _Probe, old: Sequence[Expr], new: Sequence[Expr]) -> list[Expr]:
-    """A case fixes the value of each term in its focus, so a formula goes in as a number."""
+    """The focus for `smallest_case`. A case fixes the value of each term there, so a formula goes in as 0 or 1."""
     terms = [Op("if", (each, Number(1), Number(0))) if sort_of(each) == BOOL else each for each in (*old, *new)]
     return [*terms, *filter(None, [probe.candidate])]
 

@@ -127,6 +127,7 @@ def _case(told: Told | None) -> Iterator[str]:
 
 
 def _verdicts(premises: Sequence[Premise], rules: Sequence[Rule], told: Told | None) -> Iterator[str]:
+    """A line for what each of the conflicting rules concludes in the case."""
     for premise, rule in zip(premises, rules, strict=True):
         if told and (subject := rule.subject):
             said = _said(value_of(rule), told.named(Apply(affirmed(subject.symbol), subject.args)), told)
@@ -140,7 +141,7 @@ def _said(value: Expr, subject: Apply, told: Told) -> Expr:
 
 
 def _quoted(premises: Sequence[Premise]) -> list[str]:
-    """What is closed is said in words only, since its formula repeats the rules."""
+    """A line that quotes each premise. An implied one is given in words only, since its formula repeats the rules."""
     formulas = ("" if each.is_implied else show(each.written or each.formula) for each in premises)
     return [f"  {each.label}: {_beside(text, each.english)}" for each, text in zip(premises, formulas, strict=True)]
 
@@ -154,7 +155,11 @@ def _related(premises: Sequence[Premise], what: str) -> tuple[Related, ...]:
 
 
 def ranking_fixes(checked: Checked, statements: Statements, earlier: Premise, later: Premise) -> Iterator[Fix]:
-    """The later rule is the likelier exception. A fix edits only the checked file, and leaves it with no error."""
+    """Fixes that make one of two conflicting rules override the other.
+
+    The later rule is the likelier exception, so its fix is first. A fix edits only the checked file, and leaves it with
+    no error.
+    """
     for winner, loser in ((later, earlier), (earlier, later)):
         edited = [winner] if loser.is_labelled else [winner, loser]
         # A row of a table has no header to edit.
@@ -184,7 +189,7 @@ def _can_override(checked: Checked, winner: Premise, loser: Premise) -> bool:
 
 
 def _header(offset: int, statement: syntax.Premise, name: str, overridden: str) -> Edit:
-    """Gives it `name` if it has no label, and makes it override any rule that is named."""
+    """The edit that labels a statement `name` if it has no label, and makes it override any rule in `overridden`."""
     clause = overridden and f"{',' if statement.overrides else ' overrides'} {overridden}"
     if statement.label:
         end = offset + (statement.label, *statement.overrides)[-1].span.end

@@ -111,7 +111,7 @@ class RuleSet:
         return self.with_inputs(self.inputs - tables)
 
     def as_it_stands(self) -> "RuleSet":
-        """With no case given, so that every closed predicate is closed."""
+        """The rule set with no inputs, so that a closed predicate holds only where the file concludes it."""
         return self.with_inputs(set())
 
     @cached_property
@@ -138,7 +138,7 @@ class RuleSet:
         return found
 
     def premises_of(self, used: Iterable[Expr]) -> list[Premise]:
-        """Those that some of `formulas` come from, as they are written."""
+        """The premises, as they are written, that the formulas in `used` come from. Those must be among `formulas`."""
         identities = set(map(id, used))
         labels = {premise.label for premise, formula in self._stated.values() if id(formula) in identities}
         # That nothing else concludes a predicate means little without the rules that do.
@@ -175,10 +175,11 @@ class RuleSet:
         return dict(found)
 
     def upstream(self, symbol: Symbol) -> set[Symbol]:
+        """The symbols that `symbol` is worked out from, directly or not."""
         return set(reachable(self.edges, symbol))
 
     def before(self, symbol: Symbol | None) -> set[Symbol]:
-        """Those that it is worked out from, and that are not worked out from it."""
+        """The symbols that `symbol` is worked out from, and that are not in turn worked out from it."""
         return {each for each in self.upstream(symbol) if symbol not in self.upstream(each)} if symbol else set()
 
     def unmet(self, symbol: Symbol) -> tuple[Apply, list[Expr]]:
@@ -207,6 +208,10 @@ class RuleSet:
         return [(rules[one], rules[other]) for one, other in pairs if may_disagree(one, other)]
 
     def claim(self, rule: Rule) -> Obligation:
+        """The obligation that a rule holds.
+
+        Its breach is an instance whose condition is true and whose head is false.
+        """
         case = instance(rule, "first")
         breach = conjunction([case.condition, negation(case.head)])
         return Obligation(self.premise_of(rule), breach, implication(case.body, case.head), case.subject)
@@ -220,7 +225,7 @@ class RuleSet:
             yield Obligation(premise, negation(premise.formula), TRUE, None)
 
     def closing(self, symbol: Symbol) -> Obligation:
-        """That a defined predicate holds only where it is concluded."""
+        """The obligation that a defined predicate holds only where it is concluded."""
         atom = Apply(symbol, tuple(witness(f"first {each.name}", each.sort) for each in self._variables(symbol)))
         return Obligation(self.completions[symbol], self._unfounded(atom), atom, atom)
 
@@ -229,7 +234,11 @@ class RuleSet:
         return formula.variables if isinstance(formula, Bind) else ()
 
     def _unfounded(self, atom: Apply) -> Expr:
-        """That `atom` is one of some true atoms of which each is concluded, if at all, only from others of them."""
+        """The formula that says that `atom` is in an unfounded set.
+
+        That is a set of true atoms of which each is concluded, if at all, only from others of them. A hidden copy of
+        each predicate in the loop marks the set's members.
+        """
         loop = self.program.loops[atom.symbol]
 
         def marked(each: Apply) -> Apply:
@@ -295,7 +304,7 @@ def clash(one: Rule, other: Rule) -> Expr:
 
 
 def _defaults_for_inputs(premises: Sequence[Premise]) -> set[str]:
-    """The labels of those such as `default age = 30`, where no rule works out `age` and it has no other default."""
+    """The labels of defaults such as `default age = 30`, where no rule works out `age` and it has no other default."""
     if not any(each.is_default for each in premises):
         return set()
     stated = [(premise, rule) for premise in premises for rule in premise.rules]
@@ -315,6 +324,7 @@ def _starts(premise: Premise, rule: Rule) -> bool:
 
 
 def _is_literal(term: Expr) -> bool:
+    """Whether the term is a fixed value, made only of numbers, members and individuals."""
     return all(each.kind == "member" or each.result.is_open for each in formulas.symbols_in([term]))
 
 

@@ -58,6 +58,7 @@ class Scope:
 
 
 def _required(part: Expr) -> Iterator[tuple[Expr, _Values]]:
+    """The term that one conjunct of a condition restricts, with the values that it allows, if that is plain."""
     match part:
         case Apply():
             yield part, _Values(among=frozenset([True]))

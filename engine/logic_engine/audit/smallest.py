@@ -27,13 +27,17 @@ class Smallest:
     """Searches for the smallest situation in which `premises` and `goal` hold. Raises `GaveUpError`.
 
     The premises are those of the first of `rule_sets`, and must allow the goal. `focus` has the formulas and terms that
-    a reader will look at. A *cell* is a symbol at some arguments. The search has a solver of its own, since its many
-    wishes about numbers would slow every later search of a shared one.
+    a reader will look at. A *cell* is a symbol at some arguments, such as `age(ann)`.
+
+    A *wish* is a soft constraint. If it can hold together with the formulas in `_kept`, it joins them, and `model`
+    becomes a situation that meets it. So earlier wishes outrank later ones. The search has a solver of its own, since
+    its many wishes about numbers would slow every later search of a shared one.
     """
 
     def __init__(
         self, rule_sets: Sequence[RuleSet], premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
     ) -> None:
+        """Runs the whole search: fixes the individuals, finds a first `model`, shrinks it, and checks the result."""
         self.rule_set, self._budget = rule_sets[0], budget
         self._mentioned = [*premises, goal, *focus]
         self._symbols = [each for each in formulas.symbols_in(self._mentioned) if each.kind != "member"]
@@ -43,14 +47,15 @@ class Smallest:
         self.relevant |= {other for each in rule_sets for symbol in self.relevant for other in each.upstream(symbol)}
         closed = {*self.closed_inputs, *(symbol for each in rule_sets for symbol in each.defined)}
         self.open_predicates = {each for each in self.relevant - closed if each.kind == "pred" and not each.is_hidden}
-        # These need no telling.
+        # What the file itself makes true, which a case need not repeat.
         self.stated = {rule.head for rule in self.rule_set.rules if is_bare(rule)}
+        # Whether a limit ended some search, so that a smaller situation may exist.
         self.is_cut_short = False
 
         self._kept = [*premises, goal]
         self.solver: Solver = Solver()
         self.individuals = self._fewest_individuals({name for s in rule_sets for name in s.theory.signature.symbols})
-        # That there are just those.
+        # The formulas that say that there are just those individuals. The line above added them to `_kept`.
         self.frame = self._kept[len(premises) + 1 :]
         size = max(map(len, self.individuals.values()), default=0)
         self.solver = Solver(size=size if 0 < size <= FEW_INDIVIDUALS else None)
@@ -64,13 +69,17 @@ class Smallest:
             raise GaveUpError
 
     def _always_true(self, premises: Sequence[Expr]) -> set[Expr]:
-        """The atoms of closed inputs that rules add to the file's own facts, in every case."""
+        """The atoms of closed inputs that rules derive from the file's own facts, so that they hold in every case.
+
+        They are the backbone of the premises that mention no derived symbol, among the atoms that are true in `model`.
+        """
         extended = self.closed_inputs & self.rule_set.edges.keys()
         atoms = [cell for cell in self.cells if cell.symbol in extended and self.model.value(cell)]
         own = (each for each in premises if self.derived.isdisjoint(formulas.symbols_in([each])))
         known, solver = list(own) if atoms else [], Solver()
 
         def without_one(true: Mapping[Apply, object]) -> dict[Apply, bool] | None:
+            """The atoms' values in a situation where one of them is false, or `None` if there is no such situation."""
             other = solver.search([*known, Op("not", (conjunction(true),))], self._budget)
             return {atom: bool(other.value(atom)) for atom in true} if isinstance(other, Model) else None
 
@@ -78,6 +87,10 @@ class Smallest:
         return {*always}
 
     def _shrink(self, asked: set[Symbol]) -> None:
+        """Makes `model` smaller: first its inputs, and then the derived cells that the rules leave free.
+
+        Of the derived numbers, only those whose symbols are `asked` about are made plain.
+        """
         inputs = [cell for cell in self.cells if cell.symbol not in self.derived]
         numbers = [cell for cell in inputs if cell.symbol in self.relevant and is_quantity(sort_of(cell))]
         # Few amounts in a policy can really be negative, so a case with none is the more convincing.
@@ -94,9 +107,12 @@ class Smallest:
                 self._plainest(cell)
 
     def _fewest_true(self, cells: Sequence[Apply]) -> None:
+        """Makes as few as possible of the atoms among `cells` true in `model`, and adds that limit to `_kept`."""
         atoms = [cell for cell in cells if sort_of(cell) == BOOL and not (cell.symbol.is_hidden or cell in self.stated)]
         kept = len(self._kept)
-        # Counting among many is slow. So first let go of denials until the rest can be had, and count only those.
+        # Counting among many is slow. So assume that every atom is false, free those in each unsat core until the rest
+        # can be false, and count only the freed. The cores are disjoint, so their number is a lower bound. Only if that
+        # bound is missed are all the atoms counted.
         denials = {id(each): each for each in [Op("not", (atom,)) for atom in atoms]}
         freed: list[Expr] = []
         at_least = 0
@@ -114,11 +130,14 @@ class Smallest:
             self._least(_count(atoms), at_least)
 
     def _search(self, *wishes: Expr) -> Model | list[Expr]:
-        """No one search may take all the time."""
+        """A situation that meets `_kept` and `wishes`, or else an unsat core. It gets only a share of the time."""
         return self.solver.search([*self._kept, *wishes], self._budget.share(0.2))
 
     def _wish(self, wish: Expr, *, keep: bool = True) -> bool:
-        """Whether it can be had too."""
+        """Tries a soft constraint, and returns whether a situation was found that meets both it and `_kept`.
+
+        That situation becomes `model`. With `keep`, the constraint joins `_kept`, and so binds every later search.
+        """
         try:
             found = self._search(wish)
         except GaveUpError:
@@ -130,11 +149,16 @@ class Smallest:
         return isinstance(found, Model)
 
     def _wish_all(self, wishes: Sequence[Expr]) -> None:
+        """Keeps each of these soft constraints that can still be met. They are tried together, and then by halves."""
         if wishes and not self._wish(conjunction(wishes)) and wishes[1:]:
             self._wish_all(wishes[: len(wishes) // 2])
             self._wish_all(wishes[len(wishes) // 2 :])
 
     def _fewest_individuals(self, taken: set[str]) -> dict[Sort, list[Expr]]:
+        """The individuals of each open sort: its names, and as few unnamed ones as will do.
+
+        Adds to `_kept` that there are no others, and to `taken` the names that it makes up.
+        """
         binds = (node for each in self._mentioned for node in walk(each) if isinstance(node, Bind))
         sorts = [sort for symbol in self._symbols for sort in (*symbol.params, symbol.result)]
         sorts += [variable.sort for bind in binds for variable in bind.variables]
@@ -153,7 +177,10 @@ class Smallest:
         return found
 
     def _different_names(self, sort: Sort) -> list[Expr]:
-        """Names stand for different individuals wherever they can, as a reader takes them to."""
+        """Names of the sort that can all stand for different individuals, as a reader takes them to.
+
+        Adds to `_kept` that they differ.
+        """
         used = [each for each in self._symbols if each.kind == "const" and each.result == sort and not each.is_hidden]
         declared = self.rule_set.theory.signature.constants(sort)
         names: list[Expr] = [Apply(each) for each in used or (declared if len(declared) == 1 else ())]
@@ -165,6 +192,7 @@ class Smallest:
         return different
 
     def _cells(self, symbol: Symbol) -> list[Apply]:
+        """The symbol at each tuple of arguments. A constant that is itself one of the `individuals` has no cell."""
         if symbol.is_hidden and symbol not in self.relevant:
             return []
         sizes = [len(self.individuals[sort]) if sort.is_open else sort.size or math.inf for sort in symbol.params]
@@ -175,7 +203,7 @@ class Smallest:
         return [cell for cell in cells if cell not in self.individuals.get(symbol.result, ())]
 
     def _least(self, term: Expr, low: int) -> int:
-        """Keeps the least value that `term` can have. It is a whole number, and not below `low`."""
+        """Minimizes `term`, a whole number that is not below `low`. Fixes that value in `_kept`, and returns it."""
         # The least is more often near the bottom, or near the value that Z3 found, than in the middle.
         steps = (8**power * direction for power in count() for direction in (1, -1))
         while low < (high := int(self.model.value(term))):
@@ -187,7 +215,11 @@ class Smallest:
         return high
 
     def _plainest(self, cell: Apply) -> None:
-        """As near as can be to 0, or to the first date in the file, and with few decimals."""
+        """Gives a number or a date its plainest value, in `model` and in `_kept`.
+
+        That is 0, or for a date the earliest one that the formulas name. Failing that, it prefers a value above that
+        one, then few decimals, and then the nearest.
+        """
         distance: Expr = cell
         if sort_of(cell) == DATE:
             nodes = (node for each in self._mentioned for node in walk(each) if isinstance(node, Op))

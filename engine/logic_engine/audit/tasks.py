@@ -24,7 +24,10 @@ _Search = Callable[[Budget], Iterator[Diagnostic]]
 
 
 class _Check(NamedTuple):
-    """A search, with what it is to tell and where. A premise is idle only if it is so with every list."""
+    """One search of the audit. `what` and `place` are for the message if it gives up.
+
+    A premise is *idle* if it is dead or redundant, and is reported only if it is so with every list of members.
+    """
 
     what: str
     place: Place
@@ -66,6 +69,7 @@ def _search_all(checks: Sequence[_Check], budget: Budget) -> Iterator[Diagnostic
 
 
 def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
+    """Every check of the file, with the one list of members that `auditor` has."""
     rule_set = auditor.rule_set
     theory, premise_of = rule_set.theory, rule_set.premise_of
 
@@ -146,7 +150,7 @@ def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:
 def _run(
     checked: Checked, auditors: Sequence[Auditor], search: _Search, give_up: Callable[[str], Outcome], budget: Budget
 ) -> Outcome:
-    """What was found before a search ran out is kept."""
+    """Runs a search and collects its diagnostics. What was found before it ran out is kept."""
     found: list[Diagnostic] = []
     try:
         for diagnostic in search(budget):
@@ -161,7 +165,7 @@ def _given_up(checked: Checked, what: str, place: Place, reason: str) -> Outcome
 
 
 def _in_own_file(checked: Checked, diagnostic: Diagnostic) -> list[Diagnostic]:
-    """One about an included file stands at the `include`, unless it is silenced in that file."""
+    """The diagnostic, moved to the `include` if it is about an included file. Nothing if it is silenced there."""
     kept, include = checked.unsilenced([diagnostic]), checked.files[diagnostic.place.path].via
     related = (Related(diagnostic.place, "It is here."), *diagnostic.related)
     return [replace(each, place=include, related=related) if include else each for each in kept]

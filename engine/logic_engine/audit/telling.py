@@ -33,7 +33,11 @@ def smallest_case(
 
 
 class Told:
-    """A situation, cut down to the `facts` that a reader needs in order to see that the goal is true in it."""
+    """A situation, cut down to the `facts` that a reader needs in order to see that the goal is true in it.
+
+    A *fact* here is a literal or an equation that gives a cell its value. `case` has the facts as plain data, with the
+    outcomes that follow from them.
+    """
 
     def __init__(
         self, smallest: Smallest, premises: Sequence[Expr], goal: Expr, focus: Sequence[Expr], budget: Budget
@@ -53,6 +57,7 @@ class Told:
         others = [cell for cell in facts if cell.symbol in smallest.relevant and not cell.symbol.is_hidden]
         every_input = [facts[cell] for cell in others if cell.symbol not in smallest.derived and cell not in closed]
         derived = [facts[cell] for cell in others if cell.symbol in smallest.derived]
+        # `known` denies the goal, so an unsat core of the facts is enough to make the goal true.
         inputs, extra = self._enough([*known, *absent], every_input, derived)
         inputs += self._leaving_free([*premises, *frame, *given, *absent, *inputs], every_input, extra)
         told = {*given, *inputs, *extra, *self._worth_denying([*known, *inputs, *extra], absent, focus)}
@@ -84,7 +89,7 @@ class Told:
         return not isinstance(self._solver.search([*premises, *self._unsaid, *facts, negation(claim)], budget), Model)
 
     def value(self, term: Expr, model: Model | None = None) -> Expr:
-        """The name or the number that it comes to."""
+        """The name or the number that `term` comes to, in `model` or else in the smallest situation."""
         model, sort = model or self._smallest.model, sort_of(term)
         value = model.value(term)
         if sort.is_open:
@@ -94,12 +99,13 @@ class Told:
         return Apply(declared) if declared else value_term(sort, value)
 
     def holds(self, formula: Expr) -> bool:
-        """False also where it cannot be evaluated."""
+        """Whether the formula is true in the situation. It counts as false where it cannot be evaluated."""
         with suppress(UnboundedError):
             return bool(self._smallest.model.value(formula))
         return False
 
     def named(self, cell: Apply) -> Apply:
+        """The cell with each argument replaced by its value."""
         return Apply(cell.symbol, tuple(map(self.value, cell.args)))
 
     def outcomes(self, premises: Sequence[Expr], cells: Sequence[Apply]) -> tuple[CellValue, ...]:
@@ -123,7 +129,10 @@ class Told:
         return [*given]
 
     def _enough(self, known: list[Expr], inputs: list[Expr], derived: list[Expr]) -> tuple[list[Expr], list[Expr]]:
-        """Those of each that clash with `known`. What rules conclude about is told only where inputs are not enough."""
+        """An unsat core: the `inputs`, and the `derived` facts, that together contradict `known`.
+
+        Derived facts are used only where the inputs are not enough. If no core is found, all of both are returned.
+        """
         with suppress(GaveUpError):
             if (extra := self._solver.core([*known, *inputs], derived, self._budget)) is not None:
                 return self._solver.core([*known, *extra], inputs, self._budget) or [], extra
@@ -131,7 +140,10 @@ class Told:
         return inputs, derived
 
     def _leaving_free(self, known: list[Expr], inputs: list[Expr], extra: list[Expr]) -> list[Expr]:
-        """The inputs that keep rules from saying otherwise than `extra`, which a reader would have to work back to."""
+        """The further inputs that show why other rules do not apply to the derived facts in `extra`.
+
+        Without them, a reader would have to work back to what keeps those rules from saying otherwise.
+        """
         about = self._smallest.rule_set.about
         conditions = [
             rule.applies_to(cell.args) for cell in map(_cell_of, extra) for rule in about.get(cell.symbol, ())
@@ -142,7 +154,7 @@ class Told:
         return []
 
     def _worth_denying(self, known: list[Expr], absent: list[Expr], focus: Sequence[Expr]) -> list[Expr]:
-        """Those on which the point of the case directly turns."""
+        """The false closed atoms in `absent` that are worth stating: those about `focus` that the goal needs."""
         symbols = set(symbols_in(focus))
         near = [fact for fact in absent if _cell_of(fact).symbol in symbols]
         far = [fact for fact in absent if _cell_of(fact).symbol not in symbols]
@@ -152,11 +164,13 @@ class Told:
         return []
 
     def _fact(self, term: Expr, model: Model | None = None) -> Expr:
+        """The literal or the equation that gives `term` its value in the situation."""
         if sort_of(term) == BOOL:
             return term if (model or self._smallest.model).value(term) else negation(term)
         return Op("=", (term, self.value(term, model)))
 
     def _cell(self, fact: Expr) -> CellValue:
+        """A fact as plain data. Under `semantics rules`, an atom that is not derived is "unknown", not false."""
         cell = self.named(_cell_of(fact))
         if isinstance(fact, Op) and fact.op == "=":
             equation = Op("=", (cell, fact.args[1]))

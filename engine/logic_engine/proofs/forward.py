@@ -73,6 +73,7 @@ def knowledge_of(program: Program, budget: Budget) -> Knowledge:
 
 
 def _evaluating_writer(program: Program, cited: Sequence[Premise], budget: Budget) -> "_Writer":
+    """A writer for the program, after working out the tables of its closed predicates."""
     strata = Strata(program)
     strata.budget = budget
     strata.evaluate()
@@ -143,14 +144,20 @@ class _Writer:
             self._heads[head if rule.is_fact else _key(subject)].append((premise, rule, subject))
 
     def write(self, goal: Expr) -> tuple[int, ...]:
-        """The lines that give the goal. Raises `UnsettledError`."""
+        """Adds the lines that the goal needs to `links`, and returns the indexes of those that give it.
+
+        Raises `UnsettledError`.
+        """
         knowledge = self.knowledge()
         if not knowledge.truth(goal, {}):
             raise UnsettledError
         return self._lines(knowledge.used)
 
     def knowledge(self, before: Fact | None = None) -> Knowledge:
-        """A fact in a table is proved only from those that were derived `before` it."""
+        """An evaluator that finds each value when it is first asked for.
+
+        With `before`, only the table facts that were derived before that one are known, so that no proof is circular.
+        """
 
         def known(term: Expr) -> Exact | None:
             if not (fact := self._in_a_table(term)):
@@ -165,6 +172,7 @@ class _Writer:
         return self._fact_of(term) if isinstance(term, Apply) else None
 
     def _value(self, term: Expr) -> Exact | None:
+        """The value that the rules give a term, or `None`. A term is unknown while its own value is being sought."""
         if term not in self._values:
             self._values[term] = None
             if firing := self._firing(term):
@@ -174,6 +182,7 @@ class _Writer:
         return self._values[term]
 
     def _firing(self, term: Expr) -> _Firing | None:
+        """The first instance of a rule whose condition is known to hold, and which gives `term` a value."""
         before = self._in_a_table(term)
         grounds = self._reasons[before][1] if before and before in self._reasons else ()
         likely = list(dict.fromkeys(value for (name, _), row in grounds if name for value in row))
@@ -222,7 +231,10 @@ class _Writer:
         return fact not in self._ranks if fact else term not in self._firings
 
     def _lines(self, terms: Sequence[Expr]) -> tuple[int, ...]:
-        """Absent atoms of one predicate share a line."""
+        """The indexes of the lines that settle `terms`. Writes those that are missing, after their parents.
+
+        Absent atoms of one predicate share a line.
+        """
         for term in terms:
             if term in self._line_of:
                 continue
@@ -241,7 +253,10 @@ class _Writer:
         return tuple(sorted({self._line_of[term] for term in terms}))
 
     def _deny(self, atoms: list[Apply]) -> None:
-        """The line also denies the atoms of the same loop that could have supported these."""
+        """Writes a line that says that these closed atoms are false.
+
+        The atoms of the same loop that could have supported them are appended to `atoms`, and denied too.
+        """
         symbol, grounds = atoms[0].symbol, []
         for atom in atoms:
             if (failures := self._failures(atom)) is None or len(atoms) > _MAX_ATOMS:
@@ -273,6 +288,7 @@ def _key(term: Expr) -> Symbol | Expr:
 
 
 def _denial(formula: Expr, has_rules: bool, refusals: Mapping[Expr, Premise]) -> str:
+    """The English of a line that says that closed atoms are false. `refusals` has the exceptions that deny some."""
     refusing = {part: refusals[negation(part)] for part in conjuncts(formula) if negation(part) in refusals}
     if refusing:
         others = " No rule applies to the others." * (len(refusing) < len(conjuncts(formula)))
@@ -283,6 +299,7 @@ def _denial(formula: Expr, has_rules: bool, refusals: Mapping[Expr, Premise]) ->
 
 
 def _worded(links: Sequence[Link], goal: Expr, giving: tuple[int, ...], refusals: Mapping[Expr, Premise]) -> Proof:
+    """The checked links as a proof with English. `giving` has the indexes of the lines that give the goal."""
     steps = []
     for formula, premise, parents, values in links:
         if premise.closes:
@@ -301,7 +318,7 @@ def _worded(links: Sequence[Link], goal: Expr, giving: tuple[int, ...], refusals
 
 
 def _worded_chain(links: Sequence[Link], goal: Expr, giving: Sequence[int], premises: Sequence[Premise]) -> Proof:
-    """Each step repeats what it rests on, as in "Wanda is a whale; so, by r1, Wanda swims."
+    """Words a chain of rules. Each step repeats its grounds: "Wanda is a whale; so, by r1, Wanda swims."
 
     The lines which show that something is not derived are left out, since no formula of the file's can say that.
     """

@@ -43,6 +43,7 @@ def workings_of(links: Sequence[Link], program: Program, goal: Expr, budget: Bud
 
 
 def _addends(term: Expr | None, subject: Expr, workings: Mapping[Expr, Working]) -> list[Expr]:
+    """The terms with workings of their own that `term` adds up, or takes the least or the greatest of."""
     if term and term != subject and term in workings:
         return [term]
     parts = term.args if isinstance(term, Op) and term.op in ("+", "neg", "min", "max") else ()
@@ -103,7 +104,7 @@ class _Reader:
         self._knowledge = Knowledge(program, facts.get, budget)
 
     def concluded(self, subject: Expr, link: Link) -> Working:
-        """For a term or an atom that `link` states."""
+        """The working for a term or an atom that `link` states."""
         if link.premise.closes:
             return self._denied(subject, link.premise)
         for rule in link.premise.rules:
@@ -128,7 +129,7 @@ class _Reader:
         raise AssertionError("the kernel has checked that some rule of the premise gives this line")
 
     def reached(self, goal: Expr) -> Working:
-        """For what was asked: the term whose value the goal gives, its atom, or else the goal as a whole."""
+        """The working for what was asked: the term whose value the goal gives, its atom, or else the whole goal."""
         match goal:
             case Op("=", (term, value)) if is_literal(value) and not is_literal(term):
                 return self._workings.get(term) or self._computed(term, term)
@@ -166,6 +167,7 @@ class _Reader:
         return tuple(found)
 
     def _values_in(self, condition: Expr) -> list[Expr]:
+        """A condition as the values that it tests: `weight > 5` becomes `weight = 3`. An atom stays as it is."""
         atom = condition.args[0] if isinstance(condition, Op) and condition.op == "not" else condition
         if isinstance(atom, Apply):
             return [condition]
@@ -204,7 +206,10 @@ class _Reader:
         return Apply(applied.symbol, tuple(names))
 
     def _item(self, term: Expr, conditions: list[Expr], members: Sequence[Expr] = ()) -> Expr:
-        """The literal that `term` is, or else the subject of a working that gives its value."""
+        """What stands for `term` in an invoice: a literal, or the subject of a working that gives its value.
+
+        A subtotal gets a new entry in `workings`, and the values of any arguments are added to `conditions`.
+        """
         if is_literal(term) or term in self._facts:
             return term
         if isinstance(term, Apply):

@@ -22,7 +22,10 @@ _MAX_RULES_FOR_STEPS = 200
 
 
 def with_proofs(theory: Theory, question: Question | None, result: Result, engine: str, task_budget: Budget) -> Result:
-    """Most attempts need almost no time, so each may take up to three times an equal part of what is left."""
+    """The result with a readable proof for each attempt that is proved.
+
+    Most attempts need almost no time, so each may take up to three times an equal part of what is left.
+    """
     budget = Budget.of(max(_LEAST_SECONDS, task_budget.seconds_left * _SHARE_OF_TIME_LEFT))
     proved = {attempt.goal: attempt for attempt in result.attempts if attempt.status == "proved"}
     for done, (goal, attempt) in enumerate(proved.items()):
@@ -48,7 +51,10 @@ def _has_amounts(attempt: Attempt) -> bool:
 
 
 def _through_rules(theory: Theory, question: Question | None, attempt: Attempt, engine: str, budget: Budget) -> Attempt:
-    """With closed predicates, exceptions or values. No refutation is shown of the formulas that closure stands for."""
+    """The attempt with a proof that may use closed predicates, exceptions or values.
+
+    No refutation is shown of the formulas that closure stands for.
+    """
     if engine == "z3":
         return replace(attempt, proof=proof_of(theory, attempt, engine, budget))
     program = theory.program(question)
@@ -72,7 +78,10 @@ def _unchecked(attempt: Attempt) -> Proof:
 
 
 def proof_of(theory: Theory, attempt: Attempt, engine: str, budget: Budget) -> Proof | None:
-    """Only the premises that the attempt names are searched. A chain of rules is preferred, as the easiest to read."""
+    """The most readable proof that can be found: a chain of rules, or else steps, a refutation or Z3's word.
+
+    Only the premises that the attempt names are searched.
+    """
     if theory.semantics.fires_forwards:
         return chain_of_rules(theory, attempt.premises, attempt.goal, budget)
     if engine == "z3":
@@ -84,6 +93,7 @@ def proof_of(theory: Theory, attempt: Attempt, engine: str, budget: Budget) -> P
 
 
 def _steps(attempt: Attempt, budget: Budget) -> Proof | None:
+    """A proof in steps, or `None`. If time runs out and no refutation is possible, a proof on Z3's word."""
     is_last_resort = bool(_what_clauses_lack(attempt, budget))
     try:
         return proof_in_steps(attempt.premises, attempt.goal, budget.share(1 if is_last_resort else 0.7))
@@ -94,6 +104,7 @@ def _steps(attempt: Attempt, budget: Budget) -> Proof | None:
 
 
 def _what_clauses_lack(attempt: Attempt, budget: Budget) -> str:
+    """What the attempt involves that clauses cannot say, such as "arithmetic". Empty if there is nothing."""
     try:
         for formula in (attempt.goal, *(premise.formula for premise in attempt.premises)):
             if not budget.is_spent:

@@ -19,7 +19,7 @@ from logic_grammar.limits import MAX_EXPANSION
 
 
 def valueless_behind(program: Program, asked: Expr, budget: Budget) -> tuple[Valueless, ...]:
-    """Those that leave the term or formula `asked` unsettled however the open inputs turn out. Most have none."""
+    """The terms with no value that leave `asked` unsettled however the open inputs turn out. Most have none."""
     with suppress(GaveUpError, RecursionError):
         return tuple(dict.fromkeys(_Search(program, budget).blocking(asked)))
     return ()
@@ -32,7 +32,7 @@ class _Search:
         self._found: dict[Apply, list[Valueless]] = {}
 
     def blocking(self, expr: Expr) -> list[Valueless]:
-        """Nothing if `expr` is settled, or if an input could still settle it."""
+        """The terms with no value that keep `expr` unsettled. Empty if it is settled, or an input could settle it."""
         if self._is_settled(expr):
             return []
         match expr:
@@ -54,11 +54,12 @@ class _Search:
         return [each for child in formulas.children(expr) for each in self.blocking(child)]
 
     def _of_all(self, unsettled: list[Expr]) -> list[Valueless]:
-        """Any one of these formulas could decide the matter, so it is blocked only if each of them is."""
+        """What blocks these formulas, provided that each is blocked, since any one of them could decide the matter."""
         found = list(map(self.blocking, unsettled))
         return [each for own in found for each in own] if all(found) else []
 
     def _of_rules(self, term: Apply) -> list[Valueless]:
+        """What blocks a term: itself if none of its rules applies, or else what blocks the rules that may."""
         rules = self._program.about.get(term.symbol, ())
         start = len(self._knowledge.used)
         conditions = [(rule, rule.applies_to(term.args)) for _, rule in rules]

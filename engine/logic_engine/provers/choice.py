@@ -65,6 +65,7 @@ def _is_hard_to_search(formula: Expr) -> bool:
 
 
 def _instances(theory: Theory, formula: Expr) -> int:
+    """The number of instances of a universal formula, over the members and constants of its sorts."""
     sorts = (variable.sort for variable in under_forall(formula)[0])
     return math.prod(sort.size or len(theory.signature.constants(sort)) for sort in sorts)
 

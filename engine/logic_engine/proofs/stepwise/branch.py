@@ -27,7 +27,10 @@ class Recursion:
         self._conditions = {cells.read(each.atom).cells[0]: cells.read(each.condition) for _, each in found}
 
     def loop(self, board: Board) -> tuple[Expr, Clue] | None:
-        """That no atom of a smallest loop holds, and the clue that shows it."""
+        """Finds a minimal unfounded set: atoms that may still be true, but that only each other could support.
+
+        Returns the claim that none of them holds and the clue that shows it, or `None` if there is no such set.
+        """
         board = {**self._cells.start, **board}
         if not (atoms := self._unsupported([cell for cell in self._parts if YES in board[cell]], board)):
             return None
@@ -49,6 +52,7 @@ class Recursion:
         return atoms
 
     def _unconcluded(self, atoms: Collection[int], board: Board) -> list[int]:
+        """Those of the atoms whose conditions fail once all of the atoms are taken to be false."""
         self._cells.watch_the_time()
         without = {**board, **dict.fromkeys(atoms, _FALSE)}
         return [atom for atom in atoms if self._conditions[atom].bounds(without) == NO]
@@ -59,6 +63,8 @@ _CLOCK = count()
 
 @dataclass(eq=False, kw_only=True)
 class Move:
+    """One inference of the search. Those that the conclusion needs become the steps of the proof."""
+
     # The suppositions in force, the outermost first.
     within: tuple["Stated", ...]
     premise: Premise | None = None
@@ -76,6 +82,8 @@ class Move:
 
 @dataclass(eq=False, kw_only=True)
 class Narrowed(Move):
+    """A move that cuts the options of `cell` down to `left`. `previous` is the last move on that cell."""
+
     cell: int
     left: Options
     previous: "Narrowed | None"
@@ -85,16 +93,18 @@ class Narrowed(Move):
 
 @dataclass(eq=False, kw_only=True)
 class Stated(Move):
+    """A move that asserts a formula."""
+
     claim: Expr
     rule: Literal["supposition", "contradiction", "discharge", "cases", "loop", "conclusion"]
 
 
-# How late a move should be made, its cell, and what it leaves of that.
+# A move that a clue could make: its sort key from `_lateness`, its cell, and the options that it leaves.
 _Offer = tuple[tuple[int, ...], int, Options]
 
 
 class Branch:
-    """`end` is the contradiction, once there is one."""
+    """The state of the search under some suppositions. `end` is the contradiction, once there is one."""
 
     def __init__(self, premises: Sequence[Premise], clues: Clues) -> None:
         self.clues = clues
@@ -123,6 +133,7 @@ class Branch:
         return inner
 
     def learn(self, formula: Expr, source: Premise | Move) -> None:
+        """Adds the clues of a formula, which later moves will credit to `source`."""
         for clue in self._laid_out(formula):
             if clue not in self._sources:
                 self._sources[clue] = source
@@ -130,13 +141,14 @@ class Branch:
                 self._review([clue])
 
     def _laid_out(self, formula: Expr) -> list[Clue]:
+        """The clues of a formula. Puts any of their cells that are new on the board."""
         clues = self.clues.of(formula)
         for cell in (cell for clue in clues for cell in clue.cells):
             self.board.setdefault(cell, self.clues.cells.start[cell])
         return clues
 
     def unsettled(self) -> list[int]:
-        """The cells with the fewest options come first, and of those the ones that most clues speak of."""
+        """The cells that have several options: those with the fewest first, and then those that most clues mention."""
         cells = [cell for cell in self._watchers if len(self.board[cell]) > 1]
         return sorted(cells, key=lambda cell: (len(self.board[cell]), -len(self._watchers[cell])))
 
@@ -156,7 +168,7 @@ class Branch:
             yield
 
     def _break_a_loop(self) -> bool:
-        """Whether that leaves a move to make."""
+        """Learns that the atoms of one unfounded set are false, and returns whether that leaves a move to make."""
         for recursion in self._recursions:
             if loop := recursion.loop(self.board):
                 claim, clue = loop
@@ -174,6 +186,7 @@ class Branch:
         return self
 
     def _review(self, clues: Iterable[Clue]) -> None:
+        """Works out anew the move that each of these clues offers. Sets `end` if one of them cannot hold."""
         for clue in clues:
             row = clue.row(self.board)
             if (left := clue.narrow(row)) is None:
@@ -189,7 +202,10 @@ class Branch:
                 self._offers[clue] = (self._lateness(clue, size), clue.cells[place], left[place])
 
     def _lateness(self, clue: Clue, size: int) -> tuple[int, ...]:
-        """Settling a cell comes first. `distinct` waits, so that one step can strike out several values."""
+        """The sort key of a move that leaves `size` options; the least is made first.
+
+        Settling a cell comes first. `distinct` waits, so that one step can strike out several values.
+        """
         return size > 1, len(clue.cells) > 1, clue.is_all_different, self._depth(clue), size
 
     def _depth(self, clue: Clue) -> int:

@@ -11,7 +11,7 @@ _MAX_LISTED = 9
 
 
 def claim_about(cell: int, left: Options, cells: Cells) -> Expr:
-    """That the cell has one of the options `left`, which are some of those that it started with."""
+    """The formula that says that the cell has one of the options `left`, which are some of its first ones."""
     term, out = cells.terms[cell], cells.start[cell] - left
     if sort_of(term) == BOOL:
         return term if YES in left else negation(term)
@@ -50,7 +50,10 @@ def _between(term: Expr, low: float, high: float) -> Expr:
 
 
 def cell_states(cell: int, left: Options, cells: Cells) -> tuple[CellState, ...]:
-    """Nothing for a cell that no table has, or whose values are too many to list."""
+    """The values that a cell has left and has lost, as one `CellState`.
+
+    Nothing for a cell that no table has, or whose values are too many to list.
+    """
     term = cells.terms[cell]
     if not (isinstance(term, Apply) and _are_values(left)):
         return ()

@@ -1,4 +1,7 @@
-"""Breaks premises, suppositions and goals into the clues that steps use, one at a time."""
+"""Breaks premises, suppositions and goals into the clues that steps use, one at a time.
+
+A *cell* is an unknown, by the number that `kernel.ranges.Cells` gives it, and a *board* has each cell's options.
+"""
 
 import math
 from collections import defaultdict
@@ -31,22 +34,31 @@ _MANY_IDLE_MEMBERS = 8
 
 @dataclass(frozen=True, eq=False)
 class Clue:
-    """The `parts` of a formula that are about the same `cells`, with `values` for its variables."""
+    """A constraint that one step can use: some `parts` of a formula, with `values` for its variables.
+
+    `cells` are the unknowns that the parts mention. `narrow` takes those cells' options, in that order, and returns the
+    options that the clue leaves, or `None` if it cannot hold.
+    """
 
     parts: tuple[Expr, ...]
     values: Values
     cells: tuple[int, ...]
     narrow: Narrower
     is_all_different: bool = False
-    # Set where there are so many cells that `narrow` is slow.
+    # The clue's bounds, as a quicker test. Set only where there are so many cells that `narrow` is slow.
     wide: BoundedFormula | None = None
 
     def row(self, board: Board) -> Row:
+        """The options that the board has for the clue's cells, as `narrow` takes them."""
         return tuple([board[cell] for cell in self.cells])
 
 
 def busy_members(problem: Sequence[Expr]) -> dict[Sort, list[Expr]]:
-    """For each listed sort that is ranged over and has many members which the problem never names, the others."""
+    """The *busy* members of each listed sort, which are those that the problem names.
+
+    A sort is included only if a quantifier ranges over it, and it has some busy members and many others. The search
+    first instantiates its quantifiers with the busy members alone.
+    """
     named = set(symbols_in(problem))
     sorts = {
         each.sort for formula in problem for node in walk(formula) if isinstance(node, Bind) for each in node.variables
@@ -57,9 +69,10 @@ def busy_members(problem: Sequence[Expr]) -> dict[Sort, list[Expr]]:
 
 
 class Clues:
-    """A formula about all individuals of an open sort gives a clue for each one that the problem names.
+    """Makes and remembers the clues of each formula in one problem.
 
-    So does a formula about a sort in `busy`, which lists the members to speak of.
+    A formula about all individuals of an open sort gives a clue for each one that the problem names. So does a formula
+    about a sort in `busy`, which lists the members to speak of.
     """
 
     def __init__(self, problem: Sequence[Expr], budget: Budget, busy: Mapping[Sort, list[Expr]]) -> None:
@@ -73,6 +86,10 @@ class Clues:
                 self._named[sort_of(term)].append(term)
 
     def of(self, formula: Expr) -> list[Clue]:
+        """The clues of a formula: its conjuncts and instances, less those that are true whatever their cells are.
+
+        Parts that are about the same single cell, with the same values for their variables, make one clue.
+        """
         if formula not in self._known:
             groups: dict[object, tuple[list[Expr], Values]] = {}
             # A formula that speaks of all individuals may also be needed whole, as the condition of a rule.
@@ -86,12 +103,17 @@ class Clues:
         return self._known[formula]
 
     def _members(self, variables: Sequence[Var]) -> Sequence[Sequence[Expr]] | None:
+        """For each variable, the members to instantiate it with: all of its sort's, or only the busy ones.
+
+        Returns `None`, which leaves the quantifier whole, if a sort is not listed or there are too many instances.
+        """
         if not any(variable.sort in self._busy for variable in variables):
             return members(variables)
         found = [self._busy.get(each.sort) or (members([each]) or [[]])[0] for each in variables]
         return found if 0 < math.prod(map(len, found)) <= _MAX_INSTANCES else None
 
     def _choices(self, variables: Sequence[Var]) -> Sequence[Sequence[Expr]] | None:
+        """Like `_members`, but a variable of an open sort is instantiated with the terms that the problem names."""
         found = [(self._members([variable]) or [self._named[variable.sort]])[0] for variable in variables]
         return found if 0 < math.prod(map(len, found)) <= _MAX_INSTANCES else None
 

@@ -12,18 +12,21 @@ from logic_engine.kernel.ranges import MAYBE, NO, YES, Board, BoundedFormula, Ce
 
 # The options of a clue's cells, in their order.
 Row = tuple[Options, ...]
-# What is left of them, or `None` if the clue cannot hold.
+# From a row to the options that a clue leaves of it, or to `None` if the clue cannot hold.
 Narrower = Callable[[Row], Row | None]
 
 # A clue this small is tried on every way to fill in its cells. More would be too much to follow in one step.
 _MAX_TRIED_CELLS = 6
 _MAX_TRIED_WAYS = 10_000
-# So many cells that share so many values keep them from the others.
+# If n cells share n values, no other cell can have those. This is the largest n that is looked for.
 _MAX_SHARING = 3
 
 
 def narrower(formula: Expr, cells: Cells) -> Narrower:
-    """For the cells of `cells.read(formula)`. It remembers its answers, which a search asks for again and again."""
+    """The function that narrows the cells of `cells.read(formula)` by the formula.
+
+    It remembers its answers, which a search asks for again and again.
+    """
     reading = cells.read(formula)
     start = tuple(cells.start[cell] for cell in reading.cells)
     if is_all_different(formula, cells):
@@ -58,6 +61,7 @@ def _ways(reading: BoundedFormula, board: Board, cells: Cells) -> Iterator[Row]:
 
 
 def _by_ways(ways: Sequence[Row], start: Row) -> Narrower:
+    """A narrower that keeps each option which some still possible row of `ways` has."""
     # For each cell and each of its options, the ways that have it, as bits.
     having = [
         {option: sum(1 << number for number, way in enumerate(ways) if option in way[place]) for option in options}
@@ -74,6 +78,7 @@ def _by_ways(ways: Sequence[Row], start: Row) -> Narrower:
 
 
 def _at_a_glance(reading: BoundedFormula, row: Row) -> Row | None:
+    """Narrows by bounds alone: drops each option that makes the formula false whatever the other cells are."""
     board = dict(zip(reading.cells, row, strict=True))
     if (truth := reading.bounds(board)) != MAYBE:
         return None if truth == NO else row

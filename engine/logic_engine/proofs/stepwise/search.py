@@ -20,12 +20,13 @@ _INDIRECTNESS = 1
 
 
 def argument(premises: Sequence[Premise], goal: Expr, clues: Clues) -> Move | None:
-    """Its last move, unless the clues do not give the goal. Raises `GaveUpError`."""
+    """The last move of an argument for the goal, or `None` if the clues do not give it. Raises `GaveUpError`."""
     branch = Branch(premises, clues)
     return None if _can_be_filled_in(branch.run().supposing(negation(goal))) else _shown(branch, goal)
 
 
 def _can_be_filled_in(branch: Branch) -> bool:
+    """Whether backtracking finds an option for each cell with no contradiction. It changes `branch`."""
     while not branch.run().end:
         if not (unsettled := branch.unsettled()):
             return True
@@ -41,6 +42,7 @@ def _guesses(branch: Branch, cell: int) -> list[Expr]:
 
 
 def _shown(branch: Branch, goal: Expr) -> Move | None:
+    """The move that concludes the goal, or `None`. A goal of several parts is shown a part at a time."""
     if goal == FALSE:
         return _refuted(branch)
     wanted = list(dict.fromkeys(part for part, _ in parts(goal, members)))
@@ -56,7 +58,10 @@ def _shown(branch: Branch, goal: Expr) -> Move | None:
 
 
 def _shortest(branch: Branch, goal: Expr, with_detours: bool = True) -> Move | None:
-    """An argument by contradiction always exists. Plainer ones are looked for in half of the time that it leaves."""
+    """The last move of the argument for the goal that takes the least effort to follow.
+
+    An argument by contradiction always exists. Plainer ones are looked for in half of the time that it leaves.
+    """
     if not (indirect := _by_contradiction(branch.fork(), goal)):
         return None
     efforts, cells = {indirect: _effort(indirect, branch) + _INDIRECTNESS}, branch.clues.cells
@@ -70,7 +75,7 @@ def _shortest(branch: Branch, goal: Expr, with_detours: bool = True) -> Move | N
 
 
 def _effort(end: Move, branch: Branch) -> float:
-    """The steps that it takes. One inside a second supposition is harder to follow, and counts for more."""
+    """The number of steps that lead to `end`. One inside a second supposition is harder, and counts for more."""
     return sum(max(1, (1 + len(move.within)) / 2) for move in needs(end, branch.clues.cells) if not _restates(move))
 
 
@@ -80,6 +85,7 @@ def _restates(move: Move) -> bool:
 
 
 def _by_condition(branch: Branch, goal: Expr) -> Move | None:
+    """Shows `A -> B` by supposing `A` and showing `B`."""
     if not (isinstance(goal, Op) and goal.op == "->"):
         return None
     end = _shown(branch.supposing(goal.args[0]), goal.args[1])
@@ -87,7 +93,7 @@ def _by_condition(branch: Branch, goal: Expr) -> Move | None:
 
 
 def _by_cases(branch: Branch, goal: Expr) -> Move | None:
-    """Each value that a cell can have leads to the goal, with no further supposition."""
+    """The shortest argument in which each option of one cell leads to the goal, with no further supposition."""
     found = []
     for cell in branch.unsettled():
         count = len(branch.board[cell])
@@ -97,7 +103,7 @@ def _by_cases(branch: Branch, goal: Expr) -> Move | None:
 
 
 def _cases(branch: Branch, cell: int, goal: Expr) -> Iterator[Move]:
-    """Up to the first that does not give the goal."""
+    """The move that concludes the goal for each option of `cell`, up to the first option that gives none."""
     for guess in _guesses(branch, cell):
         case = branch.supposing(guess).run()
         if case.end or not (end := case.showing(goal)):
@@ -106,7 +112,10 @@ def _cases(branch: Branch, cell: int, goal: Expr) -> Iterator[Move]:
 
 
 def _by_detours(branch: Branch, goal: Expr) -> Move | None:
-    """Goes forwards, ruling out options by suppositions that have none inside them."""
+    """Goes forwards to the goal, ruling out options by detours. It changes `branch`.
+
+    A *detour* supposes one option and reaches a contradiction, with no supposition inside it.
+    """
     while not (end := branch.run().showing(goal)):
         if not (detour := _shortest_detour(branch)):
             return None
@@ -120,6 +129,7 @@ def _by_contradiction(branch: Branch, goal: Expr) -> Move | None:
 
 
 def _refuted(branch: Branch) -> Move | None:
+    """A contradiction in the branch, found by nested suppositions where detours are not enough."""
     while not (end := _by_detours(branch, FALSE)):
         unsettled = branch.unsettled()
         if not unsettled or not (detour := _refuted(branch.supposing(_guesses(branch, unsettled[0])[0]))):
@@ -129,11 +139,15 @@ def _refuted(branch: Branch) -> Move | None:
 
 
 def _discharge(branch: Branch, contradiction: Move) -> None:
+    """Adds to the branch that the supposition which led to `contradiction` is false."""
     branch.learn(negation(contradiction.within[-1].claim), contradiction)
 
 
 def _shortest_detour(branch: Branch) -> Move | None:
-    """Tries each option of each cell, all in step, so that none is followed much further than the shortest."""
+    """The contradiction that ends the shortest detour, if there is one.
+
+    Each option of each cell is tried, all in step, so that none is followed much further than the shortest.
+    """
     trials = [(cell, branch.supposing(guess)) for cell in branch.unsettled() for guess in _guesses(branch, cell)]
     running = [trial.moves() for _, trial in trials]
     spare = _PATIENCE

@@ -12,17 +12,25 @@ from logic_engine.proofs.stepwise.narrowing import Row
 
 @dataclass
 class Need:
+    """What a proof needs of one move: the options that it must rule out, and the moves that it cites for that."""
+
     ruled_out: set[Range] = field(default_factory=set)
     parents: list[Move] = field(default_factory=list)
 
 
 def trimmed(end: Move, cells: Cells) -> dict[Move, Need]:
-    """A second pass knows which moves are needed anyway, and so cites `x = 4` rather than an earlier `x != 1`."""
+    """The moves to show for `end`, found in two passes of `needs`.
+
+    The second knows which moves are needed anyway, and so cites `x = 4` rather than an earlier `x != 1`.
+    """
     return needs(end, cells, shown=needs(end, cells))
 
 
 def needs(end: Move, cells: Cells, since: int = 0, shown: Mapping[Move, Need] | None = None) -> dict[Move, Need]:
-    """In the order in which they were made. Moves made before the time `since` are left out."""
+    """The moves that `end` rests on, and itself, in the order in which they were made.
+
+    Moves made before the time `since` are left out. Those in `shown` are cited in preference to others.
+    """
     found = {end: Need()}
     pending = [(-end.time, end)]
     while pending:
@@ -50,6 +58,7 @@ def _support(move: Move, wanted: set[Range], cells: Cells) -> list[tuple[Narrowe
     suffices = _test_of(clue, move.cell if isinstance(move, Narrowed) else None, wanted, tuple(row))
 
     def put_back(place: int, options: Options) -> bool:
+        """Gives a cell of `row` these options again if the move works all the same, and returns whether it did."""
         if is_spare := suffices((*row[:place], row[place] | options, *row[place + 1 :])):
             row[place] |= options
         return is_spare
@@ -65,7 +74,7 @@ def _support(move: Move, wanted: set[Range], cells: Cells) -> list[tuple[Narrowe
 
 
 def _test_of(clue: Clue, cell: int | None, wanted: set[Range], known: Row) -> Callable[[Row], bool]:
-    """Whether a row lets the clue rule out what is `wanted` of `cell`, or with no cell makes it fail."""
+    """A test of whether a row lets the clue rule out what is `wanted` of `cell`, or with no cell makes it fail."""
 
     def by_narrowing(row: Row) -> bool:
         left = clue.narrow(row)

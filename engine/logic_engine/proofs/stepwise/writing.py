@@ -38,7 +38,10 @@ class Line(NamedTuple):
 
 
 def proof_in_steps(premises: Sequence[Premise], goal: Expr, budget: Budget) -> Proof | None:
-    """Raises `GaveUpError`, or `InvalidProofError` if the kernel rejects what was found."""
+    """A checked proof of the goal in steps, or `None` if no argument is found.
+
+    Raises `GaveUpError`, or `InvalidProofError` if the kernel rejects what was found.
+    """
     if not (lines := lines_to(premises, goal, budget)):
         return None
     deductions = [line.deduction for line in lines]
@@ -72,7 +75,10 @@ def _statement(step: Deduction) -> Expr:
 
 
 def lines_to(premises: Sequence[Premise], goal: Expr, budget: Budget) -> list[Line]:
-    """As yet unchecked, and none if no argument is found. A goal about everyone is shown of an arbitrary one."""
+    """The lines of an argument for the goal, not yet checked, or none if no argument is found.
+
+    A goal about everyone is shown of an arbitrary individual.
+    """
     variables, body = universal(goal)
     if not (variables and all(variable.sort.is_open for variable in variables)):
         return _lines_to(premises, goal, budget)
@@ -111,6 +117,7 @@ class _Writer:
         self._left: dict[Move, Options] = {}
 
     def write(self, move: Move, need: Need) -> None:
+        """Adds a line for the move, unless it only repeats its one parent, whose line it then shares."""
         states: tuple[CellState, ...] = ()
         if isinstance(move, Narrowed):
             self._left[move] = left = self._left_by(move, need)
@@ -134,7 +141,7 @@ class _Writer:
             self.lines.append(Line(step, self._rule(move, need, step), states))
 
     def _left_by(self, move: Narrowed, need: Need) -> Options:
-        """A step says all that its grounds show of its cell, which may be more than is needed of it."""
+        """The options that the move's step leaves: all that its grounds show, which may be more than is needed."""
         assert move.clue
         known = {parent.cell: self._left[parent] for parent in need.parents if isinstance(parent, Narrowed)}
         row = move.clue.narrow(move.clue.row(self._cells.start | known))
@@ -164,7 +171,7 @@ class _Writer:
 
 
 def _plainly(claim: Expr, holds: bool = True) -> object:
-    """The same for `a != b` and `not (b = a)`."""
+    """A key for a claim that is the same for `a != b` and `not (b = a)`."""
     match claim:
         case Op("not", (inner,)):
             return _plainly(inner, not holds)

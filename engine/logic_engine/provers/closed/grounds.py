@@ -11,6 +11,12 @@ from logic_engine.provers.forward.saturation import Fact
 
 
 class Grounds:
+    """Finds the premises behind grounds. A *ground* is something that a reduction relied on, encoded as a `Fact`.
+
+    `((name, True), row)` is a row or a stated value, and `((name, False), row)` the absence of a row; `None` in a row
+    stands for any value. With an empty name it is `DIFFER` or `ARE_ALL`, and its row is a sort's name.
+    """
+
     def __init__(self, strata: Strata) -> None:
         self._program = program = strata.program
         self._strata = strata
@@ -28,7 +34,7 @@ class Grounds:
         self._known: dict[Fact, tuple[list[Premise], list[Fact]]] = {}
 
     def premises(self, grounds: Iterable[Fact], others: Iterable[Premise] = ()) -> tuple[Premise, ...]:
-        """Those that give all the `grounds`, and `others`, in the order of the file."""
+        """The premises that give all the `grounds`, together with `others`, in the order of the file."""
         found = {premise.label: premise for premise in others}
         seen = set(pending := list(grounds))
         while pending:
@@ -39,6 +45,7 @@ class Grounds:
         return tuple(found[label] for label in sorted(found, key=self._order.__getitem__))
 
     def _sources(self, ground: Fact) -> tuple[Sequence[Premise], Sequence[Fact]]:
+        """The premises that one ground directly rests on, and the further grounds that it needs."""
         (name, is_present), row = ground
         if not name:
             return [self._naming[ground]] if ground in self._naming else [], ()
@@ -57,7 +64,11 @@ class Grounds:
         return self._known[ground]
 
     def _absence(self, symbol: Symbol, row: Row) -> tuple[list[Premise], list[Fact]]:
-        """An atom's is traced through each rule. That of many, or in a loop, rests on all that the rules use."""
+        """The premises and grounds for a row's absence from a table.
+
+        One atom's absence is traced through each rule. That of many rows, or in a loop, rests on all that the rules
+        use.
+        """
         differ = [(DIFFER, (sort.name,)) for sort in symbol.params]
         whole = absent(symbol, (None,) * len(row))
         if None not in row and not self._program.loops[symbol]:
@@ -77,6 +88,7 @@ class Grounds:
         return premises, list(self._used_by(symbol, is_absence=False))
 
     def _used_by(self, symbol: Symbol, is_absence: bool) -> Iterator[Fact]:
+        """All the grounds that a predicate's rules could rest on, to conclude its rows or with `is_absence` to fail."""
         for rule in self._rules[symbol]:
             for atom, helps in self._program.uses(rule):
                 used = atom.symbol

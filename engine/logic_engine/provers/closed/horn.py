@@ -19,6 +19,7 @@ from logic_engine.runtime.budget import Budget
 
 
 def horn_predicates(program: Program) -> set[Symbol]:
+    """The largest set of the program's predicates that are Horn, as this module defines it."""
     horn = {symbol for symbol in program.theory.signature.symbols.values() if symbol.kind == "pred"}
     sources: list[tuple[Symbol, set[Symbol]]] = []
     for _, rule in (stated for stated in program.rules if not stated[1].is_fact):
@@ -77,9 +78,11 @@ class HornProver:
         return ClosedProver(Program(least, premises), self._solver, with_situations=self._with_situations, reduces=True)
 
     def _is_only_helped(self, goal: Expr) -> bool:
+        """Whether each Horn predicate occurs only positively in the goal."""
         return all(helps for atom, helps in occurrences(goal, True) if atom.symbol in self._horn)
 
     def _from_the_least_model(self, goal: Expr, budget: Budget) -> Attempt | None:
+        """The attempt that the least model gives, or `None` if the goal needs the general prover."""
         prover, asked, supposed = self._least, goal, None
         match goal:
             case _ if self._is_only_helped(goal):

@@ -23,10 +23,10 @@ _MAX_ROWS_SHOWN = 400
 
 
 class ClosedProver:
-    """`solver` makes a classical prover of any premises.
+    """Reduces each goal by the computed tables, and hands what is left to a prover that `solver` makes.
 
-    A goal that the tables show to be false gets a countermodel only `with_situations`. With `reduces`, the
-    values that rules give are computed too, and the solver gets only what is left, however small the program is.
+    A goal that the tables show to be false gets a countermodel only `with_situations`. With `reduces`, the values that
+    rules give are computed too, and the solver gets only what is left, however small the program is.
     """
 
     def __init__(
@@ -73,6 +73,7 @@ class ClosedProver:
         return all(map(self._reducer.is_exact, self._program.closed))
 
     def _read_premises(self) -> None:
+        """Reduces each premise by the tables, and puts what remains of it in `_left`. It can resume after a limit."""
         if self._unread is None:
             undetermined = [symbol for symbol in self._program.closed if not self._reducer.is_exact(symbol)]
             self._unread = deque([*self._program.premises, *self._program.completions(undetermined)])
@@ -86,7 +87,10 @@ class ClosedProver:
 
     @cached_property
     def _statements(self) -> dict[tuple[str, Expr], Premise]:
-        """Those whose values the reducer puts in. They cannot conflict, since it keeps one for each term."""
+        """The parts of premises whose values the reducer puts in, by label and part.
+
+        They cannot conflict, since the reducer keeps one for each term.
+        """
         return {(premise.label, part): premise for premise, part, _ in self._strata.statements.values()}
 
     def _is_tabled(self, premise: Premise) -> bool:
@@ -94,6 +98,7 @@ class ClosedProver:
         return all(isinstance(rule.head, Apply) and self._reducer.is_exact(rule.head.symbol) for rule in premise.rules)
 
     def _evaluated(self, goal: Expr, reduced: Expr, grounds: list[Fact]) -> Attempt | None:
+        """The attempt for a goal that the tables settle, or `None` if it needs the solver."""
         if reduced == TRUE:
             return Attempt(goal, "proved", self._grounds.premises(grounds))
         if reduced == FALSE and not (self._left or self._with_situations):
@@ -104,6 +109,7 @@ class ClosedProver:
 
     @cached_property
     def _broken(self) -> Premise | None:
+        """A premise that the tables make false, so that the premises conflict."""
         return next((premise for premise, _ in self._left.values() if premise.formula == FALSE), None)
 
     @cached_property
@@ -112,6 +118,7 @@ class ClosedProver:
 
     @cached_property
     def _is_small(self) -> bool:
+        """Whether the solver can be given the whole program, unreduced."""
         atoms = (
             prod(sort.size or len(self._strata.domain(sort)) or 1 for sort in each.params) for each in self._tabled
         )
@@ -122,7 +129,7 @@ class ClosedProver:
         return self._solver(self._program.classical)
 
     def _solved(self, goals: Sequence[tuple[Expr, Expr, list[Fact]]], budget: Budget) -> list[Attempt]:
-        """Each goal comes with what is left of it, and what that rests on."""
+        """The solver's attempts at the goals. Each comes with what is left of it, and the grounds of that reduction."""
         foreseen, self._foreseen = self._foreseen, []
         if self._is_small:
             foresee(self._whole, foreseen)
@@ -153,6 +160,7 @@ class ClosedProver:
         return any(_speaks_of_anyone(premise.formula) for premise in self._for_the_solver)
 
     def _premises(self, used: Sequence[Premise], grounds: Sequence[Fact]) -> tuple[Premise, ...]:
+        """The premises as given that stand behind the reduced ones in `used`, and behind `grounds`."""
         theirs = [ground for premise in used if premise.label in self._left for ground in self._left[premise.label][1]]
         labels = {premise.label for premise in used}
         theirs += (
@@ -161,7 +169,7 @@ class ClosedProver:
         return self._grounds.premises([*grounds, *theirs], (self._as_given[premise.label] for premise in used))
 
     def _restored(self, attempt: Attempt, goal: Expr, grounds: Sequence[Fact]) -> Attempt:
-        """In the terms of the premises and the goal as they were given."""
+        """An attempt at a reduced goal, restated in terms of the premises and the goal as they were given."""
         if attempt.status == "proved":
             return Attempt(goal, "proved", self._premises(attempt.premises, grounds))
         if model := attempt.countermodel:
@@ -170,7 +178,10 @@ class ClosedProver:
         return replace(attempt, goal=goal)
 
     def _tables(self, model: Countermodel) -> dict[Symbol, dict[tuple[Value, ...], Value]]:
-        """The solver knew nothing of the atoms that are in no table, and has the say on those that may hold."""
+        """The tables of the closed predicates, for a countermodel.
+
+        The solver knew nothing of the atoms that are in no table, and has the say on those that may hold.
+        """
         tables: dict[Symbol, dict[tuple[Value, ...], Value]] = {}
         for symbol in self._tabled:
             rows = (row for _, row in self._strata.index((symbol.name, True), ()).get((), ()))

@@ -31,12 +31,14 @@ from logic_grammar.limits import MAX_EXPANSION
 
 
 class Uses(NamedTuple):
+    """How a quantifier's body uses its first variable."""
+
     # What the quantifier says of one value, with its other variables still bound.
     body: Expr
     # The atoms that have the variable as an argument, and those of them that every example or counterexample meets.
     atoms: list[Apply]
     guards: list[Apply]
-    # Of the variables that `body` binds.
+    # The names of the variables that `body` binds.
     inner_names: set[str]
 
 
@@ -59,6 +61,7 @@ def _guards(formula: Expr, variable: Var) -> Iterator[Apply]:
             yield from _guards(body, variable)
 
 
+# A value, or else the expression that is left where something is not known.
 Reduced = Exact | Expr
 Bound = Mapping[str, Any]
 
@@ -80,10 +83,10 @@ def is_value(reduced: object) -> bool:
 
 
 class Reducer:
-    """`facts` has all the rows of the `tabled` predicates, and `stated` the values that premises give other terms.
+    """A partial evaluator of formulas. Each call adds what its result rests on to `grounds`.
 
-    Of those that are also `uncertain`, the rows are just the atoms that may hold.
-    What a result rests on is added to `grounds`.
+    `facts` has all the rows of the `tabled` predicates, and `stated` the values that premises give other terms. For a
+    tabled predicate that is also `uncertain`, the rows are just the atoms that may hold.
     """
 
     def __init__(self, theory: Theory, facts: Saturation) -> None:
@@ -98,7 +101,7 @@ class Reducer:
         self._cases = 1
 
     def formula(self, formula: Expr) -> tuple[Expr, list[Fact]]:
-        """With its grounds."""
+        """What is left of a closed formula, and the grounds that this rests on. Starts `grounds` afresh."""
         self.grounds = []
         return self.term(BOOL, self.reduced(formula, {})), self.grounds
 
@@ -120,6 +123,7 @@ class Reducer:
         return sort.is_closed and not (sort.is_integer and sort.size > MAX_INTEGERS_TRIED)
 
     def reduced(self, expr: Expr, bound: Bound) -> Reduced:
+        """The value of `expr` with its variables as in `bound`, or else what is left of it. Adds to `grounds`."""
         match expr:
             case Apply():
                 return self._applied(expr, bound)
@@ -156,6 +160,7 @@ class Reducer:
         return (formulas.disjunction if decisive else formulas.conjunction)(rest) if rest else not decisive
 
     def _applied(self, expr: Apply, bound: Bound) -> Reduced:
+        """Looks a symbol up. A tabled atom with unknown arguments becomes a disjunction over the rows that fit."""
         symbol = expr.symbol
         if symbol.kind == "member" or (symbol.kind == "const" and symbol.name in self._different):
             return symbol.name
@@ -231,7 +236,10 @@ class Reducer:
         return self._chain(bind.op != "forall", self._quantified_cases(bind, bound))
 
     def _quantified_cases(self, bind: Bind, bound: Bound) -> Iterator[Reduced]:
-        """One for each value that a table has for the first variable, and as few as may be for all the others."""
+        """The reduced instances of a quantifier's body.
+
+        There is one for each value that a table has for the first variable, and as few as may be for all the others.
+        """
         variable, is_existential = bind.variables[0], bind.op != "forall"
         uses = self._uses.get(bind) or self._uses.setdefault(bind, uses_in(bind))
         guards = [atom for atom in uses.guards if atom.symbol.name in self.tabled]
@@ -250,7 +258,7 @@ class Reducer:
             yield from self._elsewhere(bind, rest, values, bound)
 
     def _elsewhere(self, bind: Bind, rest: Reduced, values: Sequence[Any], bound: Bound) -> Iterator[Reduced]:
-        """`rest` is what the body says where the variable has none of `values`."""
+        """The instances for all that is not among `values`. `rest` is what the body says of any such individual."""
         variable, taken = bind.variables[0], set(values)
         sort, domain = variable.sort, self._facts.domain(variable.sort)
         if sort.is_open and taken:
@@ -294,7 +302,7 @@ class Reducer:
 
 
 def is_of(sort: Sort, value: Any) -> bool:
-    """A column can hold a value that is outside a variable's subset or range."""
+    """Whether a value belongs to the sort. A column can hold one that is outside a variable's subset or range."""
     if sort.is_integer:
         return value.denominator == 1 and (sort.members is None or int(value) in sort.members)
     return not sort.parent or value in (sort.members or ())

@@ -32,7 +32,7 @@ class KnownValue(NamedTuple):
 
 
 class Strata(Saturation):
-    """After `evaluate`, `reducer` knows all that was found.
+    """Evaluates a program a stratum at a time. After `evaluate`, `reducer` knows all that was found.
 
     That is the tables, and the values that facts state. If it `propagates`, it is also those that rules then give.
     """
@@ -56,7 +56,7 @@ class Strata(Saturation):
                     self._note(premise, part)
 
     def evaluate(self) -> None:
-        """Raises `GaveUpError`, and can then be called again to go on."""
+        """Works out the table of each stratum in turn. Raises `GaveUpError`, and can then be called again to go on."""
         while self._waiting:
             if self._layers is None:
                 self._propagate()
@@ -165,6 +165,7 @@ class Strata(Saturation):
         return super()._domains(sorts)
 
     def _recorder(self, clause: Clause) -> Continuation:
+        """Extends the base class's recorder to first work out the head's computed arguments."""
         record = super()._recorder(clause)
 
         def compute(slots: list[Any], support: Support) -> None:

@@ -30,6 +30,8 @@ class Pattern(NamedTuple):
 
 
 class Test(NamedTuple):
+    """A part of a rule that is evaluated for each binding, not joined. `scope` gives each variable's slot."""
+
     formula: Expr
     scope: Mapping[str, int]
 
@@ -44,6 +46,8 @@ class Conjunction(NamedTuple):
 
 @dataclass(slots=True)
 class Clause:
+    """A rule, compiled for one way in which its body can hold. A *slot* is an index into a list of values."""
+
     premise: Premise
     body: Conjunction
     head: Pattern
@@ -60,6 +64,7 @@ class Probe(NamedTuple):
     relation: Relation
     known: tuple[int, ...]
     known_slots: tuple[int, ...]
+    # Pairs of a column and the slot that takes its value.
     binds: tuple[tuple[int, int], ...]
     # Columns that must equal a slot that this same probe binds, as in `P(x, x)`.
     repeats: tuple[tuple[int, int], ...]
@@ -88,7 +93,10 @@ def constant_value(term: Expr) -> Value:
 
 
 def clauses(premise: Premise, rule: Rule, is_joined: Callable[[Expr], bool]) -> Iterator[Clause]:
-    """Of the literals in the body, those that are not joined are tested."""
+    """Compiles a rule into a clause for each way in which its body can hold.
+
+    The literals for which `is_joined` is true become patterns, and the rest become tests.
+    """
     compiler = _Compiler(is_joined)
     scope = compiler.bind({}, rule.variables)
     universal = Conjunction(variables=tuple(scope.values()))
@@ -114,6 +122,7 @@ class _Compiler:
         return len(self.slots) - 1
 
     def bind(self, scope: Mapping[str, int], variables: Sequence[Var]) -> dict[str, int]:
+        """A copy of `scope` with a new slot for each of `variables`."""
         inner = dict(scope)
         for variable in variables:
             inner[variable.name] = slot = self._slot(None)
@@ -126,6 +135,7 @@ class _Compiler:
         return Pattern(literal[0], tuple([self._slot_of(arg, scope) for arg in literal[1]]))
 
     def _slot_of(self, term: Expr, scope: Mapping[str, int]) -> int:
+        """A variable's slot, or a new one for any other term. A term that is no name is added to `computed`."""
         if isinstance(term, Var):
             return scope[term.name]
         if is_name(term):
@@ -134,6 +144,7 @@ class _Compiler:
         return slot
 
     def alternatives(self, formula: Expr, scope: Mapping[str, int], depth: int) -> list[Conjunction]:
+        """The ways in which `formula` can hold: its disjunctive normal form, with a test for what is not split."""
         formula = outermost(formula)
         as_test = [Conjunction(tests=(Test(formula, scope),))]
         if self._is_joined(formula) and (pattern := self.pattern(formula, scope)):

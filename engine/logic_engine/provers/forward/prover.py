@@ -58,7 +58,10 @@ class ForwardProver(Saturation):
             self._saturate()
 
     def _in_layers(self) -> list[list[Stated]]:
-        """An overridden rule waits until all that could make one of its exceptions apply is derived."""
+        """The rules, in groups that fire one after another.
+
+        An overridden rule waits until all that could make one of its exceptions apply is derived.
+        """
         program = self.program
         if self._whole_question is not self:
             guarded = {each.label: each for each in self._whole_question.program.premises if each.exceptions}
@@ -69,6 +72,7 @@ class ForwardProver(Saturation):
         return [layer for stratum in program.strata for layer in program.layers(stratum)]
 
     def _attempt(self, goal: Expr, unfinished: str) -> Attempt:
+        """Looks a goal up among the derived facts. `unfinished` is why deriving stopped early, if it did."""
         try:
             support = self._support(signed(goal), {})
         except GaveUpError as error:
@@ -114,7 +118,10 @@ class ForwardProver(Saturation):
         return () if formula == TRUE else None
 
     def _derivation(self, support: Support) -> Derivation:
-        """Each fact after those that it came from. A chain can be far longer than Python's stack."""
+        """The derivation of these facts, each after those that it came from.
+
+        It does not recurse, since a chain can be far longer than Python's stack.
+        """
         index_of: dict[Fact, int] = {}
         lines: list[DerivedRow] = []
         pending = [(fact, False) for fact in reversed(support)]

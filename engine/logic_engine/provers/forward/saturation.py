@@ -33,7 +33,10 @@ def _index(indexes: dict[tuple[int, ...], _Index[T]], columns: tuple[int, ...]) 
 
 
 class Saturation(ABC):
-    """A semantics says which clauses to add, and how the parts of a body that are not joined are tested."""
+    """Derives all the facts that some clauses give, and keeps the reason for each.
+
+    A subclass says which clauses to add, and how the parts of a body that are not joined are tested.
+    """
 
     def __init__(self, signature: Signature) -> None:
         self.budget = UNLIMITED
@@ -71,7 +74,7 @@ class Saturation(ABC):
             self._new.append(fact)
 
     def _add_clause(self, clause: Clause, finished: Container[str] = ()) -> None:
-        """The predicates that are `finished` get no more facts."""
+        """Makes a clause fire on the facts so far and on later ones. The predicates in `finished` get no more facts."""
         conclude = self._conclusion(clause)
         growing = [pattern for pattern in clause.body.patterns if pattern.relation[0] not in finished]
         for pattern in growing:
@@ -81,18 +84,21 @@ class Saturation(ABC):
             self._add_whole(clause, self._joined(join_order(clause, None), conclude))
 
     def _add_trigger(self, clause: Clause, probes: list[Probe], conclude: Continuation) -> None:
+        """Makes each new fact that matches the first probe start a join over the other probes."""
         first = probes[0]
         match = _matcher(first, self._joined(probes[1:], conclude))
         index = _index(self._triggers[first.relation], first.known)
         index.items[picker(first.known_slots)(clause.slots)].append(lambda fact: match(fact, list(clause.slots), ()))
 
     def _add_whole(self, clause: Clause, join: Continuation) -> None:
+        """Schedules a run of the whole join, and another whenever a predicate in the clause's tests gains a fact."""
         self._due[number := len(self._whole)] = None
         self._whole.append(lambda: join(list(clause.slots), ()))
         for symbol in symbols_in(test.formula for test in clause.body.tests):
             self._watchers[symbol.name][number] = None
 
     def _joined(self, probes: Sequence[Probe], then: Continuation) -> Continuation:
+        """A continuation that runs the probes in order, and calls `then` for each match of them all."""
         if not probes:
             return then
         rows = self.index(probes[0].relation, probes[0].known)
@@ -117,7 +123,7 @@ class Saturation(ABC):
         return record
 
     def _conclusion(self, clause: Clause) -> Continuation:
-        """Binds the variables that no pattern did, runs the tests, and records the head."""
+        """The end of a join: binds the variables that no pattern did, runs the tests, and records the head."""
         joined = {slot for pattern in clause.body.patterns for slot in pattern.slots}
         free = [slot for slot in clause.body.variables if slot not in joined]
         # A fact can hold a value that is outside a variable's subset or range.
@@ -144,7 +150,10 @@ class Saturation(ABC):
         return complete if free or narrow or clause.body.tests else record
 
     def _saturate(self) -> None:
-        """Work is struck off only when it is done, so a search that a limit stopped can go on later."""
+        """Processes new facts and due clauses until there are none.
+
+        Work is struck off only when it is done, so a search that a limit stopped can go on later.
+        """
         while self._new or self._due:
             if self._new:
                 self._process(self._new[0])
@@ -167,6 +176,7 @@ class Saturation(ABC):
             self._due.update(self._watchers[relation[0]])
 
     def tick(self) -> None:
+        """Counts a unit of work, and raises `GaveUpError` if time has run out or there are too many facts."""
         self._ticks += 1
         if self._ticks % 256 == 0:
             self.budget.check()
@@ -205,6 +215,7 @@ def _matcher(probe: Probe, then: Continuation) -> Callable[[Fact, list[Any], Sup
 
 
 def all_of(supports: Iterable[Support | None]) -> Support | None:
+    """The facts of all the supports together, or `None` if any of them is `None`."""
     facts: list[Fact] = []
     for support in supports:
         if support is None:

@@ -7,20 +7,27 @@ from typing import NamedTuple
 from logic_engine.kernel.refutations import RefutationStep, Rule
 from logic_engine.provers.resolution.terms import Bindings, Term, apart, instance, is_greater, size, subterms
 
-# Whether it is positive, and its atom. An atom whose symbol is negative is an equation; each sort has its own.
+# A literal: whether it is positive, and its atom. Each sort's equality has a negative symbol, so `atom[0] < 0` tests
+# for an equation, whose sides are `atom[1]` and `atom[2]`.
 Lit = tuple[bool, Term]
 
 
 class Inference(NamedTuple):
+    """How a clause was derived: `bindings` is the unifier, and `renaming` renumbers the variables that it leaves."""
+
     rule: Rule
-    # Each with whether its variables were set apart.
+    # Each parent, with whether it was used in its `apart` form.
     parents: Sequence[tuple["Clause", bool]]
     bindings: Bindings
     renaming: dict[int, int]
 
 
 class Clause:
-    """Its variables are numbered from 0. What only an active clause needs is worked out when first asked for."""
+    """A disjunction of literals, whose variables are numbered from 0.
+
+    It is *active* once the search has picked it, and *retired* once a later clause has subsumed or simplified it. What
+    only an active clause needs is worked out when first asked for.
+    """
 
     def __init__(self, literals: tuple[Lit, ...], origin: RefutationStep | Inference) -> None:
         self.literals = literals
@@ -34,6 +41,7 @@ class Clause:
 
     @cached_property
     def apart(self) -> tuple[Lit, ...]:
+        """The literals with each variable `n` renamed to `~n`, so that they share none with any clause's `literals`."""
         return tuple([(is_positive, apart(atom)) for is_positive, atom in self.literals])
 
     @cached_property
@@ -56,6 +64,7 @@ class Clause:
 
 
 def _specificity(atom: Term) -> int:
+    """A score that is higher for a larger atom with fewer variables, which is likely to unify with fewer others."""
     variables: list[int] = []
     return 2 * size(atom, variables) - len(set(variables))
 
@@ -72,7 +81,7 @@ def turned(atom: Term) -> tuple[Term, ...]:
 
 
 def derived(rule: Rule, literals: Iterable[Lit], parents: Sequence[tuple[Clause, bool]], bindings: Bindings) -> Clause:
-    """The instance of `literals`, each once, and without those of the form `t != t`."""
+    """The clause that an inference gives: `literals` under `bindings`, each once, and without any `t != t`."""
     renaming: dict[int, int] = {}
     kept: dict[Lit, None] = {}
     # In a fixed order, clauses that differ only in their variables' names usually come out the same.

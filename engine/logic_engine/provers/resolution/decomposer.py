@@ -75,7 +75,10 @@ class Decomposer:
                 pending += self._definitions_for(clause)
 
     def _definitions_for(self, clause: Literals) -> Iterator[tuple[Rule, Expr, list[Literals]]]:
-        """A defined predicate is tied to its formula only in the direction in which a clause uses it."""
+        """The clauses that define the new predicates in `clause`, unless they were given before.
+
+        A defined predicate is tied to its formula only in the direction in which a clause uses it.
+        """
         for literal in clause:
             is_positive, atom = signed(literal)
             if isinstance(atom, Apply) and (definition := self._unused.pop((atom.symbol, is_positive), None)):
@@ -88,7 +91,10 @@ class Decomposer:
                 )
 
     def _abbreviated(self, formula: Expr, values: Sequence[bool]) -> _Sized:
-        """`values` are the truth values for which the formula's clauses will be wanted."""
+        """The formula with a new predicate for each part that would give too many clauses, and its clause counts.
+
+        `values` are the truth values for which the formula's clauses will be wanted.
+        """
         match formula:
             case Op("not", (inner,)):
                 part = self._abbreviated(inner, [not value for value in values])
@@ -112,6 +118,7 @@ class Decomposer:
         return _Sized(formula, (1.0, 1.0))
 
     def _name_largest(self, parts: list[_Sized], value: bool) -> None:
+        """Replaces the largest of `parts` by new predicates, in place, so that distributing them gives few clauses."""
         size = 1.0
         for index in sorted(range(len(parts)), key=lambda index: parts[index].clauses[value]):
             if size * parts[index].clauses[value] > _MAX_DISTRIBUTED:
@@ -122,7 +129,10 @@ class Decomposer:
         return _Sized(self._introduced(formula, BOOL), (1.0, 1.0))
 
     def _introduced(self, formula: Expr, sort: Sort) -> Apply:
-        """The same formula gets the same symbol wherever it stands."""
+        """The term of a new symbol: a predicate that stands for `formula` if `sort` is `BOOL`, or else a Skolem term.
+
+        The symbol is added to `introductions`. The same formula gets the same symbol wherever it stands.
+        """
         is_definition = sort == BOOL
         if term := self._terms.get((is_definition, formula)):
             return term
@@ -160,7 +170,10 @@ class Decomposer:
         return [(formula if value else negation(formula),)]
 
     def sort_steps(self, literals: Sequence[Expr]) -> Iterator[RefutationStep]:
-        """A term of a closed sort is one of its members. Values differ, which matters only beside an equation."""
+        """The axioms of the sorts in `literals`: a term of a closed sort is one of its members, and values differ.
+
+        That values differ matters only beside an equation, so it is said only for sorts that have one.
+        """
         equated = {
             universe(sort_of(each.args[0])): None for each in literals if isinstance(each, Op) and each.op == "="
         }
@@ -182,6 +195,7 @@ class Decomposer:
                 yield from (RefutationStep((negation(Op("=", pair)),), "sort") for pair in combinations(alike, 2))
 
     def _is_small(self, sort: Sort, values: int) -> bool:
+        """Whether a sort has few enough values to write axioms for. If not, `gap` says so."""
         if values > _MAX_VALUES:
             self.gap = self.gap or f"`{sort.name}` has more than {_MAX_VALUES} values"
         return values <= _MAX_VALUES

@@ -35,6 +35,7 @@ class ResolutionSearch:
         self._running = self._router.search(map(self._codec.clause, self._decomposer.steps()))
 
     def advance(self, budget: Budget) -> Attempt | None:
+        """Searches on until the budget is spent. Returns how the search ended, or `None` if it is only paused."""
         try:
             while not self.attempt and not budget.is_spent:
                 next(self._running)
@@ -56,7 +57,7 @@ class ResolutionSearch:
         return Attempt(self.goal, "proved", premises, proof=refutation_proof(refutation))
 
     def _exhausted(self) -> Attempt:
-        """Running out of clauses shows that there is no proof only if nothing was left out on the way."""
+        """The attempt for a search that ran out of clauses: `unprovable` only if nothing was left out on the way."""
         if gap := self._decomposer.gap:
             return Attempt(self.goal, "undecided", reason=f"resolution alone cannot settle it, since {gap}")
         return Attempt(self.goal, "undecided" if self._router.gap else "unprovable", reason=self._router.gap)
@@ -70,6 +71,7 @@ class ResolutionProver:
         self._minimize = minimize
 
     def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
+        """An attempt for each goal. Their searches take short turns, so that an endless one holds up no other."""
         ended: dict[Expr, Attempt] = {}
         running = {goal: ResolutionSearch(self._premises, goal) for goal in goals}
         while running and not budget.is_spent:

@@ -49,7 +49,7 @@ def _own_words(step: RefutationStep) -> str:
 
 
 def _clause_english(clause: Literals) -> str:
-    """A clause with a negative literal reads best as a rule."""
+    """The clause in English. One with a negative literal is worded as a rule, which reads best."""
     if not clause:
         return "That is a contradiction."
     conditions = [atom for is_positive, atom in map(signed, clause) if not is_positive]
@@ -61,7 +61,7 @@ def _clause_english(clause: Literals) -> str:
 
 
 def _merged(substitutions: Sequence[Mapping[Var, Expr]]) -> dict[str, Expr]:
-    """Where both parents have a variable of one name, the second's gets a prime. `x := x` goes without saying."""
+    """The parents' substitutions as one, without any `x := x`. If both have an `x`, the second's gets a prime."""
     merged: dict[str, Expr] = {}
     taken: set[str] = set()
     for values in substitutions:
@@ -86,7 +86,7 @@ def meanings(introductions: Sequence[Introduction], shown: Sequence[Expr]) -> It
 
 
 def z3_proof(attempt: Attempt, why: str) -> Proof:
-    """No steps but the premises and the goal."""
+    """A proof that rests on Z3's word: just the premises and the goal, with a note on `why` it has no steps."""
     stated = [premise for premise in attempt.premises if not premise.is_implied]
     steps = [ProofStep(each.formula, english_beside(each.formula), "premise", each) for each in stated]
     last = ProofStep(attempt.goal, english_beside(attempt.goal), "z3", None, tuple(range(len(steps))))
@@ -119,6 +119,7 @@ def clause_groups(theory: Theory) -> Iterator[Group]:
 
 
 def _sources(theory: Theory) -> Iterator[tuple[str, Expr, bool, Premise | None]]:
+    """Each formula to show as clauses: its title, itself, the truth value that it is given, and any premise."""
     yield from ((premise.label, premise.formula, True, premise) for premise in theory.premises_for())
     shared = set(theory.premises_for())
     for question in theory.questions:

@@ -18,7 +18,10 @@ _RANK_WIDTH = 2**24
 
 
 class Codec:
-    """Numbers the symbols. A number is a constant of its own, and a sort stands for its equality."""
+    """Converts between formulas and the search's terms, in which each symbol is an integer code.
+
+    A number is a constant of its own. A sort stands for its equality, and has a negative code.
+    """
 
     def __init__(self, defined: Container[Symbol] = ()) -> None:
         self._defined = defined
@@ -55,12 +58,12 @@ class Codec:
         return code
 
     def literals(self, clause: Clause, variables: dict[int, Var]) -> Literals:
-        """`variables` gains a name for each variable."""
+        """The clause's literals as formulas. `variables` gains a name for each variable."""
         atoms = [(is_positive, self._expr(atom, INT, variables)) for is_positive, atom in clause.literals]
         return tuple([atom if is_positive else negation(atom) for is_positive, atom in atoms])
 
     def _expr(self, term: Term, sort: Sort, variables: dict[int, Var]) -> Expr:
-        """`sort` is that of the place where the term stands, which is all that tells a variable's."""
+        """Decodes a term. `sort` is that of the place where it stands, which is all that tells a variable's sort."""
         if type(term) is int:
             if term not in variables:
                 taken = {variable.name for variable in variables.values()}
@@ -75,7 +78,7 @@ class Codec:
         return Op("=", args) if isinstance(head, Sort) else Apply(head, args)
 
     def steps(self, last: Clause) -> list[RefutationStep]:
-        """Only those that `last` needs, each after its parents."""
+        """The steps that derive `last`, for the kernel: only those that it needs, each after its parents."""
         places: dict[Clause, int] = {}
         variables_of: dict[Clause, dict[int, Var]] = {}
         steps: list[RefutationStep] = []
@@ -108,7 +111,7 @@ def _variable_names() -> Iterator[str]:
 
 
 def _ancestry(last: Clause) -> list[Clause]:
-    """A chain can be far longer than Python's stack."""
+    """`last` and its ancestors, each after its parents. A chain can be far longer than Python's stack."""
     done: dict[Clause, None] = {}
     pending = [last]
     while pending:

@@ -20,7 +20,7 @@ class Equation(NamedTuple):
 
 
 def resolvent(first: Clause, place: int, second: Clause, other_place: int) -> Clause | None:
-    """The literals at the two places have opposite signs."""
+    """Resolves on the literals at the two places, which have opposite signs. `None` if they do not unify."""
     bindings: Bindings = {}
     if not unify(first.apart[place][1], second.literals[other_place][1], bindings):
         return None
@@ -29,7 +29,10 @@ def resolvent(first: Clause, place: int, second: Clause, other_place: int) -> Cl
 
 
 def paramodulant(equation: Equation, target: Clause, term: Term) -> Clause | None:
-    """`term` stands in `target`, and has the equation's sort."""
+    """Rewrites `term`, which stands in `target` and has the equation's sort, by the equation.
+
+    Returns `None` if it does not unify with the equation's `old` side, or would stay the same or grow.
+    """
     bindings: Bindings = {}
     if not unify(equation.old, term, bindings):
         return None
@@ -45,7 +48,7 @@ def rewritten(clause: Clause, old: Term, new: Term) -> list[Lit]:
 
 
 def self_inferences(clause: Clause) -> Iterator[Clause]:
-    """Factors, and what `t = t` cancels."""
+    """The inferences from one clause alone: factoring, equality factoring, and equality resolution on `s != t`."""
     literals, parents = clause.literals, ((clause, False),)
     for place in clause.eligible:
         is_positive, atom = literals[place]
@@ -68,7 +71,7 @@ def self_inferences(clause: Clause) -> Iterator[Clause]:
 
 
 def _readings(equation: Term) -> list[Term]:
-    """The ways round in which the left side can be the greater."""
+    """The orientations of an equation in which its left side can be the greater."""
     return [each for each in turned(equation) if not is_greater(each[2], each[1])]
 
 
@@ -80,6 +83,7 @@ def equations(clause: Clause) -> Iterator[Equation]:
 
 
 def rewritable_terms(clause: Clause) -> list[Term]:
+    """The subterms of the eligible literals that paramodulation may rewrite. Variables are not among them."""
     terms: dict[Term, None] = {}
     for place in clause.eligible:
         atom = clause.literals[place][1]

@@ -23,7 +23,7 @@ _MAX_ATOM_SIZE = 1_000
 
 
 class Router:
-    """`equality_of` gives, for each function symbol, the equality of its sort."""
+    """The state of one search. `equality_of` gives, for each function symbol, the equality of its sort."""
 
     def __init__(self, equality_of: Mapping[int, int]) -> None:
         # Why a search that ends with no refutation shows nothing.
@@ -66,6 +66,7 @@ class Router:
         return None
 
     def _keep(self, clause: Clause) -> None:
+        """Marks a clause as seen, and queues it to be picked unless it is a tautology or too large."""
         self._seen.add(clause.literals)
         if is_tautology(clause.literals):
             return
@@ -86,7 +87,10 @@ class Router:
                 return clause
 
     def _consequences(self, given: Clause) -> Iterator[Clause | None]:
-        """Makes `given` active. A `None` is an inference that came to nothing."""
+        """Makes `given` active, and yields what follows from it and the other active clauses.
+
+        A `None` is an inference that came to nothing, and lets the search pause.
+        """
         for remainder in self._simplifier.retire_with(given):
             # It takes the place of a retired clause, so it is kept even if it was seen and dropped before.
             self._seen.discard(remainder.literals)

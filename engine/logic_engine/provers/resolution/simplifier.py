@@ -1,4 +1,8 @@
-"""Drops and shortens clauses in the ways that lose no refutation: subsumption, cutting a literal, and rewriting."""
+"""Drops and shortens clauses without losing a refutation.
+
+The ways are subsumption, subsumption resolution (cutting a literal), condensation, and demodulation (rewriting by a
+unit equation).
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,15 +21,19 @@ class Simplifier:
     """Holds the active clauses, indexed by what they can simplify and by what can simplify them."""
 
     def __init__(self) -> None:
-        # Each clause under one key: an atom with no variables if it has one, or else a predicate.
+        # The clauses that may subsume others, each under one key: a ground atom if it has one, or else a predicate.
         self._general: dict[Term, list[Clause]] = defaultdict(list)
+        # The unit equations, by the top symbol of the side that they replace.
         self._rewrites: dict[int, list[Equation]] = defaultdict(list)
         self._by_symbol: dict[int, list[Clause]] = defaultdict(list)
 
     def add(self, clause: Clause) -> None:
+        """Indexes a clause that has become active, so that it can simplify later clauses and be simplified by them."""
         atoms = [atom for _, atom in clause.literals]
+        # An atom is ground just if renaming its variables leaves it the same.
         ground = [atom for (_, atom), (_, other) in zip(clause.literals, clause.apart, strict=True) if atom == other]
         keys = ground or [atom[0] for atom in atoms]
+        # A clause that it subsumes has all of these keys, so any one will do. The least used is the quickest.
         self._general[min(keys, key=lambda key: len(self._general[key]))].append(clause)
         for equation in _rewrites_of(clause):
             self._rewrites[equation.old[0]].append(equation)
@@ -33,7 +41,7 @@ class Simplifier:
             self._by_symbol[symbol].append(clause)
 
     def simplified(self, clause: Clause) -> Clause | None:
-        """One step simpler, or itself if there is no such step, or `None` if it is redundant."""
+        """The clause made one step simpler, or itself if there is no such step, or `None` if it is redundant."""
         if is_tautology(clause.literals):
             return None
         if self._rewrites and (simpler := _rewritten_once(clause, self._rewrites)):
@@ -59,7 +67,10 @@ class Simplifier:
 
 
 def reduced(clause: Clause, general: Clause) -> Clause | None:
-    """`None` if `general` subsumes `clause`. If it would but for one literal's sign, `clause` without that literal."""
+    """What `general` leaves of `clause`: `None` if it subsumes it, and `clause` itself if it does not simplify it.
+
+    If it would subsume it but for one literal's sign, the result is `clause` without that literal.
+    """
     if len(general.literals) > len(clause.literals) or not general.symbols <= clause.symbols:
         return clause
     options = []
@@ -83,7 +94,15 @@ def reduced(clause: Clause, general: Clause) -> Clause | None:
 
 
 def _embedding(options: Sequence[Sequence[tuple[int, bool, Term, Term]]]) -> tuple[Bindings, int | None] | None:
-    """One option of each, at places that all differ (or a clause would subsume its own factors)."""
+    """Searches for one substitution that maps each literal of a general clause onto a literal of another clause.
+
+    `options` has a list of candidates for each general literal: the other literal's place, whether their signs are
+    opposite, and the two atoms. The chosen places must all differ (or a clause would subsume its own factors), and at
+    most one may have the opposite sign.
+
+    Returns the substitution with that one place, or with `None` if all signs agree. Returns `None` alone if no
+    substitution is found within `_MAX_MATCHES` tries.
+    """
     pending: list[tuple[Bindings, tuple[int, ...], int | None]] = [({}, (), None)]
     for _ in range(_MAX_MATCHES):
         if not pending:
@@ -102,7 +121,7 @@ def _embedding(options: Sequence[Sequence[tuple[int, bool, Term, Term]]]) -> tup
 
 
 def _condensed(clause: Clause) -> Clause:
-    """A factor that is a part of the clause, as `P(a)` is of `P(x) or P(a)`."""
+    """A factor that is a part of the clause, as `P(a)` is of `P(x) or P(a)`, or else the clause itself."""
     literals = clause.literals
     if len(literals) > _MAX_CONDENSED_LITERALS or clause.apart == literals:
         return clause
@@ -115,7 +134,11 @@ def _condensed(clause: Clause) -> Clause:
 
 
 def _is_within(patterns: Sequence[Lit], literals: Sequence[Lit], bindings: Bindings) -> bool:
-    """Extends `bindings` so that the other variables stay as they are."""
+    """Whether each of `patterns`, under `bindings`, is among `literals`.
+
+    The patterns are from the `apart` form of the clause that `literals` are from. So this first adds to `bindings` that
+    each unbound variable `~n` stands for the clause's own `n`.
+    """
     for _, atom in patterns:
         for term in subterms(atom):
             bindings.update({arg: ~arg for arg in term[1:] if type(arg) is int and arg not in bindings})
@@ -123,10 +146,15 @@ def _is_within(patterns: Sequence[Lit], literals: Sequence[Lit], bindings: Bindi
 
 
 def _rewrites_of(clause: Clause) -> list[Equation]:
+    """The rewrite rules that a clause gives. Only a unit equation has any, and none replaces a bare variable."""
     return [each for each in equations(clause) if type(each.old) is not int] if len(clause.literals) == 1 else []
 
 
 def _rewritten_once(clause: Clause, rewrites: dict[int, list[Equation]]) -> Clause | None:
+    """One step of demodulation: the clause with a subterm replaced by a smaller, equal one, or `None` if none can be.
+
+    `rewrites` has the unit equations by the top symbol of the side that they replace.
+    """
     for is_positive, atom in clause.literals:
         for place, side in enumerate(atom[1:], 1):
             for term in subterms(side):
@@ -135,7 +163,8 @@ def _rewritten_once(clause: Clause, rewrites: dict[int, list[Equation]]) -> Clau
                     if equation.clause.is_retired or not match(equation.old, term, bindings):
                         continue
                     new = instance(equation.new, bindings)
-                    # An equation may be replaced only with the help of a smaller one.
+                    # An equation may be replaced only with the help of a smaller one. So to rewrite a whole side of it,
+                    # its other side, `atom[3 - place]`, must be greater than the new term.
                     is_whole_side = is_positive and atom[0] < 0 and term is side
                     if is_greater(term, new) and (not is_whole_side or is_greater(atom[3 - place], new)):
                         parents = (equation.clause, True), (clause, False)

@@ -52,7 +52,7 @@ def match(pattern: Term, target: Term, bindings: Bindings) -> bool:
 
 
 def instance(term: Term, bindings: Bindings, renaming: dict[int, int] | None = None) -> Term:
-    """With `renaming`, which grows as needed, the variables that are left are numbered from 0."""
+    """The term with `bindings` applied. With `renaming`, which grows as needed, other variables are numbered from 0."""
     if type(term) is int:
         if term in bindings:
             return instance(bindings[term], bindings, renaming)
@@ -61,7 +61,7 @@ def instance(term: Term, bindings: Bindings, renaming: dict[int, int] | None = N
 
 
 def apart(term: Term) -> Term:
-    """With each variable `n` turned into `~n`, so that it shares none with a term that is numbered from 0."""
+    """The term with each variable `n` turned into `~n`, so that it shares none with one that is numbered from 0."""
     return ~term if type(term) is int else (term[0], *[apart(arg) for arg in term[1:]])
 
 
@@ -72,7 +72,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
 
 
 def subterms(term: Term) -> Iterator[Term]:
-    """All but the variables, inner ones first."""
+    """The term and its subterms, but for variables, inner ones first."""
     if type(term) is not int:
         for arg in term[1:]:
             yield from subterms(arg)

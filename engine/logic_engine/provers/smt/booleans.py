@@ -52,7 +52,7 @@ class WeightedSum(NamedTuple):
 
 
 _UNKNOWN = (Proposition, Cases, WeightedSum)
-# From the values of the variables to an exact value, or else to one of the three above.
+# A compiled expression. From the values of its variables, it gives an exact value or else one of `_UNKNOWN`.
 _Grounder = Callable[[dict[str, Exact]], Any]
 
 
@@ -114,6 +114,7 @@ class BooleanEncoder:
         return value
 
     def _cell(self, symbol: Symbol, args: tuple[Exact, ...]) -> Proposition | Cases:
+        """The Booleans of a symbol at known arguments. On first use, their declarations are added to `_undeclared`."""
         if (cell := self._cells.get((symbol, args))) is None:
             name, members = f"b{len(self._cells)}", tuple(symbol.result.members or ())
             names = tuple([f"{name}.{place}" for place in range(len(members))])
@@ -124,7 +125,7 @@ class BooleanEncoder:
         return cell
 
     def _grounder(self, expr: Expr, instances: int) -> _Grounder:
-        """The tree is walked once, however many `instances` of it the quantifiers around it make."""
+        """Compiles an expression, so that its tree is walked once, however many `instances` its quantifiers make."""
         match expr:
             case Var(name):
                 return lambda bound: bound[name]
@@ -148,6 +149,7 @@ class BooleanEncoder:
                 assert_never(expr)
 
     def _applied(self, symbol: Symbol, args: tuple[Any, ...]) -> Any:
+        """A symbol at arguments that may be unknown: it is split into a case for each row that they could be."""
         if not any(type(arg) in _UNKNOWN for arg in args):
             return self._cell(symbol, args)
         choices = [_by_value(arg).items() for arg in args]
@@ -200,7 +202,7 @@ def _binding(bind: Bind, body: _Grounder) -> _Grounder:
 
 
 def _computed(op: str, compute: Callable[..., Any], operands: Sequence[Any], is_formula: bool) -> Any:
-    """Any operation, on operands of which any may be unknown."""
+    """The result of any operation, on operands of which any may be unknown."""
     unknown = [operand for operand in operands if type(operand) in _UNKNOWN]
     if not unknown:
         if (result := compute(*operands)) is None:
@@ -227,7 +229,10 @@ def _computed(op: str, compute: Callable[..., Any], operands: Sequence[Any], is_
 
 @lru_cache(maxsize=1024)
 def _tabulated(compute: Callable[..., Any], *columns: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The instances of a rule differ in their cells but seldom in their values, so most tables are made only once."""
+    """The value of `compute` for each way to pick one operand from each column.
+
+    The instances of a rule differ in their cells but seldom in their values, so most tables are made only once.
+    """
     if None in (values := tuple(starmap(compute, product(*columns)))):
         raise NotFiniteError
     return values
@@ -243,12 +248,16 @@ def _where_true(formula: Cases) -> Any:
 
 @lru_cache(maxsize=1024)
 def _fewer_cases(truths: tuple[bool, ...], *sizes: int) -> tuple[bool, list[tuple[int, ...]]]:
+    """The rarer truth value, and for each case that has it, the index that the case picks in each factor."""
     wanted = 2 * sum(truths) <= len(truths)
     return wanted, [pick for pick, truth in zip(product(*map(range, sizes)), truths, strict=True) if truth == wanted]
 
 
 def _all_different(terms: Sequence[Any]) -> Any:
-    """No value is taken twice. If there are no more values than terms, it helps the solver to know that each is."""
+    """The constraint that no value is taken twice.
+
+    If there are just as many values as terms, it also says that each is taken, which helps the solver.
+    """
     takers: dict[Exact, list[str]] = defaultdict(list)
     for term in terms:
         for value, holds in _by_value(term).items():
@@ -333,6 +342,7 @@ def _any(parts: Iterable[Any]) -> Any:
 
 
 def _chain(connective: str, decisive: bool, parts: Iterable[Any]) -> Any:
+    """An `and` or an `or` with its known parts folded in. `decisive` is the truth value that settles it alone."""
     unknown = []
     for part in parts:
         if type(part) is Proposition:

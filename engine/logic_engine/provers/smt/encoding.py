@@ -41,7 +41,7 @@ _MANY_DISTINCT = 32
 
 
 def identifier(prefix: str, name: str) -> str:
-    """The prefix keeps users' names apart from each other and from those that solvers define."""
+    """A name made safe for SMT-LIB. The prefix keeps users' names apart from each other and from a solver's own."""
     return prefix + re.sub(r"[^A-Za-z0-9_]", lambda match: f"%{ord(match[0]):x}%", name)
 
 
@@ -110,6 +110,7 @@ def _built_in(call: Op, function: BuiltIn, operands: Sequence[str]) -> str:
 
 
 def _where_proper(term: Op, is_proper: str, value: str, operands: Sequence[str]) -> str:
+    """The text of a partial operation: `value` where `is_proper` holds, and elsewhere an uninterpreted stand-in."""
     if unknown := stand_in(term):
         otherwise = _call(identifier("f.", unknown.name), [f"?.{index}" for index in range(len(operands))])
         value = f"(ite {is_proper} {value} {otherwise})"
@@ -117,7 +118,7 @@ def _where_proper(term: Op, is_proper: str, value: str, operands: Sequence[str])
 
 
 def _with_names(operands: Sequence[str], body: str) -> str:
-    """`body` speaks of the operands as `?.0` and `?.1`, so that each is written once."""
+    """A `let` that names the operands `?.0`, `?.1` and so on for `body`, so that each is written once."""
     return f"(let ({' '.join(f'(?.{index} {operand})' for index, operand in enumerate(operands))}) {body})"
 
 
@@ -132,7 +133,10 @@ def member_code(sort: Sort, member: str | int) -> int:
 
 
 class Encoder:
-    """With a `size`, each open sort has at most that many individuals, and its quantifiers are written out."""
+    """Writes declarations and formulas as SMT-LIB text, and remembers what it has declared.
+
+    With a `size`, each open sort has at most that many individuals, and its quantifiers are written out.
+    """
 
     def __init__(self, size: int | None = None) -> None:
         self.size = size
@@ -153,6 +157,7 @@ class Encoder:
         )
 
     def _within(self, sort: Sort, term: str) -> str:
+        """The condition that `term` is one of the elements of a finite sort."""
         if isinstance(sort.members, range):
             return f"(<= {_number(sort.members.start)} {term} {_number(sort.members.stop - 1)})"
         if sort.is_closed and not sort.is_integer and not sort.parent:
@@ -185,7 +190,10 @@ class Encoder:
         return identifier("raw." if self._is_clamped(symbol) else f"{symbol.kind[0]}.", symbol.name)
 
     def _is_clamped(self, symbol: Symbol) -> bool:
-        """Whether rows are too many to bound one by one. An integer argument may even be out of its range."""
+        """Whether a wrapper must keep a function's values within their finite sort.
+
+        That is so if its rows are too many to bound one by one, or if an integer argument may be out of its range.
+        """
         is_small = self._cases(symbol.params) <= _MAX_BOUNDED_ROWS
         return self.is_finite(symbol.result) and (not is_small or any(sort.is_integer for sort in symbol.params))
 
@@ -212,7 +220,7 @@ class Encoder:
         return f"{declaration}(assert (=> {switch} {_chain('and', numbered)}))"
 
     def expression(self, expr: Expr, copies: float = 1) -> str:
-        """`copies` is how often enclosing counts and sums will repeat this text."""
+        """The text of a formula or a term. `copies` is how often enclosing counts and sums will repeat that text."""
         match expr:
             case Apply(symbol, args):
                 if symbol.kind == "member":
@@ -241,7 +249,7 @@ class Encoder:
                 assert_never(expr)
 
     def _as(self, is_real: bool, term: Expr, copies: float) -> str:
-        """SMT-LIB does not take an integer for a real."""
+        """The text of a term, converted if a real is wanted, since SMT-LIB does not take an integer for a real."""
         text = self.expression(term, copies)
         return f"(to_real {text})" if is_real and sort_of(term).is_integer else text
 

@@ -38,13 +38,15 @@ class Foresight:
         self.proved: dict[Expr, list[Expr]] = {}
 
     def expect(self, goals: Iterable[Expr]) -> None:
+        """Notes goals that will be asked later. Only simple ones that are not yet settled are kept."""
         new = (goal for goal in goals if goal not in self.refuted and goal not in self.proved and _is_simple(goal))
         self._open = list(dict.fromkeys([*self._open, *new]))
 
     def look_ahead(self, model: Model, refute: Callable[[Expr, Budget], Model | None], budget: Budget) -> None:
-        """The premises were evaluated in `model`, and are in any that `refute` finds against a goal.
+        """Settles expected goals in bulk, and records them in `refuted` and `proved`.
 
-        What time does not allow is left for the next call, provided that this one has settled many goals.
+        The premises were evaluated in `model`, and are in any that `refute` finds against a goal. What time does not
+        allow is left for the next call, provided that this one has settled many goals.
         """
         waiting = len(self._open)
         try:
@@ -66,6 +68,7 @@ class Foresight:
             self._open = []
 
     def _sift(self, model: Model, budget: Budget) -> None:
+        """Moves each open goal that is false in `model` to `refuted`."""
         try:
             for goal in self._open:
                 budget.check()
@@ -76,7 +79,11 @@ class Foresight:
             self._open = [goal for goal in self._open if goal not in self.refuted]
 
     def _refutable_together(self, budget: Budget) -> list[Expr]:
-        """Asks that all the goals be false, and leaves one out for each conflict. One in a conflict alone is proved."""
+        """Open goals that may all be false in one situation.
+
+        It assumes the negation of each, and drops one for each unsat core. A goal that is the only one in a core is
+        moved to `proved`.
+        """
         session, denials = Session(), {id(denial): (denial, goal) for goal in self._open for denial in [negation(goal)]}
         with suppress(GaveUpError):
             while denials:

@@ -29,7 +29,7 @@ class UnwritableNumberError(Exception):
 
 
 class Model:
-    """Rows are fetched as an evaluation asks for them, since a table can be huge or infinite.
+    """A situation that Z3 found. Rows are fetched as an evaluation asks, since a table can be huge or infinite.
 
     `symbols` are those of the premises. Individuals are named after the constants among them, and those in `goals`.
     """
@@ -48,7 +48,7 @@ class Model:
         self._countermodels: dict[tuple[tuple[Symbol, ...], bool], Countermodel] = {}
 
     def satisfies(self, formulas: Sequence[Expr], budget: Budget) -> bool | None:
-        """`None` if no formula is false, but one ranges over too many integers to evaluate."""
+        """Whether all the formulas are true. `None` if none is false, but one ranges over too many integers."""
         situation = Situation(self._individuals, self._lookup, budget)
         outcome: bool | None = True
         for formula in formulas:
@@ -60,7 +60,7 @@ class Model:
         return outcome
 
     def value(self, expr: Expr) -> Exact:
-        """Raises `UnboundedError` or `UnwritableNumberError`."""
+        """The value of a closed term or formula. Raises `UnboundedError` or `UnwritableNumberError`."""
         return Situation(self._individuals, self._lookup).value(expr, {})
 
     def countermodel(self, goal: Expr, is_evaluated: bool) -> Countermodel:
@@ -85,7 +85,11 @@ class Model:
         return self._shown[symbol]
 
     def _evaluated(self, symbol: Symbol, args: Sequence[Any] = ()) -> Any:
-        """Z3's Python classes would check and convert each argument and the value, which takes most of the time."""
+        """Z3's value for a symbol at these arguments.
+
+        It calls the C API, since Z3's Python classes would check and convert each argument and the value, which takes
+        most of the time.
+        """
         context = self._model.ctx
         if (function := self._functions.get(symbol)) is None:
             params = (z3.Sort * len(args))(*[_z3_sort(sort).ast for sort in symbol.params])
@@ -102,7 +106,7 @@ class Model:
         return list(self._elements_of(sort))
 
     def _elements_of(self, sort: Sort) -> dict[str, Any]:
-        """Each is named after the first constant that denotes it, or else numbered."""
+        """Z3's elements of an open sort, each named after the first constant that denotes it, or else numbered."""
         if sort not in self._elements:
             z3_sort = _z3_sort(sort)
             for constant in self._constants:

@@ -46,13 +46,15 @@ class _Goal:
     # A situation of Z3's that the kernel has not finished evaluating.
     unchecked: Model | None = None
     resolution: "ResolutionSearch | None" = None
+    # Resolution's `unprovable`, from running out of clauses. It is the answer if no countermodel is found.
     saturated: Attempt | None = None
 
 
 class Z3Prover:
-    """With `minimize`, a proof's premises are cut down to a set in which each is needed, as time allows.
+    """Proves goals from fixed premises with Z3, or finds countermodels to them.
 
-    `with_resolution` gives resolution a short turn at the goals that Z3 does not settle at once.
+    With `minimize`, a proof's premises are cut down to a set in which each is needed, as time allows. `with_resolution`
+    gives resolution a short turn at the goals that Z3 does not settle at once.
     """
 
     def __init__(self, premises: Sequence[Premise], *, minimize: bool = True, with_resolution: bool = False) -> None:
@@ -107,6 +109,7 @@ class Z3Prover:
         return goals
 
     def _evaluated_against(self, formula: Expr, budget: Budget) -> Model | None:
+        """A countermodel to `formula` that the kernel has evaluated in full, if one is found."""
         return self._pursued([formula], budget)[0].model
 
     def _recall(self, goal: _Goal, budget: Budget) -> None:
@@ -180,6 +183,7 @@ class Z3Prover:
             goal.attempt = Attempt(formula, "undecided", reason=f"it involves {error}")
 
     def _finished(self, goal: _Goal, budget: Budget) -> Attempt:
+        """The goal's final attempt. A proof gets the premises of its unsat core, minimized where that is worth it."""
         if not goal.attempt:
             return goal.saturated or Attempt(goal.formula, "undecided", reason=OUT_OF_TIME)
         if goal.attempt.status != "proved":
@@ -198,7 +202,10 @@ class Z3Prover:
         return {id(premise.formula): premise for premise in reversed(self._premises)}
 
     def _minimized(self, goal: _Goal, core: Sequence[Expr], budget: Budget) -> tuple[list[Expr], bool]:
-        """A conflict is promised to be minimal and gets most of the time left; an answer's premises get little."""
+        """A smaller unsat core, and whether it was shown to be minimal.
+
+        A conflict is promised to be minimal and gets most of the time left; an answer's premises get little.
+        """
         session = (goal.search.in_booleans and self._solver.boolean_session) or self._solver.session()
         if not goal.search.in_booleans and len(self._formulas) - len(core) >= _MANY_IDLE_PREMISES:
             # Making a solver takes longer than these checks do, so one serves for several proofs.

@@ -39,7 +39,7 @@ def _makes_new_terms(formula: Expr) -> bool:
 
 @cache
 def _switch(index: int) -> z3.BoolRef:
-    """All sessions use the same ones, which are slow to make."""
+    """The Boolean that switches on a session's formula of this index. All sessions share these slow-to-make terms."""
     switch = z3.Bool(f"on{index}")
     _INDEX_OF[switch.get_id()] = index
     return switch
@@ -93,6 +93,7 @@ class Session:
         return [formula for formula, index in zip(formulas, switches, strict=True) if index in core]
 
     def _take_in(self, formulas: Sequence[Expr], budget: Budget) -> None:
+        """Asserts each new formula behind a switch of its own. Any goal is retracted first."""
         if not formulas:
             return
         self._deny(None)
@@ -110,6 +111,7 @@ class Session:
             self._solver.from_string("".join(commands))
 
     def _deny(self, goal: Expr | None) -> None:
+        """Asserts the negation of `goal` in a scope of its own, in place of the last goal's. `None` only retracts."""
         if goal is self._goal:
             return
         if self._goal:
@@ -124,7 +126,7 @@ class Session:
 
 
 def is_satisfiable(solver: z3.Solver, budget: Budget, assumptions: Sequence[z3.Ast] = ()) -> bool:
-    """Raises `GaveUpError`."""
+    """Whether the solver's assertions can hold together with `assumptions`. Raises `GaveUpError`."""
     # `Solver.check` converts each assumption anew, which takes longer than most checks do.
     array = (z3.Ast * len(assumptions))(*assumptions)
     context = solver.ctx.ref()

@@ -36,7 +36,7 @@ def turns() -> Iterator[float]:
 
 
 def fewest_individuals(formulas: Sequence[Expr]) -> int:
-    """There is no use in a size that cannot hold all who are said to differ."""
+    """The number of individuals to start a search with: the most that one `distinct` says to differ, or 1."""
     apart = (each.args for each in formulas if isinstance(each, Op) and each.op == "distinct")
     return max((len(terms) for terms in apart if sort_of(terms[0]).is_open), default=1)
 
@@ -193,6 +193,10 @@ class Search:
         return None
 
     def of_one_size(self, budget: Budget) -> Model | None:
+        """Looks for a situation with at most `size` individuals of each open sort.
+
+        Raises `size` unless time ran out.
+        """
         found: Model | list[Expr] = []
         try:
             found = self._solver.session(self.size).search(self._formulas, budget, self._goal)

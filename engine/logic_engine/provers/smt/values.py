@@ -28,7 +28,7 @@ class Bound(NamedTuple):
 def guess_bound(
     formulas: Sequence[Expr], term: Expr, kind: Literal["minimum", "maximum"], size: int, budget: Budget
 ) -> Bound | None:
-    """Among situations with at most `size` individuals of each open sort.
+    """Z3's guess at the extreme of `term`, among situations with at most `size` individuals of each open sort.
 
     It is for the caller to check. There is one only for linear arithmetic with no quantifier left in it, where Z3's
     optimizer is complete.
@@ -73,7 +73,7 @@ class Count(NamedTuple):
 
 
 def count_situations(formulas: Sequence[Expr], symbols: Sequence[Symbol], budget: Budget) -> Count:
-    """Those that make `formulas` true and differ in `symbols`, whose sorts are closed."""
+    """Counts the situations that make `formulas` true and differ in `symbols`, whose sorts are closed."""
     used = set(symbols_in(formulas))
     # A symbol that no formula has multiplies the count, with no search.
     unused = [_choices(symbol) for symbol in symbols if symbol not in used]

@@ -49,9 +49,9 @@ class Variations:
         return {term: value for term, (value,) in backbone(first, other_than).items()}
 
     def needed(self, goal: Expr, always: Sequence[int], optional: Sequence[int], budget: Budget) -> list[int] | None:
-        """Of the premises at `optional`, enough to give `goal` and none to spare, the earlier ones for choice.
+        """A minimal set of the premises at the indexes `optional` that gives `goal`, preferring earlier ones.
 
-        `None` if all of them, together with those at `always`, do not give it.
+        The premises at `always` are used freely. Returns `None` if all of them together do not give the goal.
         """
         kept, candidates = ([self._formulas[index] for index in indexes] for indexes in (always, optional[::-1]))
         core = self._ready_solver().core(kept, candidates, budget, goal)
