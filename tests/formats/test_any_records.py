@@ -281,3 +281,9 @@ def test_any_paths_give_files_or_a_message(value, paths):
         assert "no record has" in str(error)
     else:
         assert records and all(import_record(record).strip() for record in records)
+
+
+@pytest.mark.parametrize(("key", "paths"), [("ask", "context=kb question=ask"), ("question", "context=kb")])
+def test_a_claim_that_repeats_the_only_premise_keeps_that_premise(key, paths):
+    (record,) = read({"kb": "Bo keeps bees.", key: "Bo keeps bees."}, paths)
+    assert (record.sentences, record.question) == (("Bo keeps bees.",), "Bo keeps bees.")

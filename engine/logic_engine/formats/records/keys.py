@@ -111,7 +111,8 @@ class Keys:
         self.raw = raw
         self.sought = sought
         self.left = [pair for pair in pairs if pair[1] not in (None, "", [], {})]
-        self.pointed = {key.pointer.part for key, _ in pairs if isinstance(key, Pointed)} | {p.part for p in sought}
+        self._pointers = [*(key.pointer for key, _ in pairs if isinstance(key, Pointed)), *sought]
+        self.pointed = {pointer.part for pointer in self._pointers}
         self._passed_over = {name for part in self.pointed for name in SPELLINGS[part]}
         self._names = {self._name(key) for key, _ in self.left}
 
@@ -119,6 +120,14 @@ class Keys:
         if isinstance(key, Pointed):
             return key.pointer.part
         return "" if (name := plain(key)) in self._passed_over else name
+
+    @property
+    def context_is_question(self) -> bool:
+        """Whether the user's path for the premises leads to the key that also holds the question."""
+        told, asked = ({each.path for each in self._pointers if each.part == part} for part in ("context", "question"))
+        if asked:
+            return not told.isdisjoint(asked)
+        return any(plain(path.rpartition(".")[2]) in (*SPELLINGS["question"], *EITHER) for path in told)
 
     def add(self, key: str, value: Any) -> None:
         self.left.append((key, value))

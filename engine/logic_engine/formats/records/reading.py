@@ -246,7 +246,7 @@ def _shaped(name: str, keys: Keys) -> tuple[Record, bool]:
     is_choice = not all(map(verdict_named, options.values()))
     sentences = _sentences(keys, has_formulas=bool(formulas))
     is_one_text = not (formulas or program) and (
-        not sentences or ("context" in keys.pointed and [*sentences] == sentences_of(whole))
+        not sentences or (keys.context_is_question and [*sentences] == sentences_of(whole))
     )
     asking = asking_in(question, holds_premises=is_one_text, is_choice=is_choice)
     # A formula stands for the whole of its sentence, so nothing may move from the question to the premises.
