@@ -66,7 +66,7 @@ def _foresee(prover: Prover, claims: Iterable[Expr]) -> None:
 
 
 def answer(theory: Theory, question: Question, prover: Prover, budget: Budget) -> Result:
-    """`prover` holds `theory.premises_for(question)`."""
+    """Answers a question, with no doubts weighed. `prover` must hold `theory.premises_for(question)`."""
     name = question.label
     match asks := question.asks if question.is_translated else UntranslatedQuery():
         case Claim(formula):
@@ -128,7 +128,11 @@ def _among(
     prover: Prover,
     budget: Budget,
 ) -> Result:
-    """A choice or a `which`. Conflicting premises would make every candidate hold, so they are looked for first."""
+    """Answers a choice or a `which`, by ruling on each candidate.
+
+    `select` makes the answer from the names of those that hold and the set of all the verdicts. Conflicting premises
+    would make every candidate hold, so they are looked for first.
+    """
     doubt = ""
     _foresee(prover, candidates.values())
     if not theory.semantics.has_local_conflicts:
@@ -147,7 +151,10 @@ def _among(
 
 
 def _false_or_unknown(ruling: Ruling, formula: Expr, prover: Prover, budget: Budget) -> Ruling:
-    """A candidate that does not follow is false only if its negation does. A modal one is never unknown."""
+    """Refines the ruling on a candidate that does not follow: it is `false` only if its negation follows.
+
+    A modal candidate is never unknown, and keeps its ruling.
+    """
     if ruling.verdict != "false" or has_modal(formula):
         return ruling
     (pro,), (contra,) = ruling.attempts, prover.prove([negation(formula)], budget)
@@ -200,6 +207,7 @@ class _Judge:
         return Ruling(subject, verdict, tuple(self._used.values()))
 
     def _settled(self, expr: Expr) -> Expr:
+        """Returns `expr` with each `possible(…)` and `necessary(…)` replaced by its truth value, innermost first."""
         if not has_modal(expr):
             return expr
         if isinstance(expr, Bind) and all(variable.sort.is_closed for variable in expr.variables):
@@ -214,6 +222,7 @@ class _Judge:
         return formulas.with_children(expr, inner)
 
     def _is_necessary(self, formula: Expr) -> bool:
+        """Whether the premises entail the formula. Records the attempt in `_used`, and may raise `_UnsettledError`."""
         if self._used and _is_constant(formula):
             return bool(Situation(lambda _: (), lambda *_: False).value(formula, {}))
         if formula not in self._known:

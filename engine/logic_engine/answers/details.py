@@ -19,7 +19,7 @@ _FEW_INDIVIDUALS = 4
 
 
 def with_details(answerer: Answerer, question: Question, result: Result, budget: Budget) -> Result:
-    """What became of the rules, proofs, smallest countermodels, and for an `unknown` what is missing."""
+    """Returns `result` with what became of the rules, proofs, small countermodels, and what an `unknown` lacks."""
     theory = answerer.theory
     if not (theory.is_monotonic or theory.semantics.fires_forwards) and _wants_reasons(result):
         from logic_engine.answers.reasons import reasons_for
@@ -50,7 +50,7 @@ def with_details(answerer: Answerer, question: Question, result: Result, budget:
 
 
 def _wants_reasons(result: Result) -> bool:
-    """Not where all was proved with no help from closure or exceptions."""
+    """Whether to tell what became of the rules: where something is unknown, or rests on closure or exceptions."""
     if result.conflict or result.answer == "undecided":
         return False
     used = (premise for attempt in result.attempts for premise in attempt.premises)
@@ -65,6 +65,7 @@ def _asked_about(question: Question, result: Result) -> list[Expr]:
 
 
 def _easier_to_read(attempt: Attempt, prover: "Z3Prover", budget: Budget) -> Attempt:
+    """Returns the attempt with a smaller countermodel, or one whose names all differ, if one is found."""
     if _is_crowded(attempt):
         return prover.with_smallest_countermodel(attempt, budget)
     if pairs := _names_to_part(attempt):
@@ -75,7 +76,10 @@ def _easier_to_read(attempt: Attempt, prover: "Z3Prover", budget: Budget) -> Att
 
 
 def _names_to_part(attempt: Attempt) -> list[tuple[Apply, Apply]]:
-    """Each two names of a sort, if some two stand for one individual, which a reader does not expect."""
+    """The pairs of constants to keep apart, if the countermodel gives one individual two names.
+
+    A reader does not expect that. The pairs are all those of one sort, unless there are too many constants.
+    """
     tables = attempt.countermodel.tables if attempt.countermodel else {}
     names = [symbol for symbol in tables if symbol.kind == "const" and symbol.result.is_open]
     if len(names) > _FEW_INDIVIDUALS or all(tables[name][()] == name.name for name in names):

@@ -25,6 +25,8 @@ from logic_engine.runtime.budget import Budget
 
 
 class Doubts:
+    """Answers a question again without the assumptions and under each other reading, to see which of them matter."""
+
     def __init__(self, theory: Theory, engine: str = "auto") -> None:
         self._theory = theory
         self._engine = engine
@@ -60,6 +62,7 @@ class Doubts:
         ]
 
     def _with_assumptions(self, question: Question, result: Result, budget: Budget) -> Result:
+        """If the answer differs with no assumptions, returns `result` with that answer and those that it uses."""
         assumed = tuple(premise for premise in self._theory.stated_for(question) if premise.is_assumption)
         # What cannot be proved with the assumptions cannot be proved without, so only a proof can need them.
         needs_a_proof = self._theory.is_monotonic and isinstance(question.asks, Claim | Which | Choice)
@@ -90,6 +93,7 @@ class Doubts:
             yield Rereading(question.label, question.formula or other.formula, question.place, other, answer)
 
     def _with_untranslated(self, question: Question, result: Result) -> Result:
+        """Notes untranslated premises in `result`, and makes it `undecided` if they could change its answer."""
         places = self._theory.untranslated
         if not places or result.answer == "undecided":
             return result
@@ -114,7 +118,7 @@ def _assumptions_in(result: Result) -> tuple[Premise, ...]:
 
 
 def _survives_more_premises(question: Question, result: Result) -> bool:
-    """A proof does. That something is unprovable, or possible, does not."""
+    """Whether the answer rests on proofs alone. That something is unprovable, or possible, may not last."""
     match question.asks:
         case Claim() | ValueOf():
             return result.answer != "unknown"

@@ -28,7 +28,10 @@ _MIRRORED: dict[Operator, Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=
 
 
 class Climb:
-    """A minimum is sought as the maximum of its negative, so a greater *height* is always better."""
+    """The search for an extreme, which moves from the example `first` to ever better ones.
+
+    A minimum is sought as the maximum of its negative, so a greater *height* is always better.
+    """
 
     def __init__(self, values: TermValues, asks: Extreme, first: Example, premises: Sequence[Premise]) -> None:
         self._premises = premises
@@ -45,6 +48,7 @@ class Climb:
             return Result(self._values.name, "undecided", doubt=str(error), examples=(shown,))
 
     def _summit(self) -> Result:
+        """Climbs until it is proved that no situation is higher, or that there is no extreme. Raises `GaveUpError`."""
         # No situation is as high as `ceiling`.
         ceiling: Fraction | None = None
         stride, guessed_size = 1, 0
@@ -63,7 +67,10 @@ class Climb:
         return self._values.proved(answer, self._compared("<=", self._height), [self._best])
 
     def _follow_guess(self, size: int) -> Result | None:
-        """The answer, if that is `none`. Z3's word for it counts only with a situation that bears it out."""
+        """Asks Z3's optimizer for a bound, and climbs to it. Returns a result only if the answer is `none`.
+
+        Z3's word that there is no extreme counts only with a situation that bears it out.
+        """
         values = self._values
         formulas = [premise.formula for premise in self._premises]
         bound = guess_bound(formulas, values.term, self._kind, size, values.budget.share(0.3))
@@ -79,7 +86,7 @@ class Climb:
         return values.proved("none", self._compared("<", top), [self._best]) if is_borne_out else None
 
     def _between(self, low: Fraction, high: Fraction) -> Fraction:
-        """Near the middle, and as simple as can be, since a fraction has to be hit exactly."""
+        """A height near the middle of the two, and as simple as can be, since a fraction has to be hit exactly."""
         middle = (low + high) / 2
         if self._values.sort != REAL:
             return Fraction(math.ceil(middle))
@@ -96,6 +103,7 @@ class Climb:
         return Op(op if self._sign > 0 else _MIRRORED[op], (self._values.term, literal))
 
     def _climbs_to(self, op: Operator, height: Fraction) -> bool:
+        """Whether some situation's height is `op` this one. The one found becomes `_best` if it is higher."""
         found = self._values.example(self._compared(op, height))
         if found and self._sign * Fraction(self._values.value_in(found)) > self._height:
             self._best = found

@@ -24,7 +24,10 @@ _MAX_VALUELESS = 5
 
 
 def missing_inputs(theory: Theory, question: Question, term: Expr, budget: Budget) -> Missing:
-    """Two situations that agree on the inputs are proved to agree on `term`. What no rule concludes is preferred."""
+    """Finds inputs whose values would fix `term`, preferring those that no rule concludes.
+
+    It proves that two situations that agree on the inputs agree on `term`.
+    """
     premises = theory.premises_for(question)
     candidates = terms_behind(theory, premises, term, budget.share(0.3))
     twins, is_cut_short = Twins(theory), False
@@ -54,7 +57,7 @@ def valueless_terms(theory: Theory, question: Question, budget: Budget) -> tuple
 
 
 class Twins:
-    """Speaks of two situations at once, which have the same individuals."""
+    """Writes formulas about two situations with the same individuals. The second has a renamed copy of each symbol."""
 
     def __init__(self, theory: Theory) -> None:
         # Two constants that may denote one individual can do so in just one of the situations.
@@ -64,9 +67,9 @@ class Twins:
         self._unsettled = {sort for sort, count in named.items() if count > 1 and sort not in theory.named_sorts}
 
     def agreeing(self, premises: Sequence[Premise], terms: Sequence[Expr], place: Place) -> list[Premise]:
-        """That they agree on each term, and last that `premises` hold in both.
+        """Premises that say that the two situations agree on each term, and last that `premises` hold in both.
 
-        Those go as one, so that all the search for fewer premises is spent on the terms.
+        That last is a single premise, so that all the work of shrinking the unsat core is spent on the terms.
         """
         agreed = (Premise(f"input {n}", self.agree_on(each), "", place) for n, each in enumerate(terms))
         return [*agreed, Premise("both", self.in_both(formulas.conjunction(p.formula for p in premises)), "", place)]
@@ -98,7 +101,7 @@ def terms_behind(theory: Theory, premises: Sequence[Premise], term: Expr, budget
 
 
 def unconcluded(premises: Sequence[Premise], terms: Iterable[Expr]) -> list[Expr]:
-    """Those that no premise concludes. A rule with variables is taken to conclude about all of its symbol."""
+    """The terms that no premise concludes. A rule with variables is taken to conclude about all of its symbol."""
     subjects = (rule.subject for premise in premises if not premise.is_implied for rule in premise.rules)
     said = {each.symbol if formulas.free_variables(each) else each for each in filter(None, subjects)}
     return [term for term in terms if not (isinstance(term, Apply) and {term, term.symbol} & said)]

@@ -20,7 +20,10 @@ from logic_engine.runtime.budget import Budget
 
 
 def lapses_behind(theory: Theory, question: Question, result: Result, budget: Budget) -> tuple[str, ...]:
-    """A clause for each term that leaves `result` unsettled. Most answers have none, and cost no search."""
+    """An English clause for each term that leaves `result` unsettled by having no proper value (a *lapse*).
+
+    Most answers have none, and cost no search.
+    """
     if theory.semantics.fires_forwards or not question.is_translated or isinstance(question.asks, Solutions):
         return ()
     if result.conflict:

@@ -19,6 +19,7 @@ _MAX_FACTS_AN_OFFER = 4
 _MAX_CANDIDATES = 120
 # For each of the two answers. A count of trials ends a search at the same point on any machine, as time would not.
 _MAX_TRIALS = 300
+# The `Relevance.unlikeliness` of a fact that a rule concludes.
 _CONCLUDED = 2
 
 # Indexes of candidates.
@@ -26,7 +27,7 @@ _Choice = frozenset[int]
 
 
 def what_is_missing(theory: Theory, question: Question, budget: Budget) -> Missing:
-    """`question` is a query whose answer is `unknown`. Adding an offer's facts as `given` lines gives its answer."""
+    """Finds *offers* for a query that is `unknown`: small sets of facts that would settle it as `given` lines."""
     assert question.claim
     search = _Search(theory, question, question.claim)
     offers = [*search.offers("true", budget.share(0.5)), *search.offers("false", budget)]
@@ -51,7 +52,10 @@ class _Search:
         return max(map(self._relevance.unlikeliness, offer.given))
 
     def offers(self, answer: Literal["true", "false"], budget: Budget) -> list[Offer]:
-        """Larger sets are looked for until there is one of facts that no rule concludes."""
+        """The offers that give this answer, smallest first.
+
+        Larger sets are looked for until there is one of facts that no rule concludes.
+        """
         self._budget, self._trials = budget, 0
         goal = self._query if answer == "true" else negation(self._query)
         found: list[Offer] = []
@@ -85,7 +89,7 @@ class _Search:
         return [fact for fact in facts if fact not in (goal, negation(goal)) and self._can_be_stated(fact)]
 
     def _can_be_stated(self, fact: Expr) -> bool:
-        """What is closed is not unknown: to state it would change what the rules say."""
+        """Whether the fact has no hidden or closed symbol. To state what is closed would change what the rules say."""
         return not any(symbol.is_hidden or symbol in self._theory.closed for symbol in symbols_in([fact]))
 
     def _follows(self, goal: Expr, given: Sequence[Expr]) -> bool:
@@ -119,7 +123,7 @@ class _Search:
         return [Premise(f"offer {number}", fact, "", self._place) for number, fact in enumerate(facts)]
 
     def _turn(self) -> Budget:
-        """One hard trial must leave time for the others."""
+        """The budget for one trial, which must leave time for the others even if it is hard."""
         return self._budget.share(0.25)
 
     def _check_time(self) -> None:
@@ -143,10 +147,10 @@ def _at(facts: Sequence[Expr], chosen: _Choice) -> tuple[Expr, ...]:
 
 
 class _SmallestSets:
-    """The sets that suffice and have no part that does, where a set suffices whenever a part of it does.
+    """Enumerates the minimal sets of items that suffice, where any superset of a set that suffices does too.
 
     A set that does not suffice is grown as far as it can be. Any set that does must then hold one of the items left
-    over, and only sets that meet all such needs are tried.
+    over, which are called a *need*. Only hitting sets of all the needs are tried.
     """
 
     def __init__(
@@ -162,7 +166,7 @@ class _SmallestSets:
         self._needs: list[_Choice] = []
 
     def of_size(self, size: int) -> Iterator[_Choice]:
-        """Sizes are asked for in order, from 1."""
+        """Yields the minimal sets of this size. Sizes must be asked for in order, from 1."""
         if size == 1:
             yield from self._single_items()
             return
@@ -174,7 +178,10 @@ class _SmallestSets:
                 self._needs.append(self._items - self._grown(untried[0], sorted(self._items - untried[0])))
 
     def _single_items(self) -> Iterator[_Choice]:
-        """A trial that fails costs the most, so after each one twice as many items are tried together."""
+        """Yields each item that suffices alone, and removes it from `_items`.
+
+        A trial that fails costs the most, so with `in_groups` twice as many items are tried together after each one.
+        """
         done, step = 0, 1
         while group := frozenset(self._order[done : done + step]):
             if not self._suffices(group):
@@ -187,6 +194,7 @@ class _SmallestSets:
                 yield group
 
     def _meeting_needs(self, chosen: _Choice, size: int) -> Iterator[_Choice]:
+        """Yields supersets of `chosen`, up to `size`, that hit every need and contain no set already found."""
         self._check_time()
         if any(found <= chosen for found in self._found):
             return
@@ -199,6 +207,7 @@ class _SmallestSets:
                 yield from self._meeting_needs(chosen | {item}, size)
 
     def _grown(self, base: _Choice, others: Sequence[int]) -> _Choice:
+        """Returns `base` with as many of `others` as can be added while it still does not suffice."""
         whole = base.union(others)
         if not others or not (any(found <= whole for found in self._found) or self._suffices(whole)):
             return whole

@@ -47,7 +47,10 @@ _MOST_COUNTED = 50
 
 
 def cells_of(symbols: Sequence[Symbol]) -> tuple[Unknown, ...]:
-    """None if they cannot all be listed, or if one stands for an individual that need have no name."""
+    """The puzzle's *cells*: each symbol at each tuple of arguments, as in a grid.
+
+    The result is empty if they cannot all be listed, or if one stands for an individual that need have no name.
+    """
     if any(symbol.result.is_open or not all(sort.is_closed for sort in symbol.params) for symbol in symbols):
         return ()
     if sum(math.prod(sort.size for sort in symbol.params) for symbol in symbols) > _MOST_CELLS:
@@ -60,14 +63,14 @@ def _members(sort: Sort) -> Sequence[Value]:
 
 
 def unknowns_of(theory: Theory) -> tuple[Unknown, ...]:
-    """None where rules settle everything, which is no puzzle."""
+    """The cells of a theory, or an empty tuple where rules settle everything, which is no puzzle."""
     symbols = theory.counted(Solutions(()))
     is_settled = theory.semantics.fires_forwards or all(symbol in theory.closed for symbol in symbols)
     return () if is_settled else cells_of(symbols)
 
 
 class Puzzle:
-    """Its searches raise `GaveUpError`."""
+    """Searches for the values that the premises allow the `cells`. Its searches raise `GaveUpError`."""
 
     def __init__(self, premises: Sequence[Premise], cells: Sequence[Unknown], budget: Budget) -> None:
         self._prover = Z3Prover(premises, minimize=False)
@@ -94,7 +97,7 @@ class Puzzle:
         return backbone(outside(FALSE), lambda listed: outside(_statement(listed)), has_few_values)
 
     def _outside(self, claim: Expr) -> Known:
-        """A solution in which `claim` is false, or nothing."""
+        """A solution in which `claim` is false. If there is none, it returns `{}` and keeps the proof in `proved`."""
         if claim == FALSE:
             # A situation has tables only for the symbols that it was asked about.
             terms = {cell.symbol: _term(cell) for cell in self._cells}
@@ -111,7 +114,7 @@ class Puzzle:
 
 
 def solution_of(theory: Theory, budget: Budget) -> Result | None:
-    """For a puzzle with no question. The answer is `unique`, `several`, `none` or `undecided`."""
+    """Solves a puzzle with no question, as `unique`, `several`, `none` or `undecided`. `None` means no puzzle."""
     premises = theory.premises_for()
     if not (premises and (cells := unknowns_of(theory))):
         return None
@@ -165,7 +168,10 @@ def _term(cell: Unknown) -> Expr:
 
 
 def families_in(premises: Sequence[Premise]) -> tuple[Family, ...]:
-    """Those that overlap, as on a map, make no columns."""
+    """The groups of cells that the premises say all differ, each of which is drawn as a column.
+
+    Groups that overlap, as on a map, make no columns and are left out.
+    """
     families = {frozenset(family.cells): family for premise in premises for family in _families(premise)}.values()
     uses = Counter(cell for family in families for cell in family.cells)
     return tuple(family for family in families if all(uses[cell] == 1 for cell in family.cells))
@@ -209,7 +215,7 @@ def _cell(term: Expr) -> Unknown | None:
 
 
 def with_scene(answerer: Answerer, question: Question, result: Result, budget: Budget) -> Result:
-    """Nothing here can change the answer."""
+    """Returns `result` with a `Scene`, which holds what is needed to draw it. The answer never changes."""
     theory, asks = answerer.theory, question.asks
     premises = theory.premises_for(question)
     cells = cells_of(theory.counted(asks)) if isinstance(asks, Solutions) else unknowns_of(theory)
@@ -232,6 +238,7 @@ def with_scene(answerer: Answerer, question: Question, result: Result, budget: B
 
 
 def _tallies(answerer: Answerer, question: Question, budget: Budget) -> Iterator[Tally]:
+    """For each `count` in the question, whom it counts in every situation and whom only in some."""
     theory = answerer.theory
     formulas = filter(None, [question.formula, *(option.formula for option in question.options)])
     nodes = (node for formula in formulas for node in walk(formula))

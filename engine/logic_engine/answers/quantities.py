@@ -49,6 +49,8 @@ def _solutions(name: str, symbols: Sequence[Symbol], premises: Sequence[Premise]
 
 
 def _value(values: TermValues, first: Example) -> Result:
+    """Answers `value`: with the term's only value, or as `unknown` with a few of those that it can have."""
+
     def place(example: Example) -> int | Fraction:
         value = values.value_in(example)
         return [*(values.sort.members or ())].index(value) if isinstance(value, str) else value
@@ -71,7 +73,7 @@ def _value(values: TermValues, first: Example) -> Result:
 
 
 def _individual(theory: Theory, values: TermValues, first: Example) -> Result:
-    """One of an open sort has a value only where a constant is sure to denote it.
+    """Answers `value` for a term of an open sort, which has one only where a constant is sure to denote it.
 
     That `winner` is `winner` says nothing, unless the constants are known to be all different.
     """

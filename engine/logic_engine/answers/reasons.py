@@ -26,7 +26,10 @@ _MAX_NEAR_MISSES = 2
 def reasons_for(
     theory: Theory, question: Question, prover: Prover, goals: Sequence[Expr], budget: Budget
 ) -> tuple[Reason, ...]:
-    """For what `goals` speak of, then for what that rests on, and so on. `prover` holds the question's premises."""
+    """Tells what became of the rules for what `goals` speak of, then for what that rests on, and so on.
+
+    `prover` holds the question's premises.
+    """
     finder = _Finder(theory, question, prover, budget)
     found: list[Reason] = []
     with suppress(GaveUpError):
@@ -49,6 +52,7 @@ class _Finder:
         }
 
     def reasons(self, goals: Sequence[Expr]) -> Iterator[Reason]:
+        """Works back from the goals, and yields a reason where a rule has exceptions or a closed atom does not hold."""
         pending = deque(subject for goal in goals for subject in self._subjects(goal))
         seen: set[Apply] = set()
         while pending and len(seen) < _MAX_SUBJECTS:
@@ -98,7 +102,7 @@ class _Finder:
         )
 
     def _outcome(self, premise: Premise, rule: Rule, subject: Apply) -> RuleOutcome:
-        """As if the rule had no exceptions."""
+        """Whether the rule applies to `subject`, fails or is open, and why, as if it had no exceptions."""
         own = formulas.children(rule.subject or subject)
         values = {arg: term for arg, term in zip(own, subject.args, strict=True) if isinstance(arg, Var)}
         conclusion, condition = formulas.substitute(rule.head, values), rule.applies_to(subject.args)
@@ -157,7 +161,7 @@ def _parts(condition: Expr) -> Iterator[Expr]:
 
 
 def _without_idle_rows(outcomes: Sequence[RuleOutcome]) -> Iterator[RuleOutcome]:
-    """Why a row does not apply is told only where no row of its table does, and then for the first few."""
+    """Drops the failing rows of a table, but for the first few where no row of that table applies."""
     settled = {outcome.premise.table for outcome in outcomes if outcome.state == "applies"}
     for place, outcome in enumerate(outcomes):
         table = outcome.premise.table
@@ -166,6 +170,7 @@ def _without_idle_rows(outcomes: Sequence[RuleOutcome]) -> Iterator[RuleOutcome]
 
 
 def _with_exceptions(outcomes: Sequence[RuleOutcome]) -> Iterator[RuleOutcome]:
+    """Marks a rule that does not fail as `overridden` if an exception applies, or as `open` if one may."""
     for outcome in outcomes:
         labels = {each.label for each in outcome.premise.exceptions}
         sure, possible = (

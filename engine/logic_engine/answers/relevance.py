@@ -36,7 +36,7 @@ class Relevance:
                 self._named[symbol.result].append(Apply(symbol))
 
     def facts_for(self, goal: Expr) -> Iterator[Expr]:
-        """Those nearest to the goal come first. There may be repeats, and no end."""
+        """Yields facts that could help to prove the goal, nearest first. There may be repeats, and no end."""
         seen: set[Expr] = set()
         pending = deque(_literals(goal))
         while pending:
@@ -50,7 +50,10 @@ class Relevance:
                         pending += (each for part in conditions for each in _literals(_bound(part, bindings)))
 
     def unlikeliness(self, fact: Expr) -> int:
-        """2 if a rule concludes about it, 0 if premises only ever ask for it, and otherwise 1."""
+        """Ranks how unlikely a fact is to be a missing input.
+
+        It is 2 if a rule concludes about it, 0 if premises only ever ask for it, and otherwise 1.
+        """
         ranks = [0]
         for subject in _subjects(fact):
             for premise in self._mentioning[subject.symbol]:
@@ -81,7 +84,7 @@ class Relevance:
                         yield bindings, [] if subject.symbol.kind == "pred" else [premise, negation(premise)]
 
     def _stated(self, literal: Expr) -> Iterator[Expr]:
-        """As facts that a person would write: with no variables, and with each value that a term in it could have."""
+        """Yields the literal as facts that a person would write: ground, and with each value that a term could have."""
         if isinstance(_atom(literal), Apply):
             yield from self._instances(literal)
         elif not self._forwards_only and _subjects(literal):
@@ -102,7 +105,7 @@ class Relevance:
 
 
 def _literals(formula: Expr) -> Iterator[Expr]:
-    """Those that could help to make it true. Its quantifiers are dropped, so a variable stands for anything."""
+    """The literals that could help to make it true. Quantifiers are dropped, so a variable stands for anything."""
     match formula := outermost(formula):
         case Op("and" | "or", parts):
             yield from (literal for part in parts for literal in _literals(part))
@@ -119,6 +122,7 @@ def _literals(formula: Expr) -> Iterator[Expr]:
 
 
 def _conclusions(premise: Expr, is_conditional: bool = False) -> Iterator[tuple[Expr, bool]]:
+    """Yields each thing that a premise concludes, and whether it does so only under a condition."""
     match premise:
         case Bind("forall", _, body):
             yield from _conclusions(body, is_conditional)
@@ -167,7 +171,7 @@ def _match(pattern: Expr, wanted: Expr, bindings: Bindings) -> bool:
 
 
 def _is_flat(term: Expr) -> bool:
-    """Only such terms are passed on, so that a rule about `f(x)` cannot ask for ever deeper ones."""
+    """Whether no argument is compound. Only such terms are bound, lest a rule about `f(x)` ask for ever deeper ones."""
     return not any(formulas.children(child) for child in formulas.children(term))
 
 

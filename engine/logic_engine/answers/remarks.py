@@ -59,7 +59,7 @@ def unmet_expectation(question: Question, result: Result) -> Iterator[Diagnostic
 
 
 def unfinished_search(question: Question, result: Result) -> Iterator[Diagnostic]:
-    """`result` is as the solver gave it, before any doubts of the file were weighed."""
+    """Yields a diagnostic if a limit ended the search. `result` is the solver's, before any doubts are weighed."""
     if result.doubt and result.doubt != NOT_TRANSLATED:
         name, found = question.label, show_answer(result.answer)
         message = f"`{name}` is undecided: {result.doubt}."

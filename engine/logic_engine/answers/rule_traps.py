@@ -21,7 +21,7 @@ from logic_grammar.limits import MAX_EXPANSION
 
 
 def rule_traps(answerer: Answerer, budget: Budget) -> Iterator[Diagnostic]:
-    """Their places may lie in included files."""
+    """Yields a diagnostic for each such trap in the theory. Their places may lie in included files."""
     theory = answerer.theory
     if not theory.semantics.fires_forwards:
         yield from _unnamed_sorts(theory)
@@ -51,7 +51,10 @@ def _stated_opposites(facts: list[Premise], others: list[Premise]) -> Iterator[D
 
 
 def _empty_sorts(theory: Theory, rules: list[Premise]) -> Iterator[Diagnostic]:
-    """A rule's own variables are left alone: with no individuals it just never fires."""
+    """Warns of a quantifier, in a question or a rule's condition, over a sort with no constants.
+
+    A rule's own variables are left alone: with no individuals it just never fires.
+    """
     asked = [(question.formula, question.place) for question in theory.questions]
     asked += [(option.formula, option.place) for question in theory.questions for option in question.options]
     conditions = [(rule.body, premise.place) for premise in rules for rule in forward_rules(premise.formula)]
@@ -66,7 +69,7 @@ def _empty_sorts(theory: Theory, rules: list[Premise]) -> Iterator[Diagnostic]:
 
 
 def _unnamed_sorts(theory: Theory) -> Iterator[Diagnostic]:
-    """A sort is never empty, so one with no constants cannot hold just those."""
+    """Warns of a quantifier over a sort with no constants. A sort is never empty, so it then has unnamed members."""
     empty = {sort for sort in (THING, *theory.signature.sorts.values()) if sort.is_open}
     empty -= {symbol.result for symbol in theory.signature.symbols.values() if symbol.kind == "const"}
     statements: list[Premise | Question | Option] = [*theory.premises]
@@ -106,6 +109,7 @@ def _barred_rules(
 
 
 def _denied_in(formula: Expr) -> Iterator[Symbol]:
+    """The predicates that occur under a `not`."""
     negated = (node.args[0] for node in walk(formula) if isinstance(node, Op) and node.op == "not")
     return (symbol for each in negated for symbol in formulas.symbols_in([each]) if symbol.kind == "pred")
 
@@ -118,6 +122,7 @@ def _atoms(theory: Theory, symbol: Symbol) -> Iterator[Expr]:
 
 
 def _fired_by_default(result: Result, by_default: Result, absent: set[Expr]) -> Iterator[tuple[Premise, Expr]]:
+    """Yields each rule that helps to decide an `unknown` once the `absent` atoms are false, and its `not P`."""
     for before, after in zip(result.rulings, by_default.rulings, strict=True):
         for attempt in after.attempts if before.verdict == "unknown" else ():
             for line in attempt.derivation:

@@ -36,13 +36,16 @@ def question_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
 
 
 def tasks_of(checked: Checked, settings: Settings, theory: Theory, question: Question) -> Iterator[Task]:
-    """Those of one question of `theory` alone. The last result that they give is the fullest."""
+    """The tasks of one question of `theory` alone. The last result that they give is the fullest."""
     theory, question = posed(theory, question)
     return _Asker(checked, theory, settings).tasks(question)
 
 
 def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
-    """Each question has a theory of its own. The file conflicts only if it does so with every short list."""
+    """The tasks of a file with a `closed sort`, in which each question has a theory of its own.
+
+    The file conflicts only if it does so with every short list of members.
+    """
     theory = checked.theory
     for question in theory.questions:
         yield from tasks_of(checked, settings, theory, question)
@@ -67,6 +70,8 @@ def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
 
 
 class _Asker:
+    """Does the work of a theory's tasks. `look_for_conflict` runs last, and uses what the questions found."""
+
     def __init__(self, checked: Checked, theory: Theory, settings: Settings) -> None:
         self._settings = settings
         self._checked = checked
@@ -171,6 +176,7 @@ def _is_its_own(conflict: Attempt, question: Question, theory: Theory) -> bool:
 
 
 def _met_no_limit(solved: Result, weighed: Result) -> bool:
+    """Whether no search for this answer gave up, so that asking again would give the same."""
     answers = [weighed.without_assumptions, *(rereading.answer for rereading in weighed.alternatives)]
     verdicts = [ruling.verdict for ruling in solved.rulings]
     return solved.doubt in ("", NOT_TRANSLATED) and "undecided" not in (*answers, *verdicts)

@@ -13,7 +13,7 @@ from logic_engine.runtime.budget import Budget, GaveUpError
 
 
 class TermValues:
-    """Each method that searches raises `GaveUpError` where a limit ends it."""
+    """Searches for situations and reads a term's value in them. A search that a limit ends raises `GaveUpError`."""
 
     def __init__(self, name: str, term: Expr, prover: Prover, budget: Budget) -> None:
         self.name = name
@@ -45,7 +45,7 @@ class TermValues:
         return value_term(self.sort, self.value_in(example))
 
     def proved(self, answer: Answer, claim: Expr, examples: Sequence[Example]) -> Result:
-        """`claim` is one to which no counterexample was found."""
+        """The result for `answer`, with the proof of `claim`, to which `example` must have found no counterexample."""
         attempt = self._attempt(claim)
         ruling = Ruling("", "true", (attempt,))
         return Result(self.name, answer, premises=attempt.premises, rulings=(ruling,), examples=tuple(examples))

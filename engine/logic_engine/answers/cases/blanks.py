@@ -43,7 +43,7 @@ class _Blank:
     __rand__, __ror__ = __and__, __or__
 
     def __hash__(self) -> NoReturn:
-        """A symbol's values are kept by their arguments, so this is a symbol at an argument that is not known."""
+        """Raises `NeedsSearchError`: a symbol's values are keyed by their arguments, and a blank is no known key."""
         raise NeedsSearchError
 
 
@@ -83,7 +83,7 @@ def quotient(dividend: Any, divisor: Any) -> Any:
 
 
 def lifted(function: Callable[..., object]) -> Callable[..., Any]:
-    """The same function, but `BLANK` where an argument is, or where it has no value."""
+    """Wraps `function` so that it gives `BLANK` where an argument is `BLANK`, or where it would give `None`."""
 
     def apply(*args: object) -> Any:
         for arg in args:
@@ -114,16 +114,20 @@ def parity(truths: Sequence[Any]) -> Any:
 
 
 def bounded(number: Any) -> Any:
-    """Rules that multiply each other's results can double the digits at each step, and must not do so for ever."""
+    """Returns the number, or raises `NeedsSearchError` if it has too many digits.
+
+    Rules that multiply each other's results can double the digits at each step, and must not do so for ever.
+    """
     if number is not BLANK and (abs(number.numerator) >= _TOO_LARGE or number.denominator >= _TOO_LARGE):
         raise NeedsSearchError
     return number
 
 
 def kept_within(sort: Sort, passes_blanks: bool) -> Callable[[Any], Any]:
-    """Passes on the values that a term of this sort can have. Any other, such as 2.5 for an `Int`, is a conflict.
+    """Makes a function that returns a value of this sort, and raises `NeedsSearchError` for any other.
 
-    A blank may be such a value too, so it passes only with `passes_blanks`.
+    Another value, such as 2.5 for an `Int`, is a conflict. A blank may be one too, so it passes only with
+    `passes_blanks`.
     """
     members: Collection[object] | None = frozenset(sort.members) if isinstance(sort.members, tuple) else sort.members
 
@@ -141,7 +145,11 @@ def kept_within(sort: Sort, passes_blanks: bool) -> Callable[[Any], Any]:
 
 
 def conclude(values: dict[Hashable, Any], claims: Claims, args: Hashable, applies: Any, value: Any) -> None:
-    """A rule gives a symbol `value` at `args`, surely if `applies` is true. It must agree with what is in `values`."""
+    """Records that a rule gives a symbol `value` at `args`.
+
+    A known value from a rule that surely `applies` goes into `values`, and raises `NeedsSearchError` if another is
+    there. Where either is blank, it goes into `claims`, for `settle` to check.
+    """
     if applies is not True or value is BLANK:
         claims.setdefault(args, []).append(value)
     elif values.setdefault(args, value) != value:

@@ -110,10 +110,14 @@ class _Expressions:
         self.reads_row = False
 
     def name(self, letter: str, thing: object) -> str:
-        """The source's own name for a symbol or a variable."""
+        """The source's own name for a symbol or a variable.
+
+        `letter` is `t` for a symbol's table, `v` for the value of a symbol with no arguments, and `x` for a variable.
+        """
         return self._names.setdefault((letter, thing), f"{letter}{len(self._names)}")
 
     def constant(self, value: object) -> str:
+        """Adds `value` to `constants`, and returns the name by which the source refers to it."""
         self.constants[name := f"k{next(self._numbers)}"] = value
         return name
 
@@ -127,7 +131,10 @@ class _Expressions:
         return sort.is_open and not (sort.is_extensible or is_listed)
 
     def domain(self, sort: Sort, *, with_stranger: bool = False) -> str:
-        """The name of a sequence of the sort's individuals."""
+        """The source's name for the sequence of the sort's individuals, which is set up on first use.
+
+        For a `closed sort`, whose members each row lists, that is `dkN`, and `odkN` maps each member to its position.
+        """
         self.reads_row |= sort.is_extensible
         with_stranger &= self.has_strangers(sort)
         if (sort, with_stranger) not in self._domains:
@@ -238,14 +245,14 @@ class _Expressions:
                 raise ValueError(f"`{op}` speaks of all situations, and has no value in one")
 
     def _chain(self, op: str, parts: Sequence[str]) -> str:
-        """A conjunction or a disjunction, which stops at the first part that decides it."""
+        """Source for a three-valued conjunction or disjunction, which stops at the first part that decides it."""
         so_far = f"s{next(self._numbers)}"
         steps = [parts[0], *(f"{so_far} {'&' if op == 'and' else '|'} {part}" for part in parts[1:])]
         tests = [f"({so_far} := {step}){'' if op == 'and' else ' is True'}" for step in steps[:-1]]
         return f"({f' {op} '.join([*tests, steps[-1]])})"
 
     def _branches(self, expr: Expr) -> str:
-        """A chain of `if … else if …` stays flat, however long it is."""
+        """Source for an `if` term. A chain of `if … else if …` stays flat, however long it is."""
         if not (isinstance(expr, Op) and expr.op == "if"):
             return self.source(expr)
         test, (condition, then) = f"s{next(self._numbers)}", map(self.source, expr.args[:2])
@@ -295,7 +302,10 @@ class _Expressions:
 
 
 class _Compiler:
-    """Writes the statements. What no row can change, such as a table of prices, is computed only once."""
+    """Writes the function's statements. What no row can change, such as a table of prices, is computed only once.
+
+    With `is_lenient`, the function raises only for a conflict that is certain, and not for one that blanks leave open.
+    """
 
     def __init__(self, program: Program, expressions: _Expressions, *, is_lenient: bool) -> None:
         self._program = program
@@ -316,6 +326,7 @@ class _Compiler:
         self._varying: set[Symbol] = set()
 
     def function(self, asked: Sequence[Expr]) -> CompiledRules:
+        """Writes and runs the source, and returns the function that it defines, which computes `asked` for a row."""
         expressions, signature = self._expressions, self._program.theory.signature
         symbols = [symbol for symbol in signature.symbols.values() if not is_name(Apply(symbol))]
         uses = {symbol: _used_by(self._defining[symbol]) for symbol in symbols}
@@ -348,6 +359,7 @@ class _Compiler:
     def _add(self, lines: Iterable[str], group: Sequence[Symbol], used: Iterable[Symbol]) -> None:
         """Puts the lines that compute `group` from the `used` symbols where they run as seldom as they can."""
         self._expressions.reads_row = False
+        # `lines` is lazy: drawing from it is what sets `reads_row`.
         written = list(lines)
         if self._expressions.reads_row or not self._varying.isdisjoint(used):
             self._varying.update(group)
@@ -394,7 +406,7 @@ class _Compiler:
                 self._expressions.ranges[symbol, index] = numbers
 
     def _supporting(self, rule: Rule) -> Iterator[str]:
-        """A rule for a closed predicate, which holds just where some rule's condition does."""
+        """The lines for a rule of a closed predicate, which holds just where some rule's condition does."""
         expressions, subject = self._expressions, rule.subject
         assert subject
         table = expressions.name("t", subject.symbol)
@@ -407,6 +419,7 @@ class _Compiler:
         return _nested(*expressions.within(rule.variables, statement, with_strangers=True))
 
     def _concluding(self, rule: Rule) -> Iterator[str]:
+        """The lines for a rule that gives a value to a symbol that is not closed."""
         expressions, subject = self._expressions, rule.subject
         assert subject
         table = expressions.name("t", subject.symbol)
@@ -418,19 +431,23 @@ class _Compiler:
         return self._for_those_named(rule, statement)
 
     def _checking(self, rule: Rule) -> Iterator[str]:
+        """The lines for a constraint, which raise `NeedsSearchError` if it may fail (if lenient, if it does)."""
         holds = formulas.implication(rule.condition, rule.head)
         source, fails = self._expressions.source, "is False" if self._is_lenient else "is not True"
         yield from self._for_those_named(rule, lambda: f"if {source(holds)} {fails}: raise NeedsSearchError")
 
     def _for_those_named(self, rule: Rule, statement: Callable[[], str]) -> Iterator[str]:
-        """A rule need only hold of those with names, since one situation with nobody else shows that it can."""
+        """Puts `statement` in loops over the rule's variables, for the named individuals only.
+
+        That is enough, since one situation with nobody else shows that the rule can hold.
+        """
         expressions, signature = self._expressions, self._program.theory.signature
         if any(expressions.has_strangers(each.sort) and not signature.constants(each.sort) for each in rule.variables):
             raise NeedsSearchError
         return _nested(*expressions.within(rule.variables, statement, with_strangers=False))
 
     def _value(self, rule: Rule) -> str:
-        """What a rule says that its subject is."""
+        """Source for the value that a rule gives its subject, with any checks of its size and its sort."""
         if not (term := _assigned(rule)):
             return str(rule.head == rule.subject)
         value = self._expressions.source(term)

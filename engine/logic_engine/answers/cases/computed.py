@@ -30,7 +30,10 @@ class ComputedAnswerer:
         self._groups = [_CompiledGroup(theory, group, inputs) for group in with_same_premises(computable)]
 
     def answers(self, case: Case) -> dict[str, CaseAnswer]:
-        """By label, those that computing settles. An unexpected one is left out, since it needs a solver's grounds."""
+        """The case's answers that computing settles, by label.
+
+        One that is not the expected answer is left out, since a solver must find the premises that it rests on.
+        """
         found: dict[str, CaseAnswer] = {}
         for group in self._groups:
             try:
@@ -57,7 +60,7 @@ class _CompiledGroup:
         self._changed_rules = compiled(self._changes) if self._rules and self._changes else None
 
     def answers(self, case: Case) -> dict[str, CaseAnswer]:
-        """Raises `NeedsSearchError`."""
+        """The answers that computing settles, by label. Raises `NeedsSearchError` if the row needs a solver."""
         if not self._rules or (self._changes and not self._changed_rules):
             return {}
         found = {}
@@ -68,7 +71,10 @@ class _CompiledGroup:
         return self._with_doubts(case, found) if self._changes and found else found
 
     def _with_doubts(self, case: Case, found: Mapping[str, CaseAnswer]) -> dict[str, CaseAnswer]:
-        """An answer that needs assumptions names them. One that another reading changes is left to a solver."""
+        """Returns `found` with a doubt on each answer that needs assumptions, which names them.
+
+        An answer that another reading changes is left out, for a solver.
+        """
         assumptions = range(len(self._assumptions))
         for number in range(len(assumptions), len(self._changes)):
             reread = self._changed(case, [number])
@@ -128,6 +134,7 @@ def _subject(question: Question) -> Expr | None:
 
 
 def _wording(question: Question) -> _Wording:
+    """The function that turns what was computed for a question into its `CaseAnswer`."""
     label = question.label
     if isinstance(question.asks, ValueOf | Extreme):
         return lru_cache(_ANSWERS_KEPT)(partial(_value_answer, label, sort_of(question.asks.term)))
@@ -145,5 +152,5 @@ def _listing(label: str, candidates: Sequence[tuple[object, Any]]) -> CaseAnswer
 
 
 def _is_whole(value: object) -> bool:
-    """The value of a `which` is not, while it is open whether some candidate belongs."""
+    """Whether a computed value is complete. That of a `which` is not, while some candidate is `BLANK`."""
     return not isinstance(value, list) or all(holds is not BLANK for _, holds in value)

@@ -20,7 +20,10 @@ _SHARE_FOR_NARROWING, _MAX_CUT_SHORT = 0.1, 2
 
 
 class NeedsFinder:
-    """For any row of the table, and all questions with the `given` and `without` lines of `model`."""
+    """Finds the inputs that an `unknown` answer lacks, in any row of the table.
+
+    It serves all the questions that have the same `given` and `without` lines as the question `model`.
+    """
 
     def __init__(self, theory: Theory, model: Question, inputs: Sequence[Input]) -> None:
         self._theory = theory
@@ -41,7 +44,10 @@ class NeedsFinder:
         self._searches_cut_short = 0
 
     def needs(self, question: Question, row: Theory, givens: Mapping[str, Expr], budget: Budget) -> Needs:
-        """`row` is the theory with the `givens` among its premises."""
+        """Returns the inputs that are proved to settle the question once filled, or else those that may help.
+
+        It also names the terms that no rule gives a value. `row` is the theory with the `givens` among its premises.
+        """
         asked = question.asks.term if isinstance(question.asks, ValueOf) else question.claim
         assert asked
         empty = [term for term in self._columns if self._names[term] not in givens]
@@ -66,7 +72,10 @@ class NeedsFinder:
         return replace(self._listed(helpful, suffice=False), is_cut_short=is_cut_short, valueless=valueless)
 
     def _enough(self, asked: Expr, empty: Sequence[Expr], givens: Mapping[str, Expr], budget: Budget) -> list[Expr]:
-        """Two situations that agree on these agree on what is asked."""
+        """Unfilled inputs whose values would settle `asked`, or an empty list if no such set is found.
+
+        It proves that two situations that fit the row and agree on these inputs agree on `asked`.
+        """
         from logic_engine.provers.smt.variations import Variations
 
         goal = Op("->", (self._twins.in_both(self._premises.condition(givens)), self._twins.agree_on(asked)))
@@ -79,7 +88,11 @@ class NeedsFinder:
         return []
 
     def _choices(self, asked: Expr, empty: Sequence[Expr], budget: Budget) -> Iterator[list[Expr]]:
-        """Empty cells that no rule concludes, then with inputs that have no column, then with the other cells."""
+        """Yields ever larger sets of inputs for `_enough` to try.
+
+        First come the empty cells that no rule concludes, then also the inputs with no column, then also the other
+        empty cells.
+        """
         yield (plain := [term for term in empty if term in self._plain])
         if others := self._terms_behind(asked, budget)[1]:
             yield [*plain, *others]
@@ -87,7 +100,7 @@ class NeedsFinder:
             yield [*plain, *others, *concluded]
 
     def _terms_behind(self, asked: Expr, budget: Budget) -> tuple[set[Expr], list[Expr]]:
-        """All that it may depend on, and the inputs among those that have no column."""
+        """All the terms that `asked` may depend on, and the inputs among those that have no column."""
         if asked not in self._behind:
             terms = terms_behind(self._theory, self._rules, asked, budget.share(0.5))
             others = [term for term in unconcluded(self._rules, terms) if term not in self._names and term != asked]
@@ -100,6 +113,6 @@ class NeedsFinder:
 
 
 def _is_among(term: Expr, others: Collection[Expr]) -> bool:
-    """A column such as `due - sent` is, if one of its parts is."""
+    """Whether `term` is in `others`. A compound column such as `due - sent` counts if one of its parts does."""
     parts = term.args if isinstance(term, Op) else ()
     return term in others or any(_is_among(part, others) for part in parts if symbols_in([part]))

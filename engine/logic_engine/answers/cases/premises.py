@@ -87,7 +87,10 @@ class CasePremises:
         self.premises = theory.premises_for(with_columns(question, switched))
 
     def condition(self, givens: Mapping[str, Expr]) -> Expr:
-        """`givens` has what each filled cell says, by the name of its input."""
+        """The formula that states a row: what its cells say, and how that sets the switches.
+
+        `givens` has what each filled cell says, by the name of its input.
+        """
         parts = list(givens.values())
         for (name, term), switch in self._switches:
             given = givens.get(name)

@@ -31,7 +31,7 @@ _MAX_MISSES = 3
 
 
 class QuickAnswerer:
-    """All the `questions` have the same `given` and `without` lines."""
+    """Finds a row's answers without their evidence, for `questions` with the same `given` and `without` lines."""
 
     def __init__(self, theory: Theory, questions: Sequence[Question], inputs: Sequence[Input]) -> None:
         self._premises = CasePremises(theory, questions[0], inputs)
@@ -43,7 +43,7 @@ class QuickAnswerer:
         self._misses = 0
 
     def answers(self, givens: Mapping[str, Expr], budget: Budget) -> dict[str, Answer]:
-        """By label. It leaves out those that it cannot find, and all if the premises conflict."""
+        """A row's answers by label. It leaves out those that it cannot find, and all if the premises conflict."""
         if not self._asked or self._misses == _MAX_MISSES:
             return {}
         try:
@@ -60,7 +60,7 @@ class QuickAnswerer:
 
 
 def _subjects(theory: Theory, question: Question) -> dict[str, Expr]:
-    """The terms and formulas whose values make the answer, if any do."""
+    """The terms and formulas whose values make the answer, if any do: by candidate for a `which`, else under ""."""
     match asks := question.asks:
         case Claim(formula):
             return {"": formula}

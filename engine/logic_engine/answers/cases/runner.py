@@ -26,12 +26,14 @@ from logic_engine.runtime.worker import Starting
 if TYPE_CHECKING:
     from logic_engine.answers.cases.quick import QuickAnswerer
 
-# A string is the reason for which a worker was lost, where that cost no answer.
+# What `CaseRunner.steps` yields: an answer, or a `Starting`, which tells `Worker.run` what task comes next and what to
+# report if the worker is lost in it. A string is such a report: the reason for a loss that cost no answer.
 Step = CaseAnswer | str | Starting[CaseAnswer | str]
 # The names that a case adds to each closed sort, in a form that can be a key.
 _Lists = tuple[tuple[Sort, tuple[str, ...]], ...]
 
-# No file can write a label that starts with a backquote.
+# The prefix of the label of a premise made from a cell, and the name of the quick pass's task. No file can write a
+# label that starts with a backquote, so neither can clash with one.
 _CELL = "`cell "
 _QUICK_WAY = "`quick way"
 _QUICK_SECONDS = 2.0
@@ -40,7 +42,7 @@ _SOLVERS_KEPT = 16
 
 @dataclass(frozen=True)
 class CaseRunner:
-    """It keeps its solvers from row to row. Each step of a row takes at most `timeout` seconds."""
+    """Answers rows with solvers that it keeps from row to row. Each step takes at most `timeout` seconds."""
 
     theory: Theory
     questions: Sequence[Question]
@@ -51,9 +53,14 @@ class CaseRunner:
     def steps(
         self, case: Case, labels: Sequence[str], *, is_quick: bool, done: Collection[Hashable] = ()
     ) -> Iterator[Step]:
-        """A worker's job: the answers to these questions in order, but for those that an earlier worker has `done`.
+        """Yields a case's answers to the questions with these `labels`, in order. It is a job for `Worker.run`.
 
-        An `unknown` comes a second time, with its needs. Without `is_quick`, each is found as a check finds it.
+        With `is_quick`, a first pass finds as many answers as it can at once, without their evidence. The others are
+        found one by one, as `logic-check` finds them. An `unknown` is yielded twice: at once, and again with the inputs
+        that it needs.
+
+        A `Starting` comes before each task. `done` names the tasks that an earlier worker finished or was lost in,
+        which are skipped.
         """
         labels = [label for label in labels if label not in done]
         groups = self._groups_of(case)
@@ -68,7 +75,8 @@ class CaseRunner:
             question = row.group.questions[label]
             is_last = label == labels[-1]
             yield Starting(self.timeout, label, partial(CaseAnswer.undecided, label, expected), is_last)
-            # An unexpected answer is shown with what it rests on, and a listing with any term that had no value.
+            # `is_bare` means that the quick answer will do. It will not for an unexpected answer, which is shown with
+            # what it rests on, nor for a `which`, which is shown with any term that had no value.
             is_bare = label in quick and expected in (None, quick[label])
             is_bare &= not (isinstance(question.asks, Which) and row.group.may_lapse)
             if is_bare:
@@ -97,6 +105,7 @@ class CaseRunner:
 
     @cached_property
     def _groups(self) -> Callable[[_Lists], list["_Group"]]:
+        """A cached function from a case's lists to its groups, so that cases with the same lists share solvers."""
         groups = with_same_premises(self.questions)
         return lru_cache(_SOLVERS_KEPT)(lambda lists: [_Group(self, questions, dict(lists)) for questions in groups])
 
@@ -106,7 +115,11 @@ def _cut_short(found: CaseAnswer, _reason: str) -> CaseAnswer:
 
 
 class _Group:
-    """Questions with the same premises, and the solvers that they share for the cases whose lists have `members`."""
+    """Questions with the same premises, and the solvers that they share.
+
+    A case may add members to each `closed sort`, which changes the theory. So a group serves only the cases that add
+    just these `members`, and its `theory` has them listed in their sorts.
+    """
 
     def __init__(
         self, runner: CaseRunner, questions: Sequence[Question], members: Mapping[Sort, Sequence[str]]
@@ -114,8 +127,10 @@ class _Group:
         listed = [posed(runner.theory, question, members) for question in questions]
         self.questions = {question.label: question for _, question in listed}
         self.theory = replace(listed[0][0], questions=tuple(self.questions.values()))
+        # The questions have the same premises, so the first stands for all wherever those are needed.
         self.engine, self.first = runner.engine, listed[0][1]
-        # Each input without variables, with its place in a case's values and the member that it is about, if any.
+        # For each cell that a case can fill: its input, its column's index in `Case.values`, and the member that it is
+        # about, if any. A column about a list, such as `weight(x)`, gives one cell for each member.
         self.cells: list[tuple[Input, int, str | None]] = []
         for slot, column in enumerate(runner.inputs):
             if not (sort := column.list_sort):
@@ -128,11 +143,15 @@ class _Group:
         self._inputs = [column for column, _, _ in self.cells]
 
     def _listed(self, node: Expr) -> Expr:
-        """The same, with the symbol that it has once the members of the lists are fixed."""
+        """Returns the node with its symbol replaced by the one of the same name in this group's theory.
+
+        Listing the members makes new sorts and symbols, while the columns' terms still have those of the file.
+        """
         return Apply(self.theory.signature.symbols[node.symbol.name], node.args) if isinstance(node, Apply) else node
 
     @cached_property
     def quick(self) -> "QuickAnswerer | None":
+        """The answerer for the quick pass, or `None` if every question needs a search of its own."""
         questions = [each for each in self.questions.values() if not needs_own_search(self.theory, each, self.engine)]
         if not questions:
             return None
@@ -184,7 +203,7 @@ class _Row:
         return Doubts(self.theory, self._engine)
 
     def _solved(self, question: Question, budget: Budget) -> Result:
-        """A conflict is found once, and then answers the other questions too."""
+        """Answers a question, with no doubts weighed. A conflict is kept, and then answers the others too."""
         if isinstance(question.asks, Solutions) or not question.is_translated:
             return self._answerer.answer(question, budget)
         if known := self._conflict:
@@ -194,6 +213,7 @@ class _Row:
         return result
 
     def answer(self, question: Question, budget: Budget) -> CaseAnswer:
+        """Answers a question in full: with its doubts, and if it is unexpected or contradictory, what it rests on."""
         until = budget.share(0.5) if self._doubts.need_solving(question) else budget
         solved = self._solved(question, until)
         result = self._doubts.weighed(question, solved, budget)
