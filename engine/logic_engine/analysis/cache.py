@@ -65,7 +65,7 @@ def _is_current(report: Report, request: Request) -> bool:
 
 
 def _entry(request: Request) -> Path:
-    """One for each file and settings, so that an edit replaces its entry and adds none."""
+    """The path of a request's entry. It depends on the file's path and the settings, so an edit adds no entry."""
     settings = replace(request.settings, jobs=1, strict=False, format=Settings.format)
     name = hashlib.sha256(ascii((identity(request.path), settings, request.only)).encode()).hexdigest()
     return cache_folder("reports") / name[0] / name
@@ -77,7 +77,7 @@ def _seal(payload: bytes) -> bytes:
 
 @cache
 def _engine_stamp() -> bytes:
-    """Changes with the version, and also with Z3 or our own files, which a checkout changes under one version."""
+    """A hash of the version, and of the times and sizes of Z3's and our files, which a checkout changes alone."""
     origins = {name: Path(spec.origin) for name in (*OWN_PACKAGES, "z3") if (spec := find_spec(name)) and spec.origin}
     files = [origins["z3"]]
     for name in OWN_PACKAGES:
@@ -90,7 +90,7 @@ def _engine_stamp() -> bytes:
 
 @cache
 def _drop_old_entries(folder: Path) -> None:
-    """Once a run for each folder that it writes to. Files that were moved or removed leave entries behind."""
+    """Deletes a folder's old entries, once a run. Files that were moved or removed leave entries behind."""
     for entry in os.scandir(folder):
         if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
             Path(entry).unlink(missing_ok=True)

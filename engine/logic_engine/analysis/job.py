@@ -40,6 +40,7 @@ def solver_tasks(checked: Checked, settings: Settings) -> Iterator[Task]:
 
 
 def _noting_results(task: Task, answered: dict[str, Result], budget: Budget) -> Outcome:
+    """Runs the task, and adds its results to `answered` for the later tasks, unless a limit may have shaped them."""
     outcome = task.run(budget)
     for result in outcome.results if outcome.is_repeatable else ():
         answered.setdefault(result.name, result)
@@ -83,6 +84,8 @@ def work(request: Request, done: Collection[int] = ()) -> Iterator[Report | Outc
         sources = {path: Source(path, file.source.text) for path, file in checked.files.items()}
         yield Report(request.path, checked.diagnostics, sources=sources, includes=includes)
     tasks = {number: task for number, task in enumerate(_requested_tasks(checked, request)) if number not in done}
+    # With `easy_first`, questions get a short turn first. One that a limit may have cut short stays in `tasks`, and
+    # runs again with its whole time.
     short = [number for number, task in tasks.items() if task.can_be_retried and task.seconds > _SHORT_TURN]
     turns = [(number, _SHORT_TURN) for number in short] if request.easy_first and short[1:] else []
     for number, seconds in turns + [(number, task.seconds) for number, task in tasks.items()]:

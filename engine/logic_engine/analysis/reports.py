@@ -30,7 +30,7 @@ def analyze_gradually(request: Request, worker: Worker) -> Iterator[Report]:
 
 
 def outcome_of_loss(if_overran: Outcome, if_died: Outcome, reason: str) -> Outcome:
-    """The worker makes both outcomes before the task starts, since only it has the checked file."""
+    """Picks the outcome for a lost task. The worker makes both beforehand, since only it has the checked file."""
     return if_overran if reason == OVERRAN else if_died
 
 

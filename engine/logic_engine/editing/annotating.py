@@ -20,7 +20,10 @@ from logic_grammar.words import written
 
 
 def after_expect(question: syntax.Statement, answer: str) -> str:
-    """A number or a date stands as it is, but a label that looks like one needs its backquotes."""
+    """The answer as it is written after `expect`.
+
+    A number or a date stands as it is, but a label that looks like one needs its backquotes.
+    """
     is_choice = isinstance(question, syntax.Question) and question.keyword == "choice"
     return answer if answer in ("true", "false") or (is_value_text(answer) and not is_choice) else written(answer)
 
@@ -31,7 +34,7 @@ def written_answer(question: syntax.Statement, result: Result) -> str:
 
 
 def expectation_edit(block: Block, result: Result) -> Edit | None:
-    """Nothing if the question already expects this answer, or if the search did not end."""
+    """The edit that adds or updates the `expect`, or `None` if that is met already or the answer is `undecided`."""
     question = block.statement
     if not isinstance(question, syntax.Question) or result.answer == "undecided" or result.passed:
         return None
@@ -41,6 +44,7 @@ def expectation_edit(block: Block, result: Result) -> Edit | None:
 
 
 def english_edits(block: Block, checked: CheckedStatement) -> Iterator[Edit]:
+    """Yields edits that add `::: English` to each formula of a statement that has none, where there is room."""
     bare = [
         (holder, english)
         for holder in holders(block.statement)

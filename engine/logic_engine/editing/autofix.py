@@ -37,7 +37,10 @@ def _safe_fixes(checked: Checked) -> Iterator[Fix]:
 
 
 def _corrections_of_case(checked: Checked) -> Iterator[Fix]:
-    """Where just one declared name is the written one in other letter case. `x` beside `X` may be a variable."""
+    """Yields fixes for a name that differs from just one declared name in letter case alone.
+
+    A name such as `x` is left alone even beside `X`, since it may be a variable.
+    """
     for diagnostic in checked.diagnostics:
         name = diagnostic.place.span.of(checked.source.text)
         if diagnostic.fixes and diagnostic.declaration and not looks_like_variable(name):
@@ -48,13 +51,13 @@ def _corrections_of_case(checked: Checked) -> Iterator[Fix]:
 
 
 def _variables_around(checked: Checked, span: Span) -> set[str]:
-    """A name that became one of these would mean the variable, and no longer what is declared."""
+    """The variables of the statement at `span`. A name that was corrected to one of these would be captured."""
     entry = entry_at(checked, span.start)
     return {mention.name for mention in entry[2].mentions if mention.namespace == "variable"} if entry else set()
 
 
 def _compatible(fixes: list[Fix]) -> list[Fix]:
-    """Of fixes that overlap, the first. The others get their turn in the next round."""
+    """The fixes that can be applied together: of those that overlap, the first. The others wait for the next round."""
     chosen, done = [], 0
     for fix in sorted(dict.fromkeys(fixes), key=lambda fix: min(edit.span for edit in fix.edits)):
         if all(edit.span.start >= done for edit in fix.edits):

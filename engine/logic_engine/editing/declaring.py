@@ -21,7 +21,7 @@ from logic_grammar.words import written
 _ORDER = ("semantics", "include", "sort", "const", "func", "pred")
 # Each round of declarations tells the sorts in the next. Longer chains than this end in `Thing`.
 _MAX_ROUNDS = 8
-# Looking for slips compares each missing name with all the others.
+# Looking for typos compares each missing name with all the others.
 _MAX_COMPARED = 500
 # Trying a name's declarations one by one takes a check of the file for each.
 _MAX_TRIED = 20
@@ -50,7 +50,7 @@ class _Implied(NamedTuple):
 
     @property
     def vagueness(self) -> int:
-        """`Thing` is what the checker says where a use tells nothing."""
+        """How many of its sorts are `Thing`, which is what the checker says where a use tells nothing."""
         return self.sorts.count("Thing")
 
     @property
@@ -62,11 +62,12 @@ class _Implied(NamedTuple):
         return self.keyword == other.keyword and len(self.sorts) == len(other.sorts)
 
     def allows(self, other: "_Implied") -> bool:
+        """Whether `other` is the same declaration, but for being more specific where this one has `Thing`."""
         pairs = zip(self.sorts, other.sorts, strict=False)
         return self.has_shape_of(other) and all(mine in (theirs, "Thing") for mine, theirs in pairs)
 
     def with_other_numbers(self) -> Iterator["_Implied"]:
-        """The same with `Real` for a result of `Int`, or the other way round."""
+        """Yields this declaration with a result of `Real` in place of `Int`, or the other way round."""
         if self.keyword in ("const", "func") and self.sorts[-1] in ("Int", "Real"):
             yield self._replace(sorts=(*self.sorts[:-1], "Real" if self.sorts[-1] == "Int" else "Int"))
 
@@ -136,7 +137,7 @@ class MissingNames:
         yield from map(self._declaring, others)
 
     def fix_for_all(self) -> Iterator[Fix]:
-        """One fix for all the names, but for likely slips and variables, and members of an included file's sorts."""
+        """Yields one fix for all the names, but for likely typos and variables, and members of an included sort."""
         members = [each for each in self._inferred.values() if self._additions([each])]
         declarations = [each.text for each in self._inferred.values() if not self._is_member(each)]
         if (count := len(members) + len(declarations)) > 1:
@@ -149,7 +150,10 @@ class MissingNames:
 
     @cached_property
     def _inferred(self) -> Mapping[_Key, _Implied]:
-        """Declare the names whose uses tell most, check again to see what that tells of the rest, and so on."""
+        """The best declaration for each undeclared name that is no likely typo or variable.
+
+        It declares the names whose uses tell most, checks again to see what that tells of the rest, and so on.
+        """
         found = self._checked.diagnostics
         slips = {each.name for fault in found if fault.fixes and (each := _implied(fault.declaration))}
         chosen: dict[_Key, _Implied] = {}
@@ -249,7 +253,7 @@ class MissingNames:
 
 
 def certain_declarations(checked: Checked) -> Iterator[Fix]:
-    """Of predicates whose uses agree and tell their sorts, and whose names are like no other.
+    """Yields safe fixes that declare predicates whose uses agree and tell their sorts, and that resemble no name.
 
     An undeclared individual or function is left alone: it may be an unbound variable or a missing member.
     """
@@ -288,7 +292,7 @@ def _keyword(statement: syntax.Statement) -> str:
 
 
 def remove_declared(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
-    """For an unused name. It is never safe, since a file that includes this one may use the name."""
+    """Yields the fix that removes an unused name. It is never safe: a file that includes this one may use it."""
     if not (block := block_of(checked, diagnostic)):
         return
     span = diagnostic.place.span
@@ -300,7 +304,7 @@ def remove_declared(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
 
 
 def remove_repetition(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
-    """For a declaration that says, gloss and all, what an earlier one does."""
+    """Yields the fix that removes a declaration which repeats an earlier one, gloss and all."""
     if not (block := block_of(checked, diagnostic)) or not diagnostic.related:
         return
     first = diagnostic.related[0].place

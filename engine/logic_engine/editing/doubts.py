@@ -26,7 +26,7 @@ class Settlement(NamedTuple):
 
 
 def premise_keyword(formula: syntax.Expr) -> Literal["fact", "rule"]:
-    """They mean the same. What speaks of everything, or under a condition, is called a rule."""
+    """`rule` for a formula with a `forall` or a condition, and else `fact`. The two keywords mean the same."""
     is_rule = any(getattr(node, "op", "") in ("forall", "->", "<->") for node in syntax.walk(formula))
     return "rule" if is_rule else "fact"
 
@@ -37,7 +37,7 @@ def _in_words(entry: Entry, formula: syntax.Expr) -> str:
 
 
 def settle_assumption(checked: Checked, entry: Entry) -> Iterator[Settlement]:
-    """Accept it, or remove it and its citations."""
+    """Yields the two ways to settle an `assume`: accept it, or remove it and its citations."""
     file, block, _ = entry
     premise = block.statement
     if not isinstance(premise, syntax.Premise) or premise.keyword != "assume" or not premise.formula:
@@ -67,7 +67,7 @@ def _citations(statement: syntax.Statement) -> list[tuple[syntax.Name, ...]]:
 
 
 def _uncited(block: Block, label: syntax.Name) -> Iterator[Edit]:
-    """A `without`, `by` or `overrides` goes with the last of its labels."""
+    """Yields edits that remove `label` from a statement's `without`, `by` or `overrides`, and the keyword if alone."""
     for names in (each for each in _citations(block.statement) if label in each):
         start, end = names[0].span.start, names[-1].span.end
         text = ", ".join(name.span.of(block.text) for name in names if name != label)
@@ -98,7 +98,10 @@ def pick_reading(entry: Entry) -> Iterator[Settlement]:
 
 
 def _leaving(block: Block, statement: syntax.Premise | syntax.Question, chosen: syntax.Expr) -> Iterator[Edit]:
-    """Comments stay, and so does the statement's English. If it has none, that of the chosen reading does."""
+    """Yields edits that leave `chosen` as the statement's only reading.
+
+    Comments stay, and so does the statement's English. If it has none, that of the chosen reading does.
+    """
     if statement.formula and chosen is not statement.formula:
         first, *others = _runs(block, statement.formula.span)
         yield Edit(first, " ".join(run.of(block.text) for run in _runs(block, chosen.span)))
@@ -110,7 +113,7 @@ def _leaving(block: Block, statement: syntax.Premise | syntax.Question, chosen: 
 
 
 def _runs(block: Block, span: Span, of_english: bool = False) -> list[Span]:
-    """The code, or the English, that each line has of a part of a statement."""
+    """The code within `span`, or with `of_english` the English, as one span for each line."""
     runs: list[Span] = []
     for token in tokenize(block.text):
         start, end = span_of(token)

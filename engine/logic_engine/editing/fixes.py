@@ -77,6 +77,7 @@ def _bindings(block: Block, diagnostic: Diagnostic) -> Iterator[Fix]:
 
 
 def _statement_starts(block: Block) -> Iterator[Fix]:
+    """Yields fixes for a keyword that is wrongly indented, wrongly not indented, or misspelt."""
     broken = block.statement
     if not isinstance(broken, syntax.Broken):
         return
@@ -98,7 +99,7 @@ def _respelt_number(block: Block) -> Iterator[Fix]:
 
 
 def silence(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
-    """Errors cannot be silenced."""
+    """Yields the fix that adds a `# logic: ignore[…]` comment for a diagnostic. Errors cannot be silenced."""
     if diagnostic.severity == "error" or not (block := block_of(checked, diagnostic)):
         return
     asides = [token for token in tokenize(block.text) if token.type in ASIDES]
@@ -115,7 +116,10 @@ def silence(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
 
 
 def close_sorts(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
-    """Never safe: it says that there is nobody else."""
+    """Yields fixes that list the constants of an open sort as its members, to bound a recursion.
+
+    They are never safe, since they say that there is nobody else.
+    """
     theory = checked.theory
     rules = (rule for each in theory.premises if each.place == diagnostic.place for rule in each.rules)
     heads = (rule.head for rule in rules if isinstance(rule.head, Apply))
@@ -125,7 +129,7 @@ def close_sorts(checked: Checked, diagnostic: Diagnostic) -> Iterator[Fix]:
 
 
 def _closed(checked: Checked, sort: Sort) -> Fix | None:
-    """Nothing unless the sort and all its constants are declared in this file."""
+    """The fix that makes a sort's constants its members, or `None` unless this file declares it and them all."""
     names = [constant.name for constant in checked.signature.constants(sort)]
     places = [checked.definition("sort", sort.name), *(checked.definition("symbol", name) for name in names)]
     own = [place for place in places if place and place.path == checked.source.path]
@@ -143,6 +147,6 @@ def _closed(checked: Checked, sort: Sort) -> Fix | None:
 
 
 def _removed(checked: Checked, block: Block) -> Edit:
-    """Its comments and its English stay, as comments."""
+    """The edit that removes a statement, and leaves its comments and its English as comments."""
     asides = [each if each.startswith("#") else f"#{each[3:]}" for each in tokenize(block.text) if each.type in ASIDES]
     return Edit(block.span, "\n".join(asides)) if asides else removed_statement(checked.document, block)

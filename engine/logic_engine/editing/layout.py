@@ -18,7 +18,7 @@ def touches(one: Span, other: Span) -> bool:
 
 
 def blocks_in(document: Document, span: Span) -> Iterator[Block]:
-    """A selection of whole lines ends where the next statement starts, and does not take that one in."""
+    """The statements that `span` touches. A selection of whole lines leaves out the one that starts at its end."""
     reached = takewhile(lambda block: block.start < max(span.end, span.start + 1), document.blocks)
     return (block for block in reached if span.start <= block.start + len(block.text))
 
@@ -65,7 +65,10 @@ def removed_item(block: Block, items: Sequence[syntax.Node], index: int) -> Edit
 
 
 def replaced_parts(block: Block, parts: Iterable[Edit]) -> tuple[Edit, ...]:
-    """Each part lies within one line of a statement. One that is removed takes its spaces along, or its whole line."""
+    """Turns edits within a statement, each inside one line, into edits of whole lines of the file.
+
+    A part that is removed takes its spaces along, or its line if nothing else is left there.
+    """
     lines, edits = Lines(block.text), []
     for number, group in groupby(sorted(parts), lambda part: lines.position(part.span.start).line):
         old, start = lines.line(number), lines.starts[number - 1]

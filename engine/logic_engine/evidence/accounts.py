@@ -8,7 +8,7 @@ from logic_engine.evidence.results import Attempt, Countermodel
 
 
 class Box(NamedTuple):
-    """An `open` box lists what it may hold, or is blank. `symbol` is the one that a `head` names."""
+    """One cell of a drawn grid. An `open` box lists what it may hold, or is blank. A `head` names `symbol`."""
 
     text: str
     kind: Literal["head", "value", "true", "false", "open"] = "head"
@@ -17,7 +17,7 @@ class Box(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Its first row and its first column are heads."""
+    """A table of boxes, whose first row and first column are heads."""
 
     title: str
     rows: tuple[tuple[Box, ...], ...]
@@ -25,7 +25,7 @@ class Grid(NamedTuple):
 
 @dataclass(frozen=True)
 class Drawing:
-    """Those of one situation have one title."""
+    """Grids that show a situation, or what a puzzle allows. Drawings of the same situation have the same title."""
 
     title: str
     grids: tuple[Grid, ...]
@@ -85,7 +85,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Section:
-    """About an option or a candidate, which has a `subject` and a `verdict`, or else about the question."""
+    """The points about an option or a candidate, with its `subject` and `verdict`, or else about the question."""
 
     points: tuple[Point, ...]
     subject: str = ""

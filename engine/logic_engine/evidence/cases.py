@@ -25,7 +25,7 @@ class CellValue:
 
 @dataclass(frozen=True)
 class ExampleCase:
-    """`facts` are enough to show it, with closed predicates false elsewhere. `outcomes` follow from them."""
+    """A case that shows a finding. `facts` are enough, with closed predicates false elsewhere; `outcomes` follow."""
 
     individuals: dict[str, tuple[str, ...]]
     facts: tuple[CellValue, ...]
@@ -70,7 +70,7 @@ class Mismatch:
 
 @dataclass(frozen=True)
 class ChangedAnswer:
-    """A version that does not ask the question has no answer."""
+    """A question whose answer differs between two versions. `None` means that a version does not ask it."""
 
     name: str
     old: Answer | None

@@ -18,10 +18,11 @@ Value = bool | int | str
 
 @dataclass(frozen=True)
 class RuleOutcome:
-    """`because` is the rule's condition for the subject. Where that fails or is open, it is only the part that is.
+    """What became of one rule for the subject of a `Reason`.
 
-    `witness` is a case that makes a failed `not exists` or `forall` false.
-    `exceptions` are the labels of the rules that override this one here, or if it is `open`, that may.
+    `because` is the rule's condition for the subject. Where that fails or is open, it is only the part that is.
+    `witness` is a case that makes a failed `not exists` or `forall` false. `exceptions` are the labels of the rules
+    that override this one here, or if it is `open`, that may.
     """
 
     premise: Premise
@@ -114,6 +115,8 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
+    """What is needed to draw an answer. A *cell* here is an `Unknown`, as in a puzzle's grid."""
+
     # `None` for a puzzle with no question.
     asks: Asked | None
     families: tuple[Family, ...] = ()

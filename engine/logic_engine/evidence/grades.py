@@ -32,7 +32,7 @@ class GradedClaim:
 
 @dataclass(frozen=True)
 class GradedStep:
-    """It is as good as the worst of its claims, from which it has its `formula` and `message`."""
+    """A step of the argument. It has the `state`, `formula` and `message` of the worst of its claims."""
 
     number: int
     line: int

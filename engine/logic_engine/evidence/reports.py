@@ -28,9 +28,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Task:
-    """`run` takes a budget of `seconds`. If it overruns or dies, `give_up` turns the reason into its outcome.
+    """One piece of work for a solver, with a time limit and an outcome for when it is lost.
 
-    One that `can_be_retried` may be given a short turn, whose outcome is thrown away unless it is repeatable.
+    `run` takes a budget of `seconds`. If it overruns or dies, `give_up` turns the reason into its outcome. One that
+    `can_be_retried` may be given a short turn, whose outcome is thrown away unless it is repeatable.
     """
 
     seconds: float
@@ -41,7 +42,10 @@ class Task:
 
 @dataclass(frozen=True)
 class Request:
-    """`path` is shown as it is given. Text that is in no file goes in `workspace`, under a path of its own."""
+    """What to analyse, and how.
+
+    `path` is shown as it is given. Text that is in no file goes in `workspace`, under a path of its own.
+    """
 
     path: str
     settings: Settings = field(default_factory=Settings)
@@ -82,9 +86,10 @@ class Report:
         return place.path if Path(self.path).is_absolute() else relative_path(place.path)
 
     def extended(self, *outcomes: Outcome) -> "Report":
-        """A later result for the same question, such as one that now has its proof, takes the earlier one's place.
+        """Returns the report with the outcomes added.
 
-        So does a later warning of the same untranslated English, which says what to do about it.
+        A later result for the same question, such as one that has its proof, takes the earlier one's place. So does a
+        later warning of the same untranslated English, which says what to do about it.
         """
         parts: list[Report | Outcome] = [self, *outcomes]
         found = enumerate(diagnostic for part in parts for diagnostic in part.diagnostics)

@@ -42,7 +42,7 @@ class Derived:
     parents: tuple[int, ...]
 
 
-# Those of a proof in `steps`.
+# The rules of inference of a proof whose kind is `steps`.
 StepRule = Literal[
     "clue", "elimination", "only place", "modus ponens", "contraposition", "disjunct",
     "supposition", "contradiction", "discharge", "cases", "loop", "generalization", "conclusion",
@@ -122,7 +122,7 @@ class Foreseeing(Protocol):
     """A prover that settles many goals sooner if it knows of them beforehand."""
 
     def foresee(self, goals: Iterable[Expr]) -> None:
-        """These are likely to be asked. No attempt ends otherwise for it, though its evidence may be another."""
+        """Announces goals that are likely to be asked. An attempt's evidence may then differ, but not its status."""
 
 
 def foresee(prover: Prover, goals: Iterable[Expr]) -> None:
@@ -169,9 +169,10 @@ class Offer:
 
 @dataclass(frozen=True)
 class Missing:
-    """The likeliest offer is first. `is_cut_short` where a limit ended the search, so that there may be others.
+    """What would settle an `unknown`, with the likeliest offer first.
 
-    A `value` has no offers, but `inputs`: terms and atoms whose values would fix it, whatever they are.
+    `is_cut_short` means that a limit ended the search, so that there may be others. A `value` has no offers, but
+    `inputs`: terms and atoms whose values would fix it, whatever they are.
     """
 
     offers: tuple[Offer, ...]
@@ -183,17 +184,19 @@ class Missing:
 
 @dataclass(frozen=True)
 class Result:
+    """The answer to the question labelled `name`, with its evidence and its doubts."""
+
     name: str
     answer: Answer
     expected: Answer | None = None
-    # Those that the answer rests on.
+    # The premises that the answer rests on.
     premises: tuple[Premise, ...] = ()
     rulings: tuple[Ruling, ...] = ()
     # The proof of `false`, when `classical` premises conflict.
     conflict: Attempt | None = None
     # Why the answer is `undecided`, or else why the premises were not shown to be consistent.
     doubt: str = ""
-    # The question's own.
+    # The question's English.
     english: str = ""
     # The premises with no formula, which are then in `doubt`. If one could change the answer, this is `undecided`,
     # and `provisional` is the answer from the rest.
@@ -206,7 +209,7 @@ class Result:
     alternatives: tuple[Rereading, ...] = ()
     # For an `unknown`. Found on demand, as proofs are.
     missing: Missing | None = None
-    # For a question of value: one with the answer, or else those with values that the term can have.
+    # For a question of value: a situation that has the answer, or else several with values that the term can have.
     examples: tuple[Example, ...] = ()
     has_every_value: bool = False
     # Found on demand, as proofs are.
@@ -274,7 +277,7 @@ def show_answer(answer: Answer) -> str:
 
 
 def verdict_of(pro: Attempt, contra: Attempt) -> Verdict:
-    """From the attempts on a formula and on its negation. A proof stands even if the other search ran out."""
+    """The verdict from the attempts on a formula and on its negation. A proof stands even if the other ran out."""
     if pro.status == "proved":
         return "contradictory" if contra.status == "proved" else "true"
     if contra.status == "proved":
@@ -284,6 +287,8 @@ def verdict_of(pro: Attempt, contra: Attempt) -> Verdict:
 
 @dataclass(frozen=True)
 class Derivation(Sequence[Derived]):
+    """A derivation kept as compact rows, each of which becomes a `Derived` only when it is read."""
+
     symbols: Mapping[str, Symbol]
     lines: Sequence[DerivedRow]
 

@@ -18,7 +18,7 @@ PlanState = Literal["holds", "open", "fails", "premature-termination", "inconsis
 
 @dataclass(frozen=True, slots=True)
 class StepTrace:
-    """`place` is that of the label. Waves count from 1."""
+    """What came of checking one step. `place` is that of its label, and waves count from 1."""
 
     label: str
     formula: str

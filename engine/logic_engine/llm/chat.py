@@ -55,7 +55,7 @@ Setting = Literal["model", "base_url", "api_key", "max_tokens", "model_timeout",
 
 
 class AdvisedError(LogicError):
-    """Its text is the `cause`, then the `advice`. Only that names flags; an editor offers the `setting` instead."""
+    """An error with a `cause` and `advice`. Only the advice names flags; an editor offers the `setting` instead."""
 
     def __init__(self, cause: str, advice: str = "", setting: Setting | None = None) -> None:
         self.cause, self.advice, self.setting = cause, advice, setting
@@ -143,9 +143,9 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 
 
 def named_endpoint(flags: Mapping[str, object] | None = None) -> Endpoint | None:
-    """From `flags`, keyed by `Endpoint`'s fields, then from `LOGIC_*` variables; never from a file.
+    """The endpoint that `flags`, keyed by `Endpoint`'s fields, or else `LOGIC_*` variables name; never a file.
 
-    `None` if no model is named. Raises `UsageError`.
+    Returns `None` if no model is named. Raises `UsageError`.
     """
     values = parsed_values(_PARSERS, {name: value for name, value in (flags or {}).items() if value != ""})
     if not values.get("model"):
@@ -162,7 +162,10 @@ def named_endpoint(flags: Mapping[str, object] | None = None) -> Endpoint | None
 
 
 def _checked_url(url: str) -> str:
-    """The address is shown in messages and kept in rows, so it may hold no secret, and a bad one is not repeated."""
+    """Returns the base URL in its normal form, or raises `SetupError`.
+
+    The address is shown in messages and kept in rows, so it may hold no secret, and a bad one is not repeated.
+    """
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()

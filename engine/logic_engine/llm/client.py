@@ -73,6 +73,7 @@ class Client:
     def reply(
         self, messages: Sequence[Message], sample: int, cancelled: Callable[[], bool] | None
     ) -> tuple[CachedReply, Usage]:
+        """Returns the reply, faulty or not, from the cache or the endpoint, and its usage. Adds that to `usage`."""
         request = self._request(messages, sample)
         cached = self._cached(request, messages)
         reply = cached or _cleaned(self._fetched(messages, self._temperature(sample), cancelled))
@@ -85,7 +86,7 @@ class Client:
         return reply, usage
 
     def _cached(self, request: object, messages: Sequence[Message]) -> CachedReply | None:
-        """Another release may have kept what this one would not."""
+        """The cached reply, if it is usable. It is checked again, as another release may have kept a faulty one."""
         kept = self._cache.get(request) if self._cache else None
         return reply if kept and not _fault(messages, reply := _cleaned(kept)) else None
 
@@ -93,7 +94,7 @@ class Client:
         return self.endpoint.temperature or (_SAMPLING_TEMPERATURE if sample else 0.0)
 
     def _request(self, messages: Sequence[Message], sample: int) -> object:
-        """All that decides a reply."""
+        """The cache's key for a request: all that decides its reply."""
         endpoint = self.endpoint
         return [endpoint.base_url, endpoint.model, self._temperature(sample), endpoint.max_tokens, sample, messages]
 

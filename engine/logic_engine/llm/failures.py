@@ -53,6 +53,7 @@ class TryError(Exception):
     is_filtered: bool = False
 
     def final(self, endpoint: Endpoint, tries: int) -> ModelError:
+        """The `ModelError` to report once there will be no further try."""
         # Some servers repeat the key that they turn down.
         said = _quoted(self.said.replace(endpoint.api_key or "\0", "[key]"))
         where = f"{self.status} from {endpoint.base_url}" if self.status else endpoint.base_url
@@ -61,7 +62,7 @@ class TryError(Exception):
 
 
 def turned_down(endpoint: Endpoint, status: int, body: str, headers: Mapping[str, str]) -> TryError:
-    """`status` may be one that a gateway put into the body of a 200."""
+    """Interprets an HTTP error. `status` may be one that a gateway put into the body of a 200."""
     try:
         said = _words_in(json.loads(body))
     except (ValueError, RecursionError):
@@ -140,7 +141,7 @@ def _quoted(said: str) -> str:
 
 
 def _words_in(error: object) -> str:
-    """Servers wrap their message in lists and objects of several shapes."""
+    """The message in a server's JSON error, which may be wrapped in lists and objects of several shapes."""
     match error:
         case list():
             return "; ".join(filter(None, map(_words_in, error)))

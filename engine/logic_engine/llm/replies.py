@@ -21,12 +21,12 @@ _WRAPPED = re.compile(r"<(answer|response|output)>(.*)</\1>", re.IGNORECASE | re
 
 
 def well_formed(text: str) -> str:
-    """JSON can carry half of a surrogate pair, and a NUL, which no `.logic` file can."""
+    """Replaces halves of surrogate pairs and removes NULs, which JSON can carry and no `.logic` file can."""
     return text.encode(errors="replace").decode().replace("\0", "")
 
 
 def without_reasoning(reply: str) -> str | None:
-    """`None` if the reply ends inside its reasoning, where any formula is only a draft."""
+    """The reply without the model's reasoning, or `None` if it ends inside that, where a formula is only a draft."""
     if not all(_REASONING.findall(reply)):
         return None
     # Where the server's template opened the reasoning, only its end is in the reply.
@@ -59,6 +59,8 @@ def tagged(reply: str) -> dict[str, list[str]]:
 
 @dataclass(frozen=True)
 class FunctionChat:
+    """A `Chat` made of a caller's own function."""
+
     ask: Ask
 
     def complete(self, messages: Sequence[Message], sample: int = 0) -> str:

@@ -36,7 +36,10 @@ PROXY_ADVICE = "Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY."
 
 
 class Transport:
-    """It does its own retrying: the library's cannot tell a spent quota from a busy minute, nor see into a 200."""
+    """Sends requests, and does its own retrying.
+
+    The library's cannot tell a spent quota from a rate limit, nor see an error inside a 200.
+    """
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
@@ -50,7 +53,7 @@ class Transport:
             await self._openai.close()
 
     async def send(self, messages: Sequence[Message], temperature: float) -> CachedReply:
-        """Raises `ModelError`."""
+        """Returns the endpoint's reply, trying again after failures that may pass. Raises `ModelError`."""
         tried = 0
         async with self._slots:
             while True:
@@ -108,7 +111,7 @@ class Transport:
 
 
 def _growing_pause(tried: int) -> float:
-    """A little at random, so that requests which failed together do not come back together."""
+    """Exponential backoff with jitter, so that requests which failed together do not come back together."""
     return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(tried - 1, 10), _LAST_PAUSE_SECONDS) * random.uniform(0.75, 1)
 
 
@@ -147,7 +150,7 @@ def _unreachable(endpoint: Endpoint, error: BaseException) -> TryError:
 
 
 def _error_in(completion: Any) -> Any:
-    """Gateways report a provider's failure under status 200, beside the choices or in one."""
+    """The error within a body, if any. Gateways report a provider's failure under 200, beside the choices or in one."""
     whole = completion[0] if isinstance(completion, list) else completion
     if whole.get("object") == "error":
         return whole
@@ -186,7 +189,7 @@ def _responses_reply(response: Any) -> CachedReply:
 
 
 def connect(endpoint: Endpoint) -> openai.AsyncOpenAI:
-    """Raises `TryError`. Its words never hold a proxy's address, which may have a password."""
+    """Makes the library's client. Raises `TryError`, never with a proxy's address, which may have a password."""
     url = urlsplit(endpoint.base_url)
     is_local, is_azure = _is_local(url.hostname or ""), bool(url.query)
     try:

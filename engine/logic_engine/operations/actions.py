@@ -54,7 +54,7 @@ class Action:
 
 
 def actions(solution: Solution, span: Span, loader: Loader) -> list[Action]:
-    """For a cursor or a selection, the likeliest first.
+    """The actions for a cursor or a selection, the likeliest first.
 
     VS Code moves those that name a diagnostic to the top, so every remedy names one, and no silencing does.
     """
@@ -95,7 +95,7 @@ def _fixes(solution: Solution, diagnostics: list[Diagnostic], loader: Loader) ->
 
 
 def _doubts(checked: Checked, diagnostics: list[Diagnostic]) -> Iterator[Action]:
-    """A question's warning points at the statements in doubt, which may stand in an included file."""
+    """Yields actions that settle the assumptions and readings that a question's warning points at, in any file."""
     for diagnostic in diagnostics:
         if diagnostic.code in ("assumption", "ambiguous-english"):
             for entry in filter(None, (entry_of(checked, related.place) for related in diagnostic.related)):
@@ -219,7 +219,7 @@ def fix_all(checked: Checked, loader: Loader) -> Iterator[Action]:
 
 
 def file_actions(solution: Solution) -> Iterator[Action]:
-    """They read the whole file, so they are made only on request."""
+    """Yields the actions on the file as a whole. They read all of it, so they are made only on request."""
     checked = solution.checked
     if _untranslated(own_entries(checked)) or prose_in(checked.document):
         yield Action("Translate the whole file from English", "source", command="translate")
@@ -251,5 +251,5 @@ def assuming(checked: Checked, label: str, formulas: list[str], loader: Loader) 
 
 
 def toggling_edge(checked: Checked, plan: str, earlier: str, later: str) -> tuple[Edit, ...]:
-    """What a click in the drawing of a plan does."""
+    """The edits that add or remove the edge between two steps, as a click in the drawing of a plan does."""
     return toggle_edge(checked, plan, earlier, later)

@@ -41,7 +41,7 @@ def _answer_json(found: CaseAnswer) -> Json:
 
 
 def case_remarks(case: CaseResult) -> Iterator[str]:
-    """All that the answers alone do not say. Questions of which the same is true share a line."""
+    """Yields sentences on what a case's answers alone do not say. Questions with the same remark share one."""
     if case.read is not None:
         yield f"Read as: {_as_read(case.read) or 'nothing'}"
     if case.unplaced:
@@ -73,7 +73,7 @@ def explanation_lines(case: CaseResult, worded: Callable[[Result], str]) -> Iter
 
 
 def _as_read(value: object) -> str:
-    """Such as `zone local, Express, bags [weight 3; weight 9]`."""
+    """Words the inputs that a model read in a story, as in `zone local, Express, bags [weight 3; weight 9]`."""
     if isinstance(value, list):
         return f"[{'; '.join(map(_as_read, value))}]"
     if not isinstance(value, Mapping):

@@ -95,7 +95,7 @@ class CaseRun:
         self.has_warnings = bool(warnings)
         self._request, self._name, self._session, self._settings = request, name, session, settings
         self._computed = ComputedAnswerer(self._theory, self._questions, self._table.inputs, settings.engine)
-        # Until a worker is lost in the middle of the quick way.
+        # Whether workers try the quick pass of `CaseRunner.steps`. It is given up once a worker is lost in it.
         self._is_quick = True
 
     def _notes(self) -> Iterator[str]:
@@ -168,7 +168,7 @@ class CaseRun:
         return iter(self._table)
 
     def _results(self, cases: Iterable[Case]) -> Iterator[CaseResult]:
-        """Each row is computed at once if it can be. The others go to the workers together."""
+        """Yields the results in order. A row is computed at once if it can be; the others go to workers in batches."""
         waiting: list[_Partial] = []
         unsettled: list[_Partial] = []
         for case in cases:
@@ -256,12 +256,12 @@ def _chosen(path: str, checked: Checked, only: Sequence[str]) -> list[Question]:
 def _steps(
     runner: bytes, case: Case, labels: Sequence[str], is_quick: bool, done: Collection[Hashable] = ()
 ) -> Iterator["Step"]:
-    """Runs in the worker."""
+    """Runs `CaseRunner.steps` in the worker, on the pickled `runner`."""
     return _kept(runner).steps(case, labels, is_quick=is_quick, done=done)
 
 
 @lru_cache(maxsize=1)
 def _kept(runner: bytes) -> "CaseRunner":
-    """A worker that gets the same bytes again goes on with the solvers that it has."""
+    """Unpickles the runner once, so that a worker that gets the same bytes again keeps its solvers."""
     kept: CaseRunner = pickle.loads(runner)
     return kept

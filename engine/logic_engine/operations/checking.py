@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 
 def check(request: Request, session: Session) -> Report:
-    """Afresh, leaving the cache of reports alone."""
+    """Analyses one file afresh, neither reading nor writing the cache of reports."""
     return analyze(request, session.workers)
 
 
 def check_all(requests: Sequence[Request], session: Session, at_once: int) -> Iterator[Report]:
-    """In order. The cache is read at once, and the files that it lacks are checked as the reports are taken."""
+    """The files' reports, in order. The cache is read at once, and the rest are checked as reports are taken."""
     cached = [cached_report(request) for request in requests]
     waiting = [request for request, report in zip(requests, cached, strict=True) if not report]
     if not waiting:
@@ -48,7 +48,7 @@ def check_gradually(request: Request, session: Session) -> Iterator[Report]:
 
 
 def request_for(checked: "Checked", settings: Settings) -> Request:
-    """It carries the texts that were checked, so the worker cannot see newer ones on the disk."""
+    """A request that carries the texts that were checked, so that the worker cannot see newer ones on the disk."""
     texts = {path: file.source.text for path, file in checked.files.items()}
     return Request(checked.source.path, settings, Workspace(texts))
 

@@ -111,7 +111,7 @@ def case_json(case: ExampleCase | None) -> Json | None:
 
 
 def compare(old: Request, new: Request, session: Session) -> Comparison:
-    """The time limit of `new` is that of each search. Raises `FaultyFileError`."""
+    """Compares two versions of a file, with the time limit of `new` for each search. Raises `FaultyFileError`."""
     one, other = _answered(old, "OLD", session), _answered(new, "NEW", session)
     answers = tuple(_changed_answers(one, other))
     changed = [each.name for each in answers if _is_settled(each)]
@@ -166,7 +166,7 @@ def _unfinished(reason: str) -> Finding:
 def _findings(
     old: dict[str, str], new: dict[str, str], seconds: float, changed: list[str]
 ) -> Iterator[Finding | Starting[Finding]]:
-    """Runs in the worker."""
+    """Compares the versions in the worker. `changed` names the questions whose answers are known to differ."""
     from logic_checker.checker import check
     from logic_engine.audit.comparing import compare
 

@@ -31,7 +31,7 @@ class Exported(NamedTuple):
 
 
 class FaultyFileError(LogicError):
-    """`report` has the file's errors."""
+    """A file has static errors, so an operation refuses it. `report` has those errors."""
 
     def __init__(self, report: Report, done: str) -> None:
         super().__init__(f"{report.path}: a file with errors is not {done}.")
@@ -39,7 +39,7 @@ class FaultyFileError(LogicError):
 
 
 def require_no_errors(path: str, checked: Checked, done: str) -> None:
-    """`done` is what would have been done to the file, such as `exported`."""
+    """Raises `FaultyFileError` if the file has static errors. `done` words what is refused, such as `exported`."""
     if checked.has_static_error:
         errors = tuple(diagnostic for diagnostic in checked.diagnostics if diagnostic.severity == "error")
         sources = {name: each.source for name, each in checked.files.items()}
@@ -49,7 +49,10 @@ def require_no_errors(path: str, checked: Checked, done: str) -> None:
 def export(
     path: str, workspace: Workspace, language: str, query: str | None = None, *, negate: bool = False
 ) -> Exported:
-    """With no `query`: all of them for SMT-LIB, the first for TPTP. `negate` makes its opposite the conjecture."""
+    """Returns a file in TPTP or SMT-LIB.
+
+    With no `query`, SMT-LIB gets all the queries and TPTP the first. `negate` makes its opposite the conjecture.
+    """
     checked = check(workspace.named_source(path), workspace.include)
     require_no_errors(path, checked, "exported")
     try:
@@ -85,7 +88,10 @@ class ImportedFiles(NamedTuple):
 def import_problems(
     text: str, origin: str, semantics: str | None, session: Session, layout: Layout | None = None
 ) -> ImportedFiles:
-    """`origin` is the path of `text`. With no `semantics`, Horn programs get `rules` and all else `classical`."""
+    """Converts the problems in `text`, whose path is `origin`, to `.logic` texts.
+
+    With no `semantics`, Horn programs get `rules` and all else `classical`.
+    """
     if not (problems := import_text(text, origin, semantics, partial(_has_conflict, session), layout)):
         raise UsageError(f"{origin}: there is no record in it.")
     taken: set[str] = set()

@@ -44,7 +44,10 @@ class Evaluated(NamedTuple):
 
 
 def setup_for(method: str, stated: Mapping[str, Any]) -> Setup:
-    """`stated` is keyed by `Setup`'s fields. `None` means not given, and other keys are passed over."""
+    """Makes a method's `Setup`, and raises `UsageError` for a setting that the method does not take.
+
+    `stated` is keyed by `Setup`'s fields. `None` means not given, and other keys are passed over.
+    """
     given = {each.name: value for each in fields(Setup) if (value := stated.get(each.name)) is not None}
     for name in given.keys() - {"method", *METHODS[method].settings}:
         flag = f"--{'no-' * (given[name] is False)}{name.replace('_', '-')}"
@@ -62,7 +65,7 @@ def load_cases(
     seed: int | None = None,
     layout: Layout | None = None,
 ) -> list[LabelledProblem]:
-    """The first `limit` of each source, or with a `seed` a sample."""
+    """Loads the problems of the data sets: the first `limit` of each, or with a `seed` a sample."""
     sources = list(dict.fromkeys(sources))
     found = (
         cases_at(source, name, semantics, layout) for source, name in zip(sources, dataset_names(sources), strict=True)
@@ -99,9 +102,10 @@ def evaluate(
     token_budget: int | None = None,
     model_name: str = "",
 ) -> Evaluated:
-    """`out` gets each row as it comes, and a run that is there is resumed. `keep` gets each problem's file.
+    """Runs a method on the `chosen` problems, and returns a row for each.
 
-    `model_name` is for a model that has no endpoint to name it.
+    `out` gets each row as it comes, and a run that is there is resumed. `keep` gets each problem's file. `model_name`
+    is for a model that has no endpoint to name it.
     """
     settings = replace(settings, solve=True, proofs=False, audit=False)
     options = Options(setup.translator, prompts, settings, setup.rounds, setup.samples, setup.assumptions)
@@ -146,7 +150,7 @@ class Scores:
         return "\n\n".join(map(_text, self.summaries))
 
     def as_page(self, settings: Settings, session: Session) -> str:
-        """HTML. Failed problems are solved again, to show why."""
+        """The report as HTML. Failed problems are solved again, to show why."""
         rows = [row for summary in self.summaries for row in summary.rows if needs_reason(row)]
         found = session.counted("Explaining failures", reasons(rows, settings, session.workers), len(rows))
         return render_page(self.summaries, {row.line: reason for row, reason in zip(rows, found, strict=True)})
@@ -161,6 +165,7 @@ def score(rows: Sequence[EvaluationRow]) -> Scores:
 
 
 def _is_of(row: EvaluationRow, case: LabelledProblem) -> bool:
+    """Whether a stored row is for this very problem, with the same label."""
     # The digest covers formulas read back as English, whose wording may improve while the file stays the same.
     is_same_file = bool(case.problem.text) and row.logic == with_expectation(case.problem.text, case)
     return row.label == case.label and (is_same_file or row.digest == case.problem.digest)
@@ -169,6 +174,7 @@ def _is_of(row: EvaluationRow, case: LabelledProblem) -> bool:
 def _resumed(
     out: Path | None, run: Run, cases: Mapping[Key, LabelledProblem], session: Session
 ) -> dict[Key, EvaluationRow]:
+    """The rows that an earlier run left in `out`. Those to be tried again are dropped, from the file too."""
     if not out:
         return {}
     rows = {row.key: row for row in resumable_rows(out, run.description)}
@@ -186,7 +192,7 @@ def _resumed(
 
 
 def _kept_files(folder: Path | None, cases: Mapping[Key, LabelledProblem]) -> dict[Key, Path]:
-    """A folder for each data set, if there are several."""
+    """The path in `folder` for each problem's file. With several data sets, each has a subfolder."""
     if not folder:
         return {}
     taken: set[str] = set()

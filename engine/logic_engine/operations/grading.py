@@ -28,7 +28,10 @@ class Graded(NamedTuple):
 def grade_file(
     path: str, workspace: Workspace, reasoning: str, query: str | None, options: Options, session: Session
 ) -> Graded:
-    """Writes nothing. The session's model, if there is one, translates what the grammar does not read."""
+    """Grades the argument `reasoning` against a file, and writes nothing.
+
+    The session's model, if there is one, translates what the grammar does not read.
+    """
     source = workspace.named_source(path)
     found, plan = grade(source, workspace.include, reasoning, query, options, session.workers, session.chat)
     if not any(step.formula for step in plan.steps):

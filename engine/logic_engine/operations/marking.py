@@ -67,7 +67,10 @@ class Marking:
 
 
 def mark(key: Request, paths: Sequence[str], session: Session) -> Marking:
-    """The key's declarations are the vocabulary of every file. Raises `FaultyFileError` if the key has an error."""
+    """Marks the files at `paths` against a key, whose declarations are the vocabulary of them all.
+
+    Raises `FaultyFileError` if the key has an error.
+    """
     checked = check(key.workspace.filled_source(key.path), key.workspace.include)
     if errors := tuple(each for each in checked.diagnostics if CODES[each.code].is_static_error):
         sources = {path: file.source for path, file in checked.files.items()}
@@ -86,6 +89,7 @@ def mark(key: Request, paths: Sequence[str], session: Session) -> Marking:
     pairs = [(exercise.accepted, each.found) for _, exercise, each in attempts if not isinstance(each.found, Judgement)]
     distinct = list(dict.fromkeys(pairs))
     arguments = checked.signature, distinct, key.settings.timeout
+    # The index -1 holds the judgement for all that are left if the worker is lost outside any one comparison.
     judged = dict(session.workers.run(_judgements, *arguments, if_lost=partial(_lost, -1)))
     verdicts = {pair: judged.get(index) or judged[-1] for index, pair in enumerate(distinct)}
     rows = (
@@ -128,7 +132,7 @@ def _exercises(key: Checked) -> tuple[list[_Exercise], tuple[str, ...]]:
 
 
 def _attempts(request: Request, path: str, key: Checked, exercises: Sequence[_Exercise]) -> list[_Attempt]:
-    """Each statement is read alone, so that a slip in one leaves the others to be marked."""
+    """A file's attempt at each exercise. Statements are read alone, so a mistake in one spoils no other."""
     try:
         source = request.workspace.source(path)
     except UnreadableError as error:

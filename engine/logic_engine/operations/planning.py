@@ -43,7 +43,10 @@ class Planned:
 
 @dataclass(frozen=True)
 class Planner:
-    """The session's model plans if there is one, and otherwise the engine. `timeout` is for one search."""
+    """Writes, repairs and draws one file's plans, by the session's model if it has one and else by the engine.
+
+    `timeout` is for one search.
+    """
 
     checked: Checked
     timeout: float
@@ -66,7 +69,7 @@ class Planner:
             return model.replan(label) if model else replan(self.checked, label, worker, self.timeout)
 
     def write_all(self, query: str | None = None, *, as_matrix: bool = False) -> Planned:
-        """For each query that has no plan, or only for `query`. One failure does not stop the rest."""
+        """Writes a plan for each query that has none, or only for `query`. One failure does not stop the rest."""
         done = Planned(self.checked.source)
         if not (queries := [query] if query else self._unplanned()):
             done.remarks.append("There is no query that lacks a plan.")
@@ -75,7 +78,7 @@ class Planner:
         return done
 
     def repair_all(self, label: str | None = None) -> Planned:
-        """Each plan, or only the one with `label`."""
+        """Repairs each plan, or only the one with `label`."""
         done = Planned(self.checked.source)
         if not (labels := [label] if label else [plan.label for plan in self.checked.theory.plans]):
             done.remarks.append("There is no plan. `logic plan` writes one.")
@@ -93,7 +96,7 @@ class Planner:
         return done
 
     def draw(self, drawing: str, query: str | None = None, *, as_matrix: bool = False) -> Planned:
-        """A query that has no plan is drawn with the one that would be written for it."""
+        """Draws the plans, or those for `query`. A query with none is drawn with the one that would be written."""
         checked, done, traces = self.checked, Planned(self.checked.source), []
         with self.session.workers.worker() as worker:
             runner = PlanRunner(checked, worker, self.timeout)
@@ -122,6 +125,10 @@ class Planner:
         return [each.label for each in theory.questions if each.label not in planned]
 
     def _new_plans(self, queries: list[str], done: Planned, as_matrix: bool, is_named: bool) -> list[Revision]:
+        """Returns a plan for each query that can have one, and records the remarks and failures in `done`.
+
+        `NoPlanError` is a failure only if the user asked for that query, which `is_named` says.
+        """
         revisions: list[Revision] = []
         for query in queries:
             try:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def puzzle_solution(request: Request, report: Report, session: Session) -> Result | None:
-    """`None` unless the file that `report` is on has no question, and only a few unknowns."""
+    """Solves the file of `report` as a puzzle. Returns `None` if it has a question, or is no small puzzle."""
     if report.results or not report.sources:
         return None
     found = session.workers.run(_solutions, request.settings, report, if_lost=_undecided)
@@ -67,7 +67,7 @@ def notebook_view(title: str, report: Report) -> str:
 
 
 def _checked(report: Report) -> "Checked":
-    """From the very texts that the report is on."""
+    """Checks the file again, from the very texts that the report is on."""
     from logic_checker.checker import check
 
     workspace = Workspace({path: source.text for path, source in report.sources.items()})

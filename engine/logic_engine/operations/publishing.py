@@ -18,7 +18,10 @@ from logic_engine.sets.records import Json, record_of
 
 
 class Examined(NamedTuple):
-    """`refusals` has a line for a file that has no answers. `met_a_limit` where more time might give another result."""
+    """One file's questions with their answers, or in `refusals` a line on why it has none.
+
+    `met_a_limit` is true where more time might give another result.
+    """
 
     questions: list[Answered]
     refusals: list[str]
@@ -34,7 +37,7 @@ class Published(NamedTuple):
 def publish(
     root: str, requests: Sequence[Request], session: Session, jobs: int, *, query: str | None, unverified: bool
 ) -> Iterator[Published]:
-    """For each file of the set at `root`, in order. `unverified` keeps the questions that are in doubt."""
+    """Yields the records of each file of the set at `root`, in order. `unverified` keeps questions in doubt."""
 
     def published(request: Request) -> Published:
         questions, refusals, _ = examine(root, request, session, query, proofs=True)

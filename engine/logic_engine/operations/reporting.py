@@ -14,13 +14,13 @@ def files_json(entries: Iterable[Json]) -> Json:
 
 
 def report_json(report: Report) -> Json:
-    """Attempts that share a situation share its object too."""
+    """The report with each situation written where it is used. Attempts that share one share its object too."""
     situations = _Situations()
     return _report_json(report, lambda model: situations.listed[situations.number(model)])
 
 
 def compact_json(report: Report) -> Json:
-    """Each situation is listed once, and wherever it is used stands its index."""
+    """The report with each situation listed once, under `situations`, and its index wherever it is used."""
     situations = _Situations()
     return _report_json(report, situations.number) | {"situations": situations.listed}
 

@@ -17,12 +17,12 @@ State = Literal["solving", "done", "blocked", "off"]
 
 @dataclass(frozen=True)
 class Solution:
-    """Answers are reached only through the check that they belong to, so none can outlive an edit."""
+    """A checked text, with what has been solved of it. Answers are kept with their check, so none outlives an edit."""
 
     checked: Checked
     state: State
     report: Report | None = None
-    # Those of the open files that include this one, and have a conflict that one of its premises is a part of.
+    # The solutions of the open files that include this one, and have a conflict that involves one of its premises.
     includers: tuple["Solution", ...] = ()
 
     @cached_property
@@ -40,7 +40,7 @@ class Solution:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        """With a conflict marked at each of its premises, and not only at one."""
+        """The diagnostics for the editor, with a conflict marked at each of its premises and not only at one."""
         marks = {place: mark for each in (*self.includers, self) for place, mark in each._marks(self.checked.source)}
         for conflict in self._conflicts:
             marks.pop(conflict.place, None)

@@ -21,7 +21,7 @@ from logic_engine.wording.as_json import Json, result_json
 class Solved(NamedTuple):
     report: Report
     clauses: list[Group] | None
-    # Of a puzzle with no question.
+    # The solution, if the file is a puzzle with no question.
     solution: Result | None
 
     @property
@@ -34,7 +34,10 @@ class Solved(NamedTuple):
 
 
 def solve(request: Request, session: Session, *, with_clauses: bool = False, query: str | None = None) -> Solved:
-    """With `query` the whole file is still analysed, since a warning anywhere may bear on that answer."""
+    """Answers a file's questions, or only `query`, with their proofs.
+
+    With `query` the whole file is still analysed, since a warning anywhere may bear on that answer.
+    """
     report = analyze(replace(request, settings=replace(request.settings, solve=True, proofs=True)), session.workers)
     solution = puzzle_solution(request, report, session)
     if query:

@@ -27,9 +27,9 @@ from logic_engine.translation.stories import KnownStories, Story, StoryReader, i
 
 
 class StoryRun(CaseRun):
-    """Takes what `CaseRun` does, once that has raised `EnglishCasesError`, and a session with a model.
+    """A `CaseRun` for a table that raised `EnglishCasesError`. The session's model first reads its stories.
 
-    All the stories are read here. It raises `ModelError` if the model cannot be reached. The stories in `known` are
+    The constructor reads them all, and raises `ModelError` if the model cannot be reached. The stories in `known` are
     not read again, and the new ones are added to it. If it has them all, the session needs no model.
     """
 
@@ -169,7 +169,7 @@ def _spreadsheet(sheet: Objects) -> Iterator[list[str]]:
 
 
 def _plain(values: Mapping[str, object]) -> dict[str, object]:
-    """As JSON can hold it. A decimal that no float has exactly becomes a text, which a table reads alike."""
+    """The values as JSON can hold them. A decimal that no float has exactly becomes text, which a table reads alike."""
 
     def plain(value: object) -> object:
         if isinstance(value, Decimal):

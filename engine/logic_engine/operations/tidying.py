@@ -15,7 +15,7 @@ from logic_grammar.text import Edit, Span
 class Tidied(NamedTuple):
     before: str
     text: str
-    # Of the fixes that were applied.
+    # The titles of the fixes that were applied.
     titles: tuple[str, ...] = ()
 
     @property
@@ -34,7 +34,7 @@ def reformat(text: str, spelling: Literal["ascii", "unicode"] | None = None) -> 
 
 
 def reformat_part(document: Document, within: Span) -> list[Edit]:
-    """Only the statements that `within` touches."""
+    """The edits that format only the statements that `within` touches."""
     if not (blocks := list(blocks_in(document, within))):
         return []
     start, old = blocks[0].start, document.text[blocks[0].start : blocks[-1].span.end]

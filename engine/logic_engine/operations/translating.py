@@ -35,7 +35,10 @@ class TranslatedFile(NamedTuple):
     result: Translated
 
     def unparsed_line(self) -> int | None:
-        """Prose that lacks its `:::` would otherwise pass for a file with nothing to do."""
+        """The first line that does not parse, if the translation found nothing to do.
+
+        Prose that lacks its `:::` would otherwise pass for a file that needs no translating.
+        """
         blocks = () if self.result.edits or self.result.of_kind("declined") else parse(self.source.text).blocks
         broken = (block for block in blocks if isinstance(block.statement, Broken))
         return next((self.source.place(block.span).start.line for block in broken), None)
@@ -70,7 +73,7 @@ class Puzzle(NamedTuple):
 
 @dataclass
 class Tally:
-    """Of one translation or many: the findings of each kind, and what was `translated` or agreed with."""
+    """Counts, over one translation or many, the findings of each kind and what was translated or agreed with."""
 
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -89,7 +92,10 @@ class Tally:
 
 
 def is_prose(path: str, workspace: Workspace) -> bool:
-    """Standard input has no name to tell by. English starts with a capital, and a statement with a slip does not."""
+    """Whether a file is plain English and not `.logic` text, as its extension tells.
+
+    Standard input has no name, so its text decides: English starts with a capital, and a mistyped statement does not.
+    """
     if path == STDIN:
         text = workspace.named_source(path).text
         return text.lstrip("#*-1. \t\r\n")[:1].isupper() and _has_no_statement(text)
@@ -110,7 +116,10 @@ def translate_file(
     tells_stages: bool = True,
     keep: Callable[[TranslatedFile], None] = lambda _: None,
 ) -> TranslatedFile:
-    """Writes nothing. `keep` is given what a model has translated so far, after each of its replies."""
+    """Translates a `.logic` file or a file of prose, and writes nothing.
+
+    `keep` is given what a model has translated so far, after each of its replies.
+    """
     source = workspace.named_source(path)
     is_all = is_prose(path, workspace)
     target = str(Path(path).with_suffix(".logic")) if is_all and path != STDIN else path
@@ -127,7 +136,7 @@ def translate_file(
 
 
 def translate_text(path: str, workspace: Workspace, options: Options, session: Session) -> TranslatedFile:
-    """For a text whose name does not say what it is. With no statement in it, it is all prose."""
+    """Translates a text whose name does not say what it is. With no statement in it, it is all prose."""
     source = workspace.named_source(path)
     is_all = _has_no_statement(source.text)
     result = _translated(source, workspace, options, session, "all" if is_all else "pasted", session.tell)
@@ -135,7 +144,7 @@ def translate_text(path: str, workspace: Workspace, options: Options, session: S
 
 
 def read_puzzle(path: str, workspace: Workspace, options: Options, session: Session) -> Puzzle:
-    """Prose whose questions end in `?`, as a text that can be solved."""
+    """Translates prose whose questions end in `?` into a text that can be solved."""
     source = workspace.named_source(path)
     try:
         done = _translated(source, workspace, options, session, "all", _telling(session, path))
@@ -152,7 +161,7 @@ def translate_part(
     session: Session,
     keep: Callable[[Translated], None] = lambda _: None,
 ) -> Translated:
-    """For a text that is being edited, where pasted prose counts as English too."""
+    """Translates a text that is being edited, or the part `within`. Pasted prose counts as English too."""
     if session.chat:
         return _translated(source, workspace, options, session, "pasted", session.tell, within, keep)
     # All of it runs in the worker, so that the caller stays quick to respond.
@@ -168,7 +177,7 @@ class LastTranslation(NamedTuple):
     done: Translated
 
     def carried_over(self, source: Source, workspace: Workspace, options: Options, session: Session) -> Self:
-        """The same for `source`, which is what the user has made of the text meanwhile. No model is asked."""
+        """Redoes this translation on `source`, which the user has edited meanwhile. No model is asked."""
         layer, within = Layer(self.source, changed_lines(self.source.text, source.text)), self.within
         if within:
             covering = [edit.span.start for edit in layer.edits if edit.span.start <= within.start < edit.span.end]

@@ -60,7 +60,7 @@ def vary(
     query: str | None = None,
     changes: Collection[str] = CHANGES,
 ) -> Varied:
-    """`count` variants in all of the questions of the set at `root`, each of them a file with one question."""
+    """Makes `count` variants in all from the questions of the set at `root`. Each is a file with one question."""
     job = _Job(session, jobs, seed, changes)
     questions = job.questions(root, requests, query, count)
     if not questions and not job.refusals:
@@ -80,7 +80,7 @@ def vary(
 
 
 def outside(folder: Path, requests: Sequence[Request]) -> Sequence[Request]:
-    """Variants that an earlier run wrote within the set are not varied again."""
+    """The requests for files outside `folder`, or all if none is, so that earlier variants are not varied again."""
     return [each for each in requests if not Path(identity(each.path)).is_relative_to(identity(folder))] or requests
 
 
@@ -91,7 +91,7 @@ class _Job:
         self.refusals: list[str] = []
 
     def chance(self, purpose: str) -> Random:
-        """One for each purpose, so that the order in which threads finish does not matter."""
+        """A random generator for one purpose alone, so that the order in which threads finish does not matter."""
         return Random(f"{self._seed} {purpose}")
 
     def questions(self, root: str, requests: Sequence[Request], query: str | None, count: int) -> list[list[Form]]:
@@ -113,6 +113,8 @@ class _Job:
         return found
 
     def _sound(self, root: str, requests: Sequence[Request], query: str | None) -> Iterator[Answered]:
+        """Yields the questions that are in no doubt. Records the others in `refusals`, and each file's settings."""
+
         def examined(request: Request) -> Examined:
             return examine(root, request, self._session, query, proofs=False)
 
@@ -134,7 +136,10 @@ class _Job:
         return forms_of(asked, self._changes, solve, self.chance(asked.id))
 
     def drafts(self, chosen: Sequence[Form]) -> Mapping[int, Draft]:
-        """By their index in `chosen`, those that pass `--strict` and are like no other, nor like their source."""
+        """Drafts a variant of each chosen form, in several tries, and returns those that succeed by their index.
+
+        One succeeds if it passes `--strict` and is like no other, nor like its source.
+        """
         done: dict[int, Draft] = {}
         seen = {relabelled(asked.alone()).text for asked in {form.asked.id: form.asked for form in chosen}.values()}
 
