@@ -47,7 +47,10 @@ class Amounts:
         return next((each.noun.rpartition(" ")[2] for each in self.discourse.referents if each.term == term), "")
 
     def _is_amount(self, term: Expr) -> bool:
-        """In "the price is over 18" the subject is the amount; in "Ann is over 18" her age is."""
+        """Whether the subject `term` is itself the amount that is compared.
+
+        In "the price is over 18" the subject is the amount; in "Ann is over 18" her age is.
+        """
         if sort_of(term) != UNSORTED or not isinstance(term, Apply):
             return sort_of(term).is_number
         concept = self.discourse.provisional[term.symbol].concept
@@ -100,7 +103,10 @@ class Amounts:
         return _related(node, direction, [self._place(use, scale, sort, term) for term in terms], sort.size)
 
     def _ordered_sort(self, node: Placed, terms: Sequence[Expr], is_comparison: bool) -> Sort | None:
-        """The listed sort that the terms belong to, or nothing if they belong to none."""
+        """The closed sort of names that the terms belong to, or `None` if they belong to none.
+
+        Unless the sentence only compares them, this also constrains the terms to that sort.
+        """
         listed = self.discourse.vocabulary.listed
         known = [sort_of(term).root for term in terms if sort_of(term) != UNSORTED]
         if not known and len(listed) == 1 and all(isinstance(term, Var) for term in terms):
@@ -179,7 +185,10 @@ def is_count(concept: Concept) -> bool:
 
 
 def _in_years(use: Use) -> Use:
-    """An age that is given with no unit is in years, so it must not be compared with one in days."""
+    """Returns the use with the unit "year" if it is an age with no unit.
+
+    An age that is given with no unit is in years, so it must not be compared with one in days.
+    """
     return use._replace(unit="year") if use.concept == AGE and not use.unit else use
 
 

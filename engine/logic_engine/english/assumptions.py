@@ -44,6 +44,8 @@ _NEVER_NEGATIVE = ("age", "price", "height", "weight")
 
 
 class Presupposition(NamedTuple):
+    """A premise that the text does not state, with the English to write beside it."""
+
     formula: Expr
     english: str
     # False for what the words themselves entail.
@@ -106,7 +108,7 @@ def assumed(premises: Sequence[Expr], questions: Sequence[Expr], semantics: Sema
 
 
 def _unsaid_classes(premises: Sequence[Expr], atoms: Collection[Symbol]) -> Iterator[Expr]:
-    """That everything is an animal, if "all tame animals" has the text's only noun and nothing is said to be one."""
+    """Assumes that everything is an animal, if "all tame animals" has the only noun and nothing is said to be one."""
     nouns = list(filter(is_noun, atoms))
     if len(nouns) == 1 and nouns[0] in guards(premises) and not any(nouns[0] in asserted(each) for each in premises):
         x = Var("x", nouns[0].params[0])
@@ -114,7 +116,7 @@ def _unsaid_classes(premises: Sequence[Expr], atoms: Collection[Symbol]) -> Iter
 
 
 def _names_differ(nodes: Sequence[Expr]) -> Iterator[Expr]:
-    """That different names are different things, where a formula has `=` or `!=`.
+    """Assumes that different names are different things, where a formula has `=` or `!=`.
 
     A name that the text itself equates with another is left out, as "the thief" is in "the thief is Ann".
     """
@@ -142,10 +144,10 @@ def _subject(formula: Expr) -> tuple[Var, Expr, Expr] | None:
 
 
 def _some_exist(premises: Sequence[Expr], questions: Sequence[Expr]) -> Iterator[Expr]:
-    """That there are some snakes, where the text speaks of all snakes and a question is about a whole kind."""
+    """Assumes that there are some snakes, where the text speaks of all snakes and a question is about a whole kind."""
     parts = [part for premise in premises for part in conjuncts(premise)]
     claims = [each for part in parts for each in conjuncts(part.body if isinstance(part, Bind) else part)]
-    # Of these, a premise says that there is one, or that there is none.
+    # The predicates of which a premise already says that something satisfies them, or that nothing does.
     settled = symbols_in(each for each in claims if isinstance(each, Apply))
     settled += symbols_in(p for p in parts if isinstance(p, Bind) and isinstance(negation(p.body), Apply))
     for question in questions:
@@ -161,8 +163,9 @@ def _some_exist(premises: Sequence[Expr], questions: Sequence[Expr]) -> Iterator
 
 
 def _two_kinds(premises: Sequence[Expr], by_gloss: dict[str, Symbol]) -> Iterator[Expr]:
-    """That there is no third kind, where one kind tells the truth and one lies; and that a liar is one who lies."""
+    """Assumes that a liar is one who lies, and that there is no third kind where one tells the truth and one lies."""
     truthful, liar = by_gloss.get("{1} tells the truth"), by_gloss.get("{1} is a liar")
+    # The kinds that tell the truth, under `True`, and those that lie, under `False`.
     kinds: dict[bool, list[Symbol]] = defaultdict(list)
     for _, noun, said in filter(None, (_subject(part) for premise in premises for part in conjuncts(premise))):
         if symbols_in([said]) == [truthful]:
@@ -182,7 +185,7 @@ def _two_kinds(premises: Sequence[Expr], by_gloss: dict[str, Symbol]) -> Iterato
 
 
 def _opposites(qualities: Sequence[Symbol]) -> Iterator[Expr]:
-    """That opposites such as "open" and "closed", or "happy" and "unhappy", exclude each other."""
+    """Assumes that opposites such as "open" and "closed", or "happy" and "unhappy", exclude each other."""
     by_word = {words[-1]: each for each in qualities if len(words := each.gloss.replace(" is ", " ").split()) == 2}
     pairs = [
         (word, other) for word in by_word for other in (OPPOSITES.get(word), *(p + word for p in _DENYING_PREFIXES))
@@ -198,7 +201,10 @@ def _opposites(qualities: Sequence[Symbol]) -> Iterator[Expr]:
 
 
 def _relations(relations: dict[Symbol, set[tuple[Expr, ...]]]) -> Iterator[Expr]:
-    """That "married to" goes both ways, that one has one mother, and that who lives in a town lives in its country."""
+    """Assumes the usual laws of relations. `relations` has the arguments that each one is applied to.
+
+    "Married to" is symmetric, one has one mother, and who lives in a town lives in its country.
+    """
     inside = next((symbol for symbol in relations if symbol.gloss == "{1} is in {2}"), None)
     for symbol, uses in relations.items():
         x, y = Var("x", symbol.params[0]), Var("y", symbol.params[1])

@@ -76,6 +76,7 @@ class Clashes:
                 self._premises_with[use.concept].add(number)
                 if is_present and use.concept.kind == "pred":
                     self._uses[use.concept][use._replace(tense="present")] = None
+        # Each finder yields pairs of a concept and the reason to decline a sentence that has it. The first one is kept.
         self._reasons: dict[Concept, str] = {}
         for find in (self._adjectives, self._hidden, self._misspelt, self._descriptions, self._scales, self._answers):
             for concept, reason in find():
@@ -125,7 +126,7 @@ class Clashes:
         return use.concept not in self._fractional and (is_measured or not (is_whole or use.concept in self._declared))
 
     def _variation(self, use: Use) -> str | None:
-        """Why this use does not agree with the concept's other uses, as in its tense or its unit; or nothing."""
+        """Why this use does not agree with the concept's other uses, as in its tense or its unit; or `None`."""
         others = self._uses[use.concept]
         if use.concept == REPORT and not self._knows_truth:
             return "What someone says need not be true; state what is so, or say who always tells the truth."
@@ -213,7 +214,7 @@ class Clashes:
         return _rank(outer) > _rank(inner)
 
     def _misspelt(self) -> Iterator[tuple[Concept, str]]:
-        """The unknown words and the full names that are one slip from another of the text."""
+        """The concepts with an unknown word or a full name that is one typo away from another in the text."""
         words = [(concept, root) for concept in self._uses if concept.word_class != "name" for root in concept.roots]
         words += [(concept, concept.key) for concept in self._uses if _is_full_name(concept)]
         known: dict[str, list[tuple[Concept, str]]] = defaultdict(list)
@@ -257,7 +258,10 @@ class Clashes:
 
 
 def _gap(use: Use, others: Collection[Use]) -> int | None:
-    """The number after which a fraction would matter, as it does between "over 4 kg" and "at least 5 kg"."""
+    """The integer n such that it matters whether the amount can lie between n and n + 1, or `None`.
+
+    It is 4 for a text that has both "over 4 kg" and "at least 5 kg".
+    """
     if not use.cuts:
         return None
     cuts = {cut for other in others for cut in other.cuts}
@@ -298,7 +302,7 @@ def _is_full_name(concept: Concept) -> bool:
 
 
 def _is_slip(word: str, meant: str) -> bool:
-    """Whether `word` is probably a slip for `meant`. Short words such as "woolen" and "wooden" may both be meant."""
+    """Whether `word` is probably a typo for `meant`. Short words such as "woolen" and "wooden" may both be meant."""
     is_changed = len(word) == len(meant) < 7 and sorted(word) != sorted(meant)
     return (
         word != meant and not is_changed and (one_slip_apart(word, meant) or one_slip_apart(word, meant.rstrip("es")))
@@ -306,6 +310,6 @@ def _is_slip(word: str, meant: str) -> bool:
 
 
 def _shortened(word: str) -> set[str]:
-    """The word with any one letter dropped. Two words that are one slip apart share one of these."""
+    """The word with any one letter dropped. Two words that are one typo apart share one of these."""
     bare = word.rstrip("es")
     return {word, bare, *(each[:at] + each[at + 1 :] for each in (word, bare) for at in range(len(each)))}

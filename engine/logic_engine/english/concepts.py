@@ -122,8 +122,9 @@ EVERYONE = fact(["everyone"], "`everyone`")
 SOMEONE = fact([], "`someone`")
 WHO = fact(["who"], "`who`")
 REPORT = fact([], "`says`")
-# Lying is its negation, in a text that has both.
+# The central predicate of a puzzle about who lies and who tells the truth.
 TRUTHFUL = action(["tell", "the", "truth"])
+# Lying is read as the negation of `TRUTHFUL`, in a text that has both.
 LYING = (action(["lie"]), quality(["lying"]))
 # Whether two tell the truth alike.
 SAME_KIND = fact([], "`same kind`")

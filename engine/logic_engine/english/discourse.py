@@ -40,7 +40,7 @@ class Survey:
     names: set[Concept] = field(default_factory=set)
     nouns: set[Concept] = field(default_factory=set)
     scales: set[Scale] = field(default_factory=set)
-    # What some sentence has before no noun.
+    # The concepts that some sentence uses on their own, and not as an adjective before a noun.
     lone: set[Concept] = field(default_factory=set)
     # For each noun, the adjectives that stand before it wherever it occurs.
     always_before: dict[Concept, frozenset[Concept]] = field(default_factory=dict)
@@ -73,6 +73,7 @@ class Context:
     is_question: bool = False
     tense: Tense = "any"
     subject: Expr | None = None
+    # The term for the object that a relative clause leaves out, as in "that Ann likes".
     gap: Expr | None = None
     # Within reported speech, who "I" is.
     speaker: Expr | None = None
@@ -132,7 +133,10 @@ class Discourse:
         self._names = (name + str(turn) * (turn > 1) for turn in count(1) for name in "xyzuvw")
 
     def takes_other(self, fork: Fork, is_likely: bool = True) -> bool:
-        """Whether to take the second of two readings. A likely one is noted, to be written as an `alternative`."""
+        """Whether to take the second reading at `fork`.
+
+        If `is_likely`, it also adds the fork to `forks`, so that the second reading is written as an `alternative`.
+        """
         if is_likely and fork not in self.forks:
             self.forks.append(fork)
         return fork == self._other
@@ -221,6 +225,7 @@ def antecedent(pronoun: str, referents: Sequence[Referent], excluded: Expr | Non
 
 
 def _suits(pronoun: str, referent: Referent) -> bool:
+    """Whether the pronoun can refer to `referent`. "He" stands for "she" too."""
     if pronoun == "it":
         return not (referent.is_personal or referent.is_plural or referent.kind == "name")
     if pronoun == "he":

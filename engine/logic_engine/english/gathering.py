@@ -64,6 +64,10 @@ class Gathered:
     def _add(
         self, block: Block, holder: syntax.Holder, kind: Sentence, asked: Asked = PLAINLY, given: int | None = None
     ) -> None:
+        """Adds the holder's English as a sentence with the role of `kind`.
+
+        It becomes a passage too, unless it comes from an included file.
+        """
         if english := holder.english:
             said = without_label(english.text)
             text = f"{said.rstrip('.')} {asked.template}" if asked.template else said
@@ -72,6 +76,10 @@ class Gathered:
             self.sentences.append(kind._replace(text=text, is_wanted=self._is_own and holder.formula is None))
 
     def _add_conclusion(self, block: Block, premise: syntax.Premise, text: str, is_before_question: bool) -> None:
+        """Adds a premise that draws a conclusion, as with "Therefore". It becomes a query if no question follows.
+
+        Before a question it stays a premise if it opens with "So", and is otherwise declined.
+        """
         if not is_before_question:
             self._add(block, premise, Sentence("", "query"))
             self.passages[-1] = self.passages[-1]._replace(is_conclusion=True)

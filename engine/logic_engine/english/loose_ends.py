@@ -60,7 +60,7 @@ def guards(premises: Sequence[Expr]) -> list[Symbol]:
 
 
 class LooseEnds:
-    """The loose ends of one question. Each is given as a sentence, the likeliest to matter first."""
+    """The places where a reader's own knowledge might settle a question. Each is a sentence, the likeliest first."""
 
     def __init__(self, stated: Sequence[Premise], question: Expr) -> None:
         self._premises = premises = [each.formula for each in stated]
@@ -75,9 +75,11 @@ class LooseEnds:
         self._parts = parts
         self._facts = [part for part in parts if isinstance(part, Apply)]
         said = (part for each in stated if not each.is_assumption for part in conjuncts(each.formula))
+        # Whether the text states anything besides rules.
         self._has_particulars = any(getattr(part, "op", "") not in ("forall", "->", "<->") for part in said)
         spoken_for = {symbol for premise in premises for symbol in asserted(premise)}
         spoken_for |= {denied.symbol for part in parts if isinstance(denied := negation(part), Apply)}
+        # The predicates that no premise can conclude and no fact denies.
         self._unmet = [symbol for symbol in self._mentions if symbol.kind == "pred" and symbol not in spoken_for]
 
     def in_open_world(self) -> Iterator[str]:
@@ -139,7 +141,10 @@ class LooseEnds:
                 yield f"No premise speaks of `{symbol.name}`."
 
     def _idle(self) -> Iterator[str]:
-        """What is said once and never asked for was probably meant to bear on something."""
+        """Reports each symbol that one premise mentions and nothing else uses.
+
+        What is said once and never asked for was probably meant to bear on something.
+        """
         atoms = (node for premise in self._premises for node in walk(premise) if isinstance(node, Apply))
         objects = {arg for atom in atoms for arg in atom.args[1:]}
         # In "is a cat or a dog", the dog is what leaves the question of the cat open.
@@ -174,7 +179,10 @@ class LooseEnds:
                 waiting += symbols_in([conditional[1]])
 
     def _unsaid_of_names(self, condition: Expr, result: Expr) -> Iterator[str]:
-        """A rule asks whether the lamp is a book, and nothing says. A reader may know."""
+        """Reports a condition that no fact settles for a name in the question.
+
+        A rule asks whether the lamp is a book, and nothing says, but a reader may know.
+        """
         names = [symbol for symbol in self._asked if _is_individual(symbol)]
         stated = {atom for part in self._parts if not isinstance(part, Bind) for atom in _atoms(part)}
         for atom in _atoms(condition):
@@ -185,14 +193,20 @@ class LooseEnds:
                     yield f"No fact says whether `{atom.symbol.name}` holds of `{names[0].name}`."
 
     def _other_things(self, premise: Premise, result: Expr) -> Iterator[str]:
-        """A rule about "the customer" may be meant for every one, and "the garden" may be "the yard"."""
+        """Reports a description in a rule's result that the question does not have.
+
+        A rule about "the customer" may be meant for every one, and "the garden" may be "the yard".
+        """
         for symbol in symbols_in([result]):
             is_described = _is_individual(symbol) and symbol.gloss[:1].islower()
             if is_described and symbol not in self._asked and not set(symbols_in([result])).isdisjoint(self._asked):
                 yield f"`{premise.label}` speaks of `{symbol.name}`, which is taken for one particular thing."
 
     def _vacuous(self, premise: Premise, condition: Expr, result: Expr) -> Iterator[str]:
-        """To a reader, "no opened boxes are sold" refutes "opened boxes are sold". In logic, there may be none."""
+        """Reports a rule whose condition may never be met, where that leaves the question open.
+
+        To a reader, "no opened boxes are sold" refutes "opened boxes are sold". In logic, there may be none.
+        """
         needed = set(symbols_in([condition]))
         is_denied = any(
             needed <= set(symbols_in([own])) and not set(asserted(first)).isdisjoint(asserted(second, False))
@@ -204,7 +218,10 @@ class LooseEnds:
             yield f"No premise says that the condition of `{premise.label}` is ever met."
 
     def _unrelated_qualities(self) -> Iterator[str]:
-        """Tom is a cat, and the question is whether he is a dog. No premise says how the two go together."""
+        """Reports a known quality of a thing that no premise relates to the quality that is asked about.
+
+        Tom is a cat, and the question is whether he is a dog. No premise says how the two go together.
+        """
         for asked in (atom for atom in _atoms(self._question) if len(atom.args) == 1):
             for known in (fact.symbol for fact in self._facts if fact.args == asked.args):
                 if not self._are_related(known, asked.symbol):
@@ -223,7 +240,10 @@ class LooseEnds:
         return leads(known, asked) or leads(asked, known)
 
     def _one_or_both(self) -> Iterator[str]:
-        """From "the light is red or green" and "it is red", a reader concludes that it is not green."""
+        """Reports an inclusive `or` that a reader may take to be exclusive.
+
+        From "the light is red or green" and "it is red", a reader concludes that it is not green.
+        """
         plain = (part for part in self._parts if getattr(part, "op", "exists") == "exists")
         stated = {symbol for part in plain for symbol in asserted(part)}
         for cases in self._cases():
@@ -231,7 +251,10 @@ class LooseEnds:
                 yield "A plain `or` allows both its parts. If it should not, write `but not both`."
 
     def _unclassed(self) -> Iterator[str]:
-        """A rule is about "wet dogs", and no fact says what kind of thing Rex is."""
+        """Reports a name in the question of which no fact says a noun that a rule needs.
+
+        A rule is about "wet dogs", and no fact says what kind of thing Rex is.
+        """
         classed = symbols_in(fact for fact in self._facts if is_noun(fact.symbol))
         names = [symbol for symbol in self._asked if symbol.kind == "const" and symbol not in classed]
         for noun in (each for each in guards(self._premises) if each not in self._asked):

@@ -106,9 +106,9 @@ class _Clauses:
     def _likeness(
         self, subject: tree.Among | tree.Joined[tree.Phrase], predicate: tree.Predicate, context: Context
     ) -> Expr | None:
-        """The formula for a speaker's "we are the same kind": both tell the truth or neither does.
+        """The formula for a speaker's "we are the same kind", or `None` for any other clause.
 
-        Otherwise nothing.
+        It says that both tell the truth or neither does.
         """
         parts = [each for each in tree.nodes(predicate) if not isinstance(each, tree.Tensed)]
         if (
@@ -129,7 +129,7 @@ class _Clauses:
         return Op("<->" if len(parts) % 2 else "xor", tuple(sides))
 
     def _generic(self, subject: tree.Quantified, predicate: tree.Predicate, context: Context) -> tree.Quantified:
-        """A plural subject as "all" or as "some".
+        """Returns a bare plural subject as it is if it means "all", or else with the determiner "some".
 
         "Guests pay" states a rule, but "guests arrived" tells of an event.
         """
@@ -183,6 +183,10 @@ class _Clauses:
         return self.phrases.quantified(phrase, context, scope, True)
 
     def _simple(self, node: tree.Simple, context: Context) -> Expr:
+        """The formula for a subject with its predicate.
+
+        It first settles whether a subject such as "dogs" or "a dog" means all or some.
+        """
         subject, predicate = node.subject, node.predicate
         if subject == tree.Pronoun("it") and self._is_weather(predicate, context):
             return self._weather(predicate, context)
@@ -273,6 +277,7 @@ class _Clauses:
         raise DeclinedError("It is not clear what `vice versa` turns round; write the other direction out.")
 
     def _conditional(self, node: tree.Conditional, context: Context) -> Expr:
+        """The formula for a conditional. Where the result refers to "a dog" in the condition, it is about every dog."""
         link = node.link
         result = replace(context, is_embedded=True, is_negated=False)
         first = self.clause(node.first, result if link in ("if", "unless") else context.condition)

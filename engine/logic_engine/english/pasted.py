@@ -19,7 +19,10 @@ _SENTENCE_END = re.compile(r"""[.?!]["'”’)]?\s*\Z""")
 
 
 def prose_in(document: Document, within: Span | None = None) -> list[Span]:
-    """Passages that are sentences, not statements with a slip: all, the one at a cursor, or the selected parts."""
+    """The spans of the passages that are prose, and not statements with a syntax error.
+
+    With `within`, it gives only the passage at that cursor, or the parts that are selected.
+    """
     found = []
     for passage in _passages(document):
         if within and within.end > within.start:
@@ -33,7 +36,10 @@ def prose_in(document: Document, within: Span | None = None) -> list[Span]:
 
 
 def _passages(document: Document) -> list[list[Span]]:
-    """Each is a list of runs of lines, cut where a line ends a sentence."""
+    """Groups the neighbouring blocks that do not parse and look like prose.
+
+    Each passage is a list of runs of lines, cut where a line ends a sentence.
+    """
     passages: list[list[Span]] = []
     for block in document.blocks:
         if not isinstance(block.statement, syntax.Broken) or _FORMULA_SIGNS.search(block.text):

@@ -35,6 +35,7 @@ from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.scales import is_graded
 from logic_engine.words.morphology import is_doer, is_plain_quality, may_be_plural, singular
 
+# Makes the formula for what the rest of the clause says of a term.
 Scope = Callable[[Expr], Expr]
 _MAX_COUNTED = 6
 

@@ -61,7 +61,10 @@ class _Statement:
 
 
 def english_to_logic(prose: str, taken_labels: Collection[str] = ()) -> str:
-    """A sentence that ends in `?` is a question, and so are a conclusion and one that lettered options follow."""
+    """Returns `.logic` text that has the prose as untranslated statements.
+
+    A sentence that ends in `?` is a question, and so are a conclusion and one that lettered options follow.
+    """
     lines = list(_lines(LINE_END.sub("\n", prose).replace("\ufeff", "").replace("\0", "")))
     is_document = sum(line.kind == "heading" for line in lines) > 1 or any(line.kind == "row" for line in lines)
     statements = _statements(lines, is_document)
@@ -127,7 +130,11 @@ def _rows(rows: Sequence[str]) -> Iterator[_ProseLine]:
 
 
 def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_ProseLine]:
-    """A line break in a paragraph ends a sentence, unless the next line is plainly the rest of it."""
+    """Joins the wrapped lines of a paragraph, and picks out its list items and table rows.
+
+    `has_stops` is whether any line of the whole text ends in a full stop. A line break in a paragraph ends a sentence,
+    unless the next line is plainly the rest of it.
+    """
     pending: list[str] = []
     rows: list[str] = []
     at = depth
@@ -159,6 +166,7 @@ def _unwrapped(lines: Sequence[str], depth: int, has_stops: bool) -> Iterator[_P
 
 
 def _statements(lines: Sequence[_ProseLine], is_document: bool) -> list[_Statement]:
+    """Makes statements of the lines. A table is one statement, and so is a list with the words that lead into it."""
     # One `#` starts an ordinary comment, which no model is shown.
     deeper = any(line.kind == "heading" and line.depth == 1 for line in lines)
     statements: list[_Statement] = []
@@ -191,7 +199,10 @@ def _list_below(line: _ProseLine, following: Iterator[_ProseLine]) -> list[_Pros
 
 
 def _as_items(items: Sequence[_ProseLine]) -> list[str]:
-    """An item with no number or letter of its own gets a dash for each level."""
+    """The text of each item of a list.
+
+    An item with no number or letter of its own gets a dash for each level.
+    """
     levels = sorted({each.depth for each in items})
     return [
         text if label_of(text) or _LETTERED.match(text) else f"{'-' * (levels.index(depth) + 1)} {text}"
@@ -215,7 +226,10 @@ def _leads_into(lead_in: _Statement, items: Sequence[_ProseLine], is_document: b
 
 
 def _takes_options(stem: str, options: str, is_document: bool) -> bool:
-    """The clauses of a policy are lettered too, as in "(a) …; (b) …"."""
+    """Whether the lettered items after `stem` are the options of a choice.
+
+    The clauses of a policy are lettered too, as in "(a) …; (b) …".
+    """
     return bool(_ASKS_TO_CHOOSE.search(without_label(stem))) or (options.lstrip("(")[0].isupper() and not is_document)
 
 
@@ -268,6 +282,7 @@ def _mark_questions(statements: Sequence[_Statement], is_document: bool) -> None
 
 
 def _parts(sentence: str) -> list[str]:
+    """Cuts a sentence in two if it holds a premise and its conclusion ("A, so B"), or two questions with "who is"."""
     first, *rest = _SEAM.split(sentence, maxsplit=1)
     if rest and concludes(rest[0]) and not re.search(r'\b(?:if|when|unless|says|said)\b|"|“', first, re.IGNORECASE):
         return [f"{first}.", *rest]
@@ -275,7 +290,11 @@ def _parts(sentence: str) -> list[str]:
 
 
 def _with_options(line: str, earlier: list[tuple[str, str]] | None) -> tuple[str, list[tuple[str, str]]]:
-    """The text before the options on a line, and those. Their letters run on from A."""
+    """Splits a line into the text before its options, and the options as pairs of a letter and a text.
+
+    The letters must run on from A, or from the `earlier` options if the line opens with one. `earlier` is `None` where
+    there is no statement above for options to belong to.
+    """
     marks: list[re.Match[str]] = []
     for mark in _OPTION.finditer(line):
         place = ord((mark[1] or mark[2]).upper()) - ord("A")

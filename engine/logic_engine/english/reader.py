@@ -64,6 +64,8 @@ class Reading:
 
 @dataclass
 class Text:
+    """The reading of each sentence of a text, in order."""
+
     readings: list[Reading]
     # What the sentences take for granted: that the cat is a cat, and that an order has no ties.
     presuppositions: list[Presupposition] = field(default_factory=list)
@@ -92,12 +94,15 @@ def read_ordering(text: str, names: Sequence[str]) -> Expr | None:
 
 
 class _Reader:
+    """One run of `read_text`. Its stages fill in `readings`, and pass on sentences by their index."""
+
     def __init__(self, sentences: Sequence[Sentence], signature: Signature, semantics: Semantics) -> None:
         self.sentences = sentences
         self.signature = signature
         self.semantics = semantics
         self.vocabulary = Vocabulary(signature)
         self.readings = [Reading() for _ in sentences]
+        # From the sentences that list things: their other words (`Listing.setting`), and the things listed.
         self.settings: list[Use] = []
         self.members: list[Use] = []
         self.taken = set(signature.symbols)
@@ -177,6 +182,7 @@ class _Reader:
         return {use.concept: inference.symbols[old] for each in keyed.values() for old, use in each.provisional.items()}
 
     def _words(self) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """Yields each sentence's index and tokens. It sets aside a "there are no ties" in `untied`."""
         texts = [each.text if each.role == "premise" else claim_in(each.text) for each in self.sentences]
         for number, text in enumerate(in_plain_words([without_opener(text) for text in texts])):
             is_premise = self.sentences[number].role == "premise"
@@ -189,7 +195,7 @@ class _Reader:
                     yield number, tokens_of(text)
 
     def _without_lists(self, sentences: Mapping[int, tuple[str, ...]]) -> dict[int, tuple[str, ...]]:
-        """The sentences that are left once the lists have become sorts."""
+        """Makes a sort of each sentence that lists things, and returns the other sentences."""
         left = {}
         for number, words in sentences.items():
             with self._declining(number):
@@ -220,6 +226,7 @@ class _Reader:
             )
 
     def _listed(self, listing: Listing) -> Sort:
+        """Makes the closed sort for a list, and adds it and its members to the vocabulary."""
         for member in listing.members:
             if member in self.vocabulary.entries:
                 raise DeclinedError(f"`{member.text}` is declared already, so it cannot join a new sort.")
@@ -240,6 +247,7 @@ class _Reader:
                 yield number, parse(words, may_ask, self.vocabulary.wordings_in(words), self.vocabulary.familiar(words))
 
     def _meanings(self, parsed: Mapping[int, Parsed], survey: Survey, is_final: bool = False) -> dict[int, Meaning]:
+        """The meaning of each sentence that has one. The reasons for the others are recorded only if `is_final`."""
         meanings = {}
         for number, each in parsed.items():
             with self._declining(number) if is_final else suppress(DeclinedError):

@@ -25,6 +25,7 @@ from logic_engine.english.scales import place_gloss
 
 # A sort, or a place whose sort is still open: a variable, or a parameter or the result of a new symbol.
 Slot = Sort | tuple[Hashable, Hashable]
+# In a slot `(symbol, index)`, the index that stands for the result. A variable's slot is `(variable, key)`.
 _RESULT = -1
 
 
@@ -46,6 +47,7 @@ class SortInference:
         self._integers: set[Symbol] = set()
         self._fractional = fractional
         listed = list(listed)
+        # The real symbol for each provisional one, and the real sort for each provisional sort of places.
         self.symbols: dict[Symbol, Symbol] = {}
         self.sorts: dict[Sort, Sort] = {}
         self._taken = {*signature.symbols, *(str(member) for sort in listed for member in sort.members or ())}
@@ -57,6 +59,7 @@ class SortInference:
         ]
         has_things = any(symbol.result == THING for symbol in signature.symbols.values())
         self._own_sorts = [sort for sort in roots if sort != THING or has_things]
+        # The union-find forest, and the slots that the present call of `fit` has linked, so that it can undo them.
         self._links: dict[Slot, Slot] = {}
         self._changed: list[Slot] = []
         # Slots that hold an individual, which no integer may fill, and those that hold a new name.
@@ -128,7 +131,7 @@ class SortInference:
         self._changed.append(slot)
 
     def finish(self, meanings: Iterable[tuple[Hashable, Meaning]]) -> None:
-        """Where nothing else decides, "everyone" and "who" range over the one sort that the file has."""
+        """Gives each "everyone" and "who" whose sort is still open the file's own sort, if it has just one."""
         for key, meaning in meanings if len(self._own_sorts) == 1 else ():
             for variable in meaning.sweeping:
                 slot = self._find((variable, key))
@@ -162,6 +165,7 @@ class SortInference:
         return visit(meaning.formula)
 
     def _declared(self, symbol: Symbol, use: Use) -> Symbol:
+        """Makes the real symbol for a provisional one, with its sorts, an unused name and a gloss."""
         params = tuple(self._sort((symbol, index), param) for index, param in enumerate(symbol.params))
         result = self._sort((symbol, _RESULT), symbol.result)
         name = fresh_name(symbol_name(use.concept, use.tense), self._taken)

@@ -62,6 +62,7 @@ def in_plain_words(sentences: Sequence[str]) -> list[str]:
 
 
 def _plain(sentence: str) -> str:
+    """Rewords one sentence of such a puzzle, such as "You meet A and B" or "There are only knights and knaves"."""
     sentence = re.sub(r"\bonly (?=(?:tell|speak|lie)s?\b)", "always ", sentence)
     if _ON_TRUTH.search(sentence):
         sentence = re.sub(r"\b(?:while|whereas)\b", "and", sentence)

@@ -20,7 +20,7 @@ _A_MODEL = "Or let a model read it: name one with `logic translate --model`, or 
 
 
 class Remark(NamedTuple):
-    """About the English at `place`, in the text before the edits."""
+    """A message about the English at `place`, which is a place in the text before the edits."""
 
     place: Place
     message: str

@@ -116,11 +116,15 @@ class Relation(Node):
 
 @immutable
 class IsA(Node):
+    """A noun as a predicate, as in "is a dog"."""
+
     nominal: Nominal
 
 
 @immutable
 class Is(Node):
+    """Identity, as in "is Ann" or "is the father of Ann"."""
+
     other: Phrase
 
 

@@ -32,6 +32,12 @@ class VocabularyEntry(NamedTuple):
 
 
 class _Glossed(NamedTuple):
+    """What a gloss was read as: its concept, and the `order` of its arguments as in `VocabularyEntry`.
+
+    `wordings` is empty if the grammar read the gloss as one noun, adjective or verb. Otherwise it has the phrases that
+    a sentence must repeat word for word.
+    """
+
     concept: Concept
     order: tuple[int, ...]
     tense: Tense = "any"
@@ -49,9 +55,11 @@ class Vocabulary:
         self.listed: list[Sort] = []
         # What the declarations say, as if the text had said it.
         self.uses: list[Use] = []
-        # Whether some gloss is more than the grammar would make one symbol of.
+        # Whether some gloss is a phrase to be matched word for word, and not one noun, adjective or verb.
         self.has_phrases = False
+        # Every word of the declared concepts, in lower case.
         self._words: set[str] = set()
+        # The word-for-word phrases, as ordered sets, by the key of their last content word.
         self._wordings: dict[str, dict[Wording, None]] = {}
         for sort in signature.sorts.values():
             if sort not in (THING, INT, REAL, DATE):
@@ -66,30 +74,36 @@ class Vocabulary:
                 self.add(concept, symbol)
 
     def add_sort(self, sort: Sort, noun: Concept | None = None) -> None:
+        """Registers a sort under `noun`, or else under the singular of its name."""
         *words, last = name_words(sort.name)
         self.sorts.setdefault((noun or concepts.quality([*words, singular(last.lower())])).key, sort)
         if sort.is_closed and not sort.is_integer and not sort.parent:
             self.listed.append(sort)
 
     def add(self, concept: Concept, symbol: Symbol, order: Sequence[int] = ()) -> None:
+        """Makes `concept` stand for `symbol`, unless it stands for one already. `order` is as in `VocabularyEntry`."""
         self.entries.setdefault(concept, VocabularyEntry(symbol, tuple(order or range(concept.arity))))
         self._words.update(word.lower() for word in concept.words)
         if concept.kind == "const" and " " in concept.key:
             self._add_wording(Wording(tuple(concept.key.split()), concept))
 
     def _add_wording(self, wording: Wording) -> None:
+        """Indexes a word-for-word phrase by its last content word, where `wordings_in` looks for it."""
         if content := [word for word in wording.words if word not in RESERVED and word != SLOT] or wording.words:
             self._wordings.setdefault(noun_key(content[-1]), {})[wording] = None
 
     def units_taken(self, uses: Sequence[Use]) -> Iterator[str]:
-        """A note for each unit that a sentence gives to a declared amount whose gloss names none."""
+        """Yields a note to the user for each declared amount that gets its unit from `uses` and not from its gloss.
+
+        An example is "`weight` is taken to be in grams, since its gloss names no unit".
+        """
         for concept, unit in {use.concept: use.unit for use in uses if use.unit}.items():
             if concept in self.entries and not any(each.unit for each in self.uses if each.concept == concept):
                 amount = concepts.with_unit(f"`{self.entries[concept].symbol.name}` is taken to be", unit)
                 yield f"{amount}, since its gloss names no unit."
 
     def familiar(self, words: Sequence[str]) -> frozenset[str]:
-        """Those of the words that the file's declarations have, and that are therefore no slips."""
+        """Returns those of `words` that occur in the file's declarations, so that the parser takes none for a typo."""
         return frozenset(self._words.intersection(word.lower() for word in words))
 
     def wordings_in(self, words: Sequence[str]) -> tuple[Wording, ...]:
@@ -102,6 +116,10 @@ class Vocabulary:
         return tuple(each for each in found if each.concept.kind != "const" or lowered.issuperset(each.words))
 
     def _add_gloss(self, symbol: Symbol) -> None:
+        """Registers a symbol under the concept that its gloss stands for, or its name if the gloss cannot be read.
+
+        It also adds the gloss's tense and unit to `uses`, and indexes any phrase that must be matched word for word.
+        """
         template, unit = template_of(symbol), ""
         if symbol.result.is_number:
             template, unit = concepts.without_unit(template)
@@ -117,6 +135,7 @@ class Vocabulary:
 
 
 def _roots(word: str) -> list[str]:
+    """The keys under which `_wordings` may have this word: its own, and that of each verb that it is a form of."""
     return [noun_key(word), *(noun_key(lemma) for lemma, _ in verb_forms(word))]
 
 
@@ -158,6 +177,7 @@ def _read_gloss(kind: str, template: str, arity: int) -> _Glossed | None:
 
 
 def _function_gloss(template: str) -> _Glossed | None:
+    """Reads a function's gloss, such as "the age of {1}" or "the number of cats that {1} has"."""
     if measure := _MEASURE_GLOSS.fullmatch(template):
         verb = next((lemma for lemma, _ in verb_forms(measure[2])), measure[2])
         return _Glossed(concepts.attribute([verb, *(measure[1] or "").split()], "measure"), (0,))
@@ -210,7 +230,7 @@ def _word_for_word(template: str, written: Sequence[str], order: tuple[int, ...]
 
 
 def _denials(template: str, words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """The ways in which a sentence may deny the gloss."""
+    """The negated forms of a gloss, such as "the alarm does not ring" for "the alarm rings"."""
     if denial := negated(template):
         yield _with_slots(tokens_of(denial))
     elif words[0] == "the" and RESERVED.isdisjoint(words[1:]):

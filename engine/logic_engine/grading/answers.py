@@ -19,7 +19,7 @@ _OF_OPTION = re.compile(
 
 
 def answer_in(text: str, question: Question, statements: Statements) -> list[Move]:
-    """No move, if the text does something else."""
+    """The moves of a text that gives the answer or a verdict on options. Any other text has none."""
     given = phrases.ANSWER.fullmatch(text)
     if given and (answer := _named(given["what"] or given["first"], question, statements)):
         return [Move("answer", text, answer=answer)]
@@ -41,6 +41,7 @@ def _verdict(word: str) -> str:
 
 
 def _is_the_claim(text: str, what: str, question: Question, statements: Statements) -> bool:
+    """Whether the verdict in `text` is on the query's claim. `what` is the statement that it quotes, if any."""
     if not what:
         return bool(phrases.ABOUT_THE_CLAIM.match(text))
     said = statements.read(what)
@@ -48,6 +49,7 @@ def _is_the_claim(text: str, what: str, question: Question, statements: Statemen
 
 
 def _named(what: str, question: Question, statements: Statements) -> str:
+    """The answer that the words `what` give, as an option's label, names, a number or a verdict; or else ""."""
     what = what.strip(' "“”`')
     if question.options:
         labels = {option.label: option.label for option in question.options}
@@ -67,6 +69,7 @@ def _named(what: str, question: Question, statements: Statements) -> str:
 
 
 def _of_option(text: str, question: Question, statements: Statements) -> list[Move]:
+    """The moves of a verdict on options, such as "B is correct" or "A and C are ruled out"."""
     if (matching := phrases.MATCHES_OPTION.fullmatch(text)) and (label := _named(matching[1], question, statements)):
         return [Move("option", text, answer=label)]
     if judged := _OF_OPTION.fullmatch(text):

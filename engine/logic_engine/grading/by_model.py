@@ -20,7 +20,10 @@ from logic_grammar.text import Span
 def with_model_readings(
     argument: Argument, checked: Checked, loader: Loader, query: str, chat: Chat, workers: WorkerPool, options: Options
 ) -> Argument:
-    """The model gets each such claim with the one before it, for its pronouns. Raises `ModelError`."""
+    """Returns the argument with a model's formulas for the claims and suppositions that were not read.
+
+    The model gets each such claim with the one before it, for its pronouns. Raises `ModelError`.
+    """
     moves = list(argument.moves)
     unread = [index for index, move in enumerate(moves) if move.is_unread and move.kind in ("claim", "supposition")]
     if not unread:

@@ -30,7 +30,10 @@ _COST_OF_A_CUT = 10
 
 
 def _unread(moves: Sequence[Move]) -> int:
-    """How much was not read. A cut must earn its place, unless it sets a conclusion apart from its reason."""
+    """A cost for what was not read: its length, and a penalty for each unread piece that is no conclusion.
+
+    So a cut that makes nothing readable is not made, unless it sets a conclusion apart from its reason.
+    """
     return sum(len(move.text) + _COST_OF_A_CUT * (not move.is_derived) for move in moves if move.is_unread)
 
 
@@ -39,6 +42,7 @@ def _guessed(moves: Sequence[Move]) -> list[Move]:
 
 
 def _derived(moves: Sequence[Move]) -> list[Move]:
+    """The moves, with the last one marked as a conclusion."""
     return [*moves[:-1], replace(moves[-1], is_derived=True)] if moves else []
 
 
@@ -58,7 +62,10 @@ def _as_reasons(moves: Sequence[Move]) -> list[Move]:
 
 
 def _given(reasons: Sequence[Move], drawn: Sequence[Move]) -> list[Move]:
-    """What holds "in each case" rests on the cases, and not on the words before it."""
+    """Returns the `drawn` moves with the texts of `reasons` added to their own.
+
+    What holds "in each case" rests on the cases, and not on the words before it.
+    """
     texts = [each.text for each in reasons]
     return [move if move.leaves_case else replace(move, reasons=(*move.reasons, *texts)) for move in drawn]
 
@@ -68,7 +75,10 @@ def _spelt_out(contraction: re.Match[str]) -> str:
 
 
 class ClauseReader:
-    """It remembers who was spoken of, for the pronouns of later sentences."""
+    """Reads the sentences of one argument as moves, in order.
+
+    It remembers who was spoken of, for the pronouns of later sentences.
+    """
 
     def __init__(self, checked: Checked, question: Question) -> None:
         premises = checked.theory.premises_for(question)
@@ -82,6 +92,7 @@ class ClauseReader:
             rf"(?:(?<=\b[Bb]y )|(?<=\b[Ff]rom )|(?<=\()){label}(?:(?:,| and) {label})*(?=[,:)]|\.?$)"
             rf"|(?<![\w`(])(?=`?[a-z]+\d){label}(?![\w(])"
         )
+        # The names last spoken of, the latest first, and the moves of each part of the current sentence.
         self._subjects: list[str] = []
         self._known: dict[str, list[Move]] = {}
 
@@ -92,12 +103,14 @@ class ClauseReader:
         cites: list[str] = []
 
         def quoted(found: re.Match[str]) -> str:
+            """Replaces a quoted premise by the placeholder `§`, and adds its label to `cites`."""
             said = self.statements.restated(found[1] or found[2])
             is_judged = re.match(r" (?:is|holds)\b", sentence[found.end() :])
             cites.extend(said.restates if said and not is_judged else ())
             return "§" + "," * found[0].endswith(",", 0, -1) if said and not is_judged else found[0]
 
         def cited(found: re.Match[str]) -> str:
+            """Replaces the labels of premises by the placeholder `§`, and adds them to `cites`."""
             cites.extend(label for label in re.split(r",? and |, ", found[0].replace("`", "")) if label in self._labels)
             return "§"
 
@@ -114,6 +127,7 @@ class ClauseReader:
         return shown, tuple(dict.fromkeys(cites))
 
     def _remember(self, moves: Sequence[Move]) -> None:
+        """Puts the individuals that these moves name first among those that a pronoun may refer to."""
         for formula in (move.said.readings[0] for move in moves if move.said and not move.is_guess):
             nodes = (node for node in walk(formula) if isinstance(node, Apply))
             names = [template_of(node.symbol) for node in nodes if node.symbol.kind in ("const", "member")]
@@ -167,7 +181,7 @@ class ClauseReader:
         return not (is_about_the_goal or text.endswith("?")) and any(seam.search(masked(text)) for seam in seams)
 
     def _best(self, text: str) -> list[Move]:
-        """The first way to take it that leaves nothing unread, or else the one that leaves least."""
+        """The first result of `_ways` that leaves nothing unread, or else the one that leaves least."""
         best = [Move("claim", text)]
         for moves in self._ways(text):
             if not _unread(moves):
@@ -176,6 +190,10 @@ class ClauseReader:
         return _guessed(best) if phrases.HEDGE.search(text) else best
 
     def _ways(self, text: str) -> Iterator[list[Move]]:
+        """Yields the moves for each way to take the text, whole or cut at "so", "because", "and" and the like.
+
+        The order is that of preference, and most cuts are tried only at their first place in the text.
+        """
         is_conditional = text.lower().startswith("if ")
         if is_conditional:
             yield from self._hypothetical(text)
@@ -232,6 +250,7 @@ class ClauseReader:
         return any(move.kind == "answer" for move in self._moves(text))
 
     def _then(self, first: str, second: str, marked: Callable[[Sequence[Move]], list[Move]]) -> list[Move]:
+        """The moves of two clauses, with `marked` applied to those of the second."""
         before, after = self._in_turn(first, second)
         return [*before, *marked(after)]
 
@@ -241,7 +260,10 @@ class ClauseReader:
         return before, self._moves(second)
 
     def _joined(self, text: str, seam: re.Pattern[str], only_whole: bool) -> Iterator[list[Move]]:
-        """Parts that are each asserted. With `only_whole`, just where no part needs any guess."""
+        """Yields the moves for each cut of the text at `seam` into two parts that are both asserted.
+
+        With `only_whole`, it yields only cuts in which every part is read with no guess.
+        """
         for first, rest in cuts(text, seam):
             if _GOVERNING.search(masked(first)) and not re.match(r"(?i).*\beither .* or ", first):
                 continue
@@ -256,6 +278,7 @@ class ClauseReader:
                     yield moves
 
     def _single(self, text: str) -> Iterator[list[Move]]:
+        """Yields each reading as one move: a claim, or that something cannot be shown, or is true or false."""
         said, is_guess = self._statement(text)
         if said:
             is_unsure = re.search(r"\b(?:would|were|could)\b", text) or self.statements.places.may_only_list(text)
@@ -291,6 +314,7 @@ class ClauseReader:
         return read(f"{subject} is {rest}") or read(f"{subject} {rest}") or read(f"{subject} is a {rest}"), True
 
     def _supposed(self, text: str) -> list[Move] | None:
+        """The moves of a text such as "Suppose A" or "Case 1: A", or `None` if it is no such text."""
         if not (found := phrases.CASE.fullmatch(text) or phrases.SUPPOSING.fullmatch(text)):
             return None
         what = phrases.FOR_CONTRADICTION.sub("", found["what"])
@@ -309,6 +333,7 @@ class ClauseReader:
         return [Move("supposition", what, leaves_case=is_other)]
 
     def _supposition(self, text: str) -> Said | None:
+        """What is supposed, or `None` if that would be a guess. "Suppose not" denies the query's claim."""
         claim = self._question.claim
         if claim and re.fullmatch(
             r"(?i)not|otherwise|the (?:opposite|contrary)|the (?:statement|claim) is false", text
@@ -320,7 +345,10 @@ class ClauseReader:
         return None if is_guess else said
 
     def _contradiction(self, text: str, what: str) -> list[Move]:
-        """With what is contradicted, if that is spelt out. To contradict the query's claim is no contradiction."""
+        """The moves of "this contradicts …", after those of what is contradicted if `what` spells that out.
+
+        To contradict the query's claim is no contradiction, and makes no move.
+        """
         if phrases.ABOUT_THE_CLAIM.match(what):
             return []
         what, drawn = next(cuts(what, phrases.THEREFORE), (what, ""))
@@ -328,7 +356,10 @@ class ClauseReader:
         return [*_guessed([move for move in moves if move.said]), Move("contradiction", text), *self._moves(drawn)]
 
     def _hypothetical(self, text: str) -> Iterator[list[Move]]:
-        """In "if A, then B, so C, which is impossible", each claim in it holds only if A does."""
+        """Yields the readings of a sentence that opens with "if".
+
+        In "if A, then B, so C, which is impossible", each claim in it holds only if A does.
+        """
         if said := self.statements.read(text):
             yield [Move("claim", text, said)]
         for condition, rest in cuts(text[len("if ") :], re.compile(r",? then |, ")):
@@ -347,6 +378,7 @@ def _repeats(move: Move, first: Move) -> bool:
 
 
 def _conditional(condition: Said, move: Move) -> Move:
+    """The move as it holds under `condition`: a claim becomes an implication, and a contradiction its negation."""
     if move.kind == "contradiction":
         return Move("claim", move.text, denied(condition))
     if move.kind != "claim" or not move.said or move.said.restates:

@@ -27,12 +27,17 @@ _BULLET = re.compile(r"[-*•+–]\s+")
 _ITEM_WITHIN = re.compile(r"(?<=[.!?:])\s+(?=Step \d+[:.]|\d{1,2}[.)] [A-Z])")
 # A full stop inside one of these ends no sentence.
 _QUOTED = re.compile(r'`[^`]*`|“[^”]*”|"[^"]*"|\([^()]*\)')
+# Stands in for the spaces within a quotation, so that the sentence splitter does not cut there.
 _GLUE = "\ue000"
 
 
 @dataclass
 class Paragraph:
-    """`number` is the one that its author gave it. `lines` hold its sentences."""
+    """One passage of the argument: a numbered item, or else one unwrapped line.
+
+    `line` is where it starts, and `paragraph` counts the blank lines above it. `number` is the one that its author gave
+    it. `lines` has the sentences of each of its lines.
+    """
 
     line: int
     paragraph: int
@@ -53,7 +58,10 @@ class _Line:
 
 
 def passages(text: str) -> list[Paragraph]:
-    """A numbered item has all up to the next number, or if it is the last, what is set in below it."""
+    """Cuts the text into passages.
+
+    A numbered item takes in all up to the next number, or if it is the last, what is indented below it.
+    """
     lines, found = _unwrapped(text), list[Paragraph]()
     index = 0
     while index < len(lines):
@@ -66,6 +74,7 @@ def passages(text: str) -> list[Paragraph]:
 
 
 def _end_of_item(lines: list[_Line], start: int) -> int:
+    """The index of the first line after the numbered item at `start`."""
     item = lines[start]
     assert item.number is not None
     rest = range(start + 1, len(lines))
@@ -86,6 +95,7 @@ def _end_of_item(lines: list[_Line], start: int) -> int:
 
 
 def _unwrapped(text: str) -> list[_Line]:
+    """The lines of the text, with each one that only continues a sentence joined to the one before."""
     lines: list[_Line] = []
     for line in _lines(text):
         is_marked = line.number is not None or line.is_bullet or line.is_heading
@@ -99,6 +109,7 @@ def _unwrapped(text: str) -> list[_Line]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
+    """The lines that are not blank, without markup, bullets or numbers. Items that share a line are split."""
     paragraph = 0
     for at, whole in enumerate(LINE_END.split(text), 1):
         for pattern, replacement in _MARKUP:

@@ -45,7 +45,10 @@ def grade(
     workers: WorkerPool,
     chat: Chat | None,
 ) -> Graded:
-    """Raises `LogicError` if there is nothing to grade, or nothing to grade it against."""
+    """Grades the argument in `text` as an answer to `query`, or to the file's only question.
+
+    Raises `LogicError` if there is nothing to grade, or nothing to grade it against.
+    """
     if not text.strip():
         raise UsageError("The reasoning is empty.")
     if len(text) > MAX_CHARACTERS:
@@ -125,4 +128,5 @@ def judged_argument(
 
 
 def _failings(claims: Sequence[GradedClaim]) -> tuple[int, int]:
+    """How many claims are at fault, and how many are not valid. The smaller pair is the better result."""
     return sum(claim.state in FAULTS for claim in claims), sum(claim.state != "valid" for claim in claims)

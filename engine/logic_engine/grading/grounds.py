@@ -24,9 +24,10 @@ Grounds = Sequence[Premise]
 
 
 class GroundFinder:
-    """Finds grounds among `premises`, by default all of the reasoner's.
+    """Finds a claim's grounds: the premises and earlier steps that prove it.
 
-    `known` are always earlier steps. They are preferred to premises, as what the author has worked out.
+    It searches `premises`, by default all of the reasoner's. In each method, `known` are earlier steps, which are
+    preferred to premises as what the author has worked out, and `cites` are the labels that the author cites.
     """
 
     def __init__(self, reasoner: Reasoner, premises: Grounds | None = None) -> None:
@@ -70,7 +71,7 @@ class GroundFinder:
         return found if is_apt else finder.least(formula, known, cites)
 
     def is_of_use(self, reasons: Grounds, formula: Expr, known: Grounds) -> bool | None:
-        """Whether some grounds for the formula, with none to spare, have one of the reasons; `None` if that stays open.
+        """Whether some minimal grounds for the formula include one of `reasons`, or `None` if that is undecided.
 
         Each premise of grounds that do without them is left out in turn, which leads to all the other grounds.
         """
@@ -93,10 +94,11 @@ class GroundFinder:
         return None
 
     def follows_soundly(self, formula: Expr) -> bool:
+        """Whether the formula follows from premises that do not conflict."""
         return self._with(formula, (), self.premises) is not None
 
     def least(self, formula: Expr, known: Grounds, cites: Collection[str]) -> Grounds:
-        """Grounds with none to spare for a formula that is known to follow, preferring steps and what it cites."""
+        """Minimal grounds for a formula that is known to follow, preferring earlier steps and what it cites."""
         if (near := self.near(formula, known, cites)) is not None:
             return near
         stated_first = sorted(self.premises, key=lambda premise: premise.is_assumption)
@@ -106,7 +108,7 @@ class GroundFinder:
         return self._with(formula, (), grounds) or self._with(formula, known, self.premises) or grounds
 
     def near(self, formula: Expr, known: Grounds, cites: Collection[str]) -> Grounds | None:
-        """Grounds with no premise but the cited ones, or else with just one."""
+        """Grounds among `known` and the cited premises, or else `known` and one premise; otherwise `None`."""
         found = (self._with(formula, known, premises) for premises in self._few(formula, cites))
         return next((grounds for grounds in found if grounds is not None), None)
 
@@ -114,6 +116,7 @@ class GroundFinder:
         return self._with(formula, known, [premise for premise in self.premises if premise.label in cites])
 
     def _few(self, formula: Expr, cites: Collection[str]) -> Iterator[Grounds]:
+        """The sets of premises for `near` to try: the cited ones, then each related one alone, likeliest first."""
         yield [premise for premise in self.premises if premise.label in cites]
         wanted = _predicates(formula)
         related = [each for each in self.premises if formula == FALSE or wanted & self._symbols[each.label]]
@@ -122,6 +125,7 @@ class GroundFinder:
         yield from ([premise] for premise in related[:_MAX_SINGLES])
 
     def _with(self, formula: Expr, known: Grounds, premises: Grounds) -> Grounds | None:
+        """Grounds among `known` and `premises` that do not conflict, or `None` if none are found."""
         tries = islice(self._tries(formula, [*known, *premises]), _MAX_TRIES)
         return next((grounds for grounds in tries if grounds is not None), None)
 
@@ -131,7 +135,10 @@ class GroundFinder:
         return len(tries) < _MAX_TRIES and all(grounds is None for grounds in tries)
 
     def _tries(self, formula: Expr, usable: Grounds) -> Iterator[Grounds | None]:
-        """Grounds that conflict give everything, and so are none. Each of them is then left out in turn."""
+        """Searches `usable` for grounds. It yields `None` for each try that fails, and stops at the first grounds.
+
+        Grounds that conflict prove everything, and so do not count. Each of them is then left out in turn.
+        """
         pending, seen = deque([frozenset[str]()]), set()
         may_conflict = formula == FALSE or self.reasoner.theory.semantics.has_local_conflicts
         while pending:
@@ -150,6 +157,7 @@ class GroundFinder:
 
 
 def _predicates(formula: Expr) -> set[Symbol]:
+    """The formula's symbols, apart from those that name individuals."""
     return {
         symbol
         for symbol in symbols_in([formula])

@@ -28,7 +28,10 @@ _UNSURE = "It does not follow as it was read, but it may mean something else, or
 
 
 class Judge:
-    """With `mirrors`, places are numbered from the other end than in the file."""
+    """Judges the moves of one argument in order, and records them in `ledger`.
+
+    With `mirrors`, places are numbered from the other end than in the file.
+    """
 
     def __init__(self, reasoner: Reasoner, plan: TypedPlan, *, mirrors: bool = False) -> None:
         self.ledger = Ledger(plan)
@@ -37,6 +40,7 @@ class Judge:
         self._stated = {wording(premise.formula): premise for premise in self._finder.premises}
         symbols = reasoner.theory.signature.symbols.values()
         self._words = {word for symbol in symbols for word in content_of(f"{symbol.name} {template_of(symbol)}")}
+        # The moves so far that were not understood. A later fault may rest on one of them.
         self._unread: list[Move] = []
         # The step in which the innermost supposition met its contradiction.
         self._spent: int | None = None
@@ -45,12 +49,16 @@ class Judge:
         self._last: GradedClaim | None = None
         # What stands for each valid claim as a ground, by its step and its text.
         self._granted: dict[tuple[int, str], Grounds] = {}
+        # Whether every move so far was a valid claim or a supposition.
         self._is_all_granted = True
-        # The claims so far of the sentence at hand, while none is known to use what that sentence cites.
+        # The claims so far of the current sentence, while none is known to use what that sentence cites. It is `None`
+        # once one does, or once a move is no valid claim.
         self._citing: list[Expr] | None = []
+        # Whether the current move is the last of its step that has these citations.
         self._ends_citation = False
 
     def judged(self, moves: Sequence[Move]) -> Iterator[GradedClaim]:
+        """Yields a verdict on each move. Each verdict may depend on those before it."""
         contradicting = {move.step for move in moves if move.kind == "contradiction"}
         for move, following in zip(moves, [*moves[1:], None], strict=False):
             self._leave_suppositions(move, following)
@@ -92,7 +100,10 @@ class Judge:
                 assert_never(move.kind)
 
     def _leave_suppositions(self, move: Move, following: Move | None) -> None:
-        """An author seldom says where a supposition ends, so that is told from what comes next."""
+        """Closes the suppositions that end before `move`, by taking them off `ledger.open`.
+
+        An author seldom says where a supposition ends, so that is told from what comes next.
+        """
         ledger, readings = self.ledger, self._readings(move)
         if move.kind == "answer":
             ledger.open.clear()
@@ -111,7 +122,7 @@ class Judge:
         self._spent = self._spent if move.kind == "contradiction" else None
 
     def _concludes(self, move: Move, formula: Expr) -> bool:
-        """Whether it denies the innermost supposition, or says that this implies what was found under it."""
+        """Whether the move denies the innermost supposition, or says that it implies what was found under it."""
         is_restated = wording(formula) in self._stated and not move.is_derived
         if not (supposed := self.ledger.open[-1].premise) or is_restated or move.cites:
             return False
@@ -121,12 +132,14 @@ class Judge:
         return self._reasoner.follows(negation(formula), [supposed]) and move.kind in ("claim", "supposition")
 
     def _holds_outside(self, formula: Expr) -> bool:
+        """Whether the formula follows without the innermost supposition. False if the suppositions are refuted."""
         outer = [entry.premise for entry in self.ledger.open[:-1] if entry.premise]
         if not self.ledger.open or self._reasoner.follows(FALSE, [*self.ledger.supposed, *self._finder.premises]):
             return False
         return self._finder.attempt(formula, outer).status == "proved"
 
     def _claim(self, move: Move, readings: Sequence[Expr]) -> GradedClaim:
+        """Judges and records a claim. It follows if any of its `readings` does, and is refuted only if all are."""
         ledger = self.ledger
         for formula in readings:
             if repeated := self._repeated(move, formula):
@@ -181,7 +194,11 @@ class Judge:
     def _reasons_given(
         self, move: Move, formula: Expr, grounds: Grounds, is_new: bool
     ) -> Iterator[tuple[Grounds, Sequence[Expr], str]]:
-        """Each set of reasons that `grounds` do without, the formulas that it could serve, and what to say if none."""
+        """Yields each set of reasons that the author gives and `grounds` do not use.
+
+        With it come the formulas that it might still help to prove, and the complaint to make if it helps with none.
+        This also updates `_citing`.
+        """
         used = {each.label for each in grounds}
         cited = [each for each in self._finder.premises if each.label in move.cites]
         if move.reasons and all((move.step, text) in self._granted for text in move.reasons):
@@ -214,15 +231,22 @@ class Judge:
         return bool(move.is_derived and move.cites and needed) and needed.union(*drawn).isdisjoint(move.cites)
 
     def _finder_for(self, formula: Expr) -> GroundFinder:
-        """Under `rules` a step's `A -> B` would be no rule, but an author means one."""
+        """The finder to prove the formula with, which is the classical one for a rule under `semantics rules`.
+
+        There a step's `A -> B` would be no rule, but an author means one.
+        """
         is_rule = any(isinstance(node, Op | Bind) and node.op in ("->", "<->", "forall") for node in walk(formula))
         return self._finder.classical if is_rule and self._reasoner.theory.semantics.fires_forwards else self._finder
 
     def _condition_for(self, move: Move) -> Op | None:
+        """The last "if A, then …", if `move` is near enough to go on under its condition."""
         return self._condition[1] if self._condition and self._is_near(self._condition[0], move) else None
 
     def _repeated(self, move: Move, formula: Expr) -> GradedClaim | None:
-        """A premise or an earlier claim that is said again needs no step of its own, unless it is the answer."""
+        """Judges a claim that repeats a premise or an earlier claim, or returns `None` for a new one.
+
+        It needs no step of its own, unless it is the answer.
+        """
         ledger, restates = self.ledger, move.said.restates if move.said else ()
         if grounds := ledger.recalled(formula):
             is_new_ending = grounds[1:] and formula == conjunction(self._aim.goals)
@@ -234,9 +258,10 @@ class Judge:
         return ledger.noted(move, None, "valid") if formula == TRUE else None
 
     def _against(self, move: Move, formula: Expr) -> Grounds | None:
-        """Everything follows from a supposition that the premises refute, so there a claim is held to its reasons.
+        """The grounds for the opposite of a claim that is drawn under a refuted supposition, or `None`.
 
-        These are the grounds for its opposite, if what it cites, or the one premise that it could mean, gives that.
+        Everything follows from such a supposition, so the claim is held to its reasons: it is wrong if what it cites,
+        or the one premise that it could mean, gives its opposite.
         """
         finder, known, last = self._finder, self.ledger.known(), self._last
         # A claim that is drawn from the premises alone may be the other half of the contradiction.
@@ -255,6 +280,7 @@ class Judge:
         return against if against and self.ledger.depends_on(against) else None
 
     def _is_groundless(self, move: Move, formula: Expr) -> bool:
+        """Whether a claim under a supposition follows only by way of a contradiction, and does not say so."""
         finder, ledger = self._finder, self.ledger
         if not ledger.open or move.is_vacuous or self._reasoner.follows(negation(formula), ()):
             return False
@@ -263,6 +289,7 @@ class Judge:
         )
 
     def _contradiction(self, move: Move) -> GradedClaim:
+        """Judges "this is a contradiction", under the suppositions in force or else the last "if"."""
         ledger = self.ledger
         if ledger.open:
             self._spent = move.step
@@ -275,6 +302,7 @@ class Judge:
         return ledger.noted(move, None, "not understood", message="Nothing was seen to be supposed here.")
 
     def _not_shown(self, move: Move, formula: Expr) -> GradedClaim:
+        """Judges a move which says that the formula cannot be shown, or for `unknown`, nor can its negation."""
         sides = [formula, negation(formula)] if move.kind == "unknown" else [formula]
         attempts = [self._finder_for(side).attempt(side, self.ledger.supposed) for side in sides]
         if doubt := next((each for each in attempts if each.status == "undecided"), None):
@@ -287,6 +315,7 @@ class Judge:
         return self.ledger.noted(move, None, "refuted", proof.premises, message)
 
     def _answer(self, move: Move) -> GradedClaim:
+        """Judges the author's answer, or verdict on an option, against the solver's."""
         ledger, result, query = self.ledger, self._aim.weighed, self._reasoner.question
         answer = show_answer(result.answer)
         if not move.answer:
@@ -312,6 +341,10 @@ class Judge:
         return ledger.noted(move, None, "refuted", message=message)
 
     def _fault(self, move: Move, formula: Expr, state: GradeState, against: Grounds) -> GradedClaim:
+        """Records a claim that fails as `state`, or as not understood if it has an excuse.
+
+        `against` are the grounds for its opposite. The message names any earlier fault that the claim follows from.
+        """
         ledger = self.ledger
         enter = ledger.enter if self._finder_for(formula) is self._finder else ledger.noted
         if excuse := _UNSURE if move.is_guess else self._excuse(move, formula, state):
@@ -334,7 +367,10 @@ class Judge:
         return enter(move, formula, state, against or [*ledger.supposed, *cited], message)
 
     def _excuse(self, move: Move, formula: Expr, state: GradeState) -> str:
-        """Why a claim that fails may be sound all the same, or may only rest on words that were not understood."""
+        """Why a claim that fails may be sound all the same, or may only rest on words that were not understood.
+
+        It is empty if there is no such reason.
+        """
         doubts = [entry.move for entry in self.ledger.open if not entry.premise]
         for unread in self._unread:
             may_suppose = unread.is_hypothetical and self._is_near(unread, move)
@@ -361,6 +397,7 @@ class Judge:
         return earlier.paragraph == move.paragraph or earlier.step >= move.step - 1
 
     def _from(self, move: Move, grounds: Sequence[Premise]) -> str:
+        """The end of a message that names the grounds, such as " from `r1`, step 2", or else ""."""
         labels = [each.label for each in grounds if not (is_step(each) or each.is_implied)]
         steps = [
             "this step" if each == move.step else f"step {each}" for each in self.ledger.numbers(step_labels(grounds))

@@ -15,7 +15,11 @@ from logic_engine.plans.suppositions import conditional
 
 @dataclass(frozen=True)
 class LedgerLine:
-    """`under` has the labels of the suppositions that it depends on, and `premise` all that it then says."""
+    """A claim or a supposition in the ledger.
+
+    `under` has the labels of the suppositions that it depends on. `premise` is what later steps may use: for a claim,
+    its formula with those suppositions as conditions.
+    """
 
     step: TypedStep
     move: Move
@@ -25,6 +29,8 @@ class LedgerLine:
 
 
 class Ledger:
+    """The claims and suppositions so far, by the labels of their steps in the plan."""
+
     def __init__(self, plan: TypedPlan) -> None:
         self._plan = plan
         self.entries: dict[str, LedgerLine] = {}
@@ -42,7 +48,7 @@ class Ledger:
         return [entry.premise for entry in self.open if entry.premise]
 
     def known(self, *states: GradeState) -> list[Premise]:
-        """The suppositions in force, and the claims in these states: by default, the valid ones."""
+        """The claims in these `states`, as premises. With no states, the suppositions in force and the valid claims."""
         entries = (each for each in self.entries.values() if each.state in (states or ("valid",)))
         claims = [each.premise for each in entries if each.premise and not each.step.is_supposition]
         return claims if states else [*self.supposed, *claims]
@@ -63,6 +69,7 @@ class Ledger:
         return tuple(dict.fromkeys(each for label in step_labels(list(grounds)) for each in self.entries[label].under))
 
     def suppose(self, move: Move, formula: Expr | None) -> GradedClaim:
+        """Adds a supposition and puts it in force. `formula` is `None` for one that was not understood."""
         step = replace(self._step(move, formula, ()), is_supposition=True)
         state: GradeState = "valid" if formula else "not understood"
         entry = LedgerLine(step, move, state, (step.label,), as_premise(step) if formula else None)
@@ -73,7 +80,10 @@ class Ledger:
     def enter(
         self, move: Move, formula: Expr | None, state: GradeState, grounds: Sequence[Premise] = (), message: str = ""
     ) -> GradedClaim:
-        """In the plan, a claim that was not understood for sure has only its English, so that no run accuses it."""
+        """Adds a claim as a step of the plan, and returns its verdict.
+
+        In the plan, a claim that was not understood for sure has only its English, so that no run accuses it.
+        """
         behind, in_force = self.depends_on(grounds), {entry.step.label for entry in self.open}
         under = tuple(label for label in behind if label in in_force)
         step = replace(
@@ -88,7 +98,7 @@ class Ledger:
     def noted(
         self, move: Move, formula: Expr | None, state: GradeState, grounds: Sequence[Premise] = (), message: str = ""
     ) -> GradedClaim:
-        """A claim that gets no step in the plan."""
+        """Returns the verdict on a claim, without adding a step to the plan."""
         in_force = {entry.step.label for entry in self.open}
         return GradedClaim(
             move.text,
@@ -101,6 +111,7 @@ class Ledger:
         )
 
     def numbers(self, labels: Iterable[str]) -> tuple[int, ...]:
+        """The numbers of the argument's steps that these entries came from."""
         return tuple(sorted({self.entries[label].move.step for label in labels}))
 
     def _add(self, entry: LedgerLine) -> None:
@@ -109,7 +120,7 @@ class Ledger:
         self._entries_in_step[entry.move.step] += 1
 
     def _step(self, move: Move, formula: Expr | None, grounds: Sequence[Premise]) -> TypedStep:
-        """Its label has the number of the argument's step: `s3`, then `s3_2`."""
+        """Makes the plan's step for a move. Its label has the number of the argument's step: `s3`, then `s3_2`."""
         count = self._entries_in_step[move.step]
         label = f"s{move.step}_{count + 1}" if count else f"s{move.step}"
         cites = tuple(each.label for each in grounds if each.is_labelled and not is_step(each))

@@ -30,13 +30,13 @@ SERIES = re.compile(r",? (?:and|n?or) |, ?")
 
 
 def plain(text: str) -> str:
-    """What two wordings of one statement have in common."""
+    """A key for comparing wordings: the text in lower case, without articles, quotes or full stops."""
     words = re.findall(r"-?\d+(?:\.\d+|st|nd|rd|th)?|\w+|'s\b|[^\w\s.\"“”`]", text.lower().replace("’", "'"))
     return " ".join(word for word in words if word not in ("the", "a", "an") or len(words) == 1).replace(" ,", ",")
 
 
 def typed(text: str, checked: Checked) -> Expr | None:
-    """A formula in the file's names."""
+    """Parses and checks `text` as a formula in the file's names. It returns `None` if there is an error."""
     if isinstance(formula := parse_formula(text), syntax.Broken):
         return None
     plan = syntax.Plan(syntax.Name("p"), syntax.Name("q"), (syntax.Step(syntax.Name("s"), formula),))
@@ -47,7 +47,10 @@ def typed(text: str, checked: Checked) -> Expr | None:
 
 
 class Glosses:
-    """The opposite of reading a formula back, for literals and for comparisons of values."""
+    """Looks up English word for word, in tables made by reading back each symbol at the file's individuals.
+
+    The opposite of reading a formula back, for literals and for comparisons of values.
+    """
 
     def __init__(self, checked: Checked) -> None:
         self._signature = signature = checked.signature
@@ -58,6 +61,7 @@ class Glosses:
                 if symbol.kind == "pred" and has_words(applied):
                     self._literals |= {plain(clause(each)): each for each in (applied, negation(applied))}
                 elif symbol.kind != "pred" and has_words(same := Op("=", (applied, applied))):
+                    # Only a formula can be read back, so the term's words are the first half of "T is T".
                     words = plain(clause(same))
                     self.terms.setdefault(words[: (len(words) - len(" is ")) // 2], applied)
             if symbol.kind == "func" and len(symbol.params) == 1 and not symbol.result.is_number:
@@ -72,7 +76,7 @@ class Glosses:
             yield from (Apply(symbol, args) for args in product(*domains))
 
     def _as_a_verb(self, symbol: Symbol) -> Iterator[tuple[str, Expr]]:
-        """`was_at(cook) = pub` is also "the cook was at the pub"."""
+        """Yields wordings with a function's name as the verb: "the cook was at the pub" for `was_at(cook) = pub`."""
         template = " ".join(["{1}", *spoken_words(symbol.name), "{2}"])
         if denial := negated(template):
             for applied, value in product(self._instances(symbol), self._signature.individuals(symbol.result)):
@@ -81,6 +85,7 @@ class Glosses:
                 yield plain(filled(denial, names)), Op("!=", (applied, value))
 
     def _unknowns(self, sort: Sort) -> list[Expr]:
+        """The constants of a closed sort, whose values are not known."""
         symbols = self._signature.symbols.values()
         return [
             Apply(each) for each in symbols if each.kind == "const" and each.result == sort and each.result.is_closed
@@ -119,6 +124,7 @@ class Glosses:
 
 
 def _is_joint(compared: re.Match[str]) -> bool:
+    """Whether the values are joined by "and", as in "is 1 and 2", and so are no alternatives."""
     return "among" not in compared[2] and not re.search(r"\bn?or\b", compared[3])
 
 

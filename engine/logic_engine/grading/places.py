@@ -52,6 +52,7 @@ class Places:
             self._noun = rf"(?:{_PLACE}|{re.escape(plain(' '.join(spoken_words(order.result.name))))}s?)"
 
     def read(self, text: str) -> Said | None:
+        """What the text says of the order, or `None` if it is not in this shorthand."""
         if not self._order:
             return None
         # Where the file's numbers are the problem's own, or count from the left, the author's are the same.
@@ -70,13 +71,14 @@ class Places:
         return bool(self._order and "," in words and self._row(words, False) and not _THE_ORDER.match(text))
 
     def _each_at(self, words: str, mirrors: bool) -> Expr | None:
+        """The formula for one or several statements such as "Ann is 2nd". `mirrors` counts from the other end."""
         if formula := self._at(words, mirrors):
             return formula
         parts = [self._at(part, mirrors) for part in re.split(r",? and |, | ; ", words)]
         return conjunction(filter(None, parts)) if all(parts) else None
 
     def _row(self, words: str, mirrors: bool) -> Expr | None:
-        """All the things in their order, or some with `<` between them."""
+        """The formula for a list of all the things in their order, or of some with `<` or `>` between them."""
         assert self._order
         for sign in "<>":
             if (places := self._things(words.split(f" {sign} "))) and places[1:]:
@@ -87,6 +89,7 @@ class Places:
         return None
 
     def _at(self, words: str, mirrors: bool) -> Expr | None:
+        """The formula for one statement such as "Ann is 2nd", "3: Bob" or "Cy is not in position 1 or 2"."""
         noun = rf"(?:(?:only |last )?remaining )?{self._noun},? "
         where = rf"(?:(?:in|at) )?(?:one of )?(?:{noun})?(?:# )?(?P<where>{_NUMBERS})(?: {self._noun})?"
         verb = rf"(?: {_IS_AT})?(?P<denied> not| neither)?(?: either)?"
@@ -108,10 +111,12 @@ class Places:
         return None
 
     def _things(self, names: list[str]) -> list[Expr]:
+        """The term for the place of each named thing, or an empty list if a name is unknown."""
         places = [self._places.get(name) for name in names]
         return list(filter(None, places)) if all(places) else []
 
     def _numbers(self, words: str) -> list[int]:
+        """The places that words such as "2-4" or "first or last" name, or an empty list."""
         assert self._order
         size = self._order.result.size
         if span := re.fullmatch(r"([0-9]{1,3}) [-–] ?([0-9]{1,3})", words):

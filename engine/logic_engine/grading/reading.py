@@ -30,7 +30,10 @@ class _Reader:
         self._doubtful: int | None = None
 
     def read(self, passage: Paragraph) -> None:
-        """A sentence that only cites a premise, or makes no claim, goes with the next one on its line."""
+        """Adds the steps and moves of a passage. A numbered passage is one step; otherwise each sentence is.
+
+        A sentence that only cites a premise, or makes no claim, goes with the next one on its line.
+        """
         said: list[str] = []
         moves: list[Move] = []
         cites: tuple[str, ...] = ()
@@ -58,6 +61,7 @@ class _Reader:
             self.skipped += map(str.strip, said)
 
     def _sentence(self, sentence: str, passage: Paragraph, is_title: bool) -> tuple[list[Move], tuple[str, ...]]:
+        """A sentence's moves and the labels that it cites. Where the context casts doubt, the moves are guesses."""
         moves, cites = self._clauses.moves(sentence)
         is_unread = all(move.is_unread or move.is_guess for move in moves)
         if (

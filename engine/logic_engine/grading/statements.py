@@ -47,6 +47,8 @@ _BRACKETED = re.compile(r"`[^`]*`|\([^()]*\)")
 
 
 def combined(parts: Sequence[Said], joined: Callable[[Sequence[Expr]], Expr]) -> Said:
+    """Joins the parts with `joined`, for the first few combinations of their readings."""
+
     def each(readings: Iterator[Sequence[Expr]]) -> tuple[Expr, ...]:
         return tuple(map(joined, islice(product(*readings), _MAX_READINGS)))
 
@@ -59,7 +61,7 @@ def denied(said: Said) -> Said:
 
 
 def masked(text: str) -> str:
-    """As long as the text, with no word or sign left inside backquotes and brackets."""
+    """The text with all that is in backquotes or brackets replaced by `_`, so that positions stay the same."""
     while (hidden := _BRACKETED.sub(lambda found: "_" * len(found[0]), text)) != text:
         text = hidden
     return text
@@ -75,6 +77,8 @@ def _restating(premises: Sequence[Premise]) -> Said:
 
 
 class Statements:
+    """Reads single statements for one file. `read` is the main method: it is `_read` with a cache."""
+
     def __init__(self, checked: Checked, premises: Sequence[Premise]) -> None:
         self._checked = checked
         self._all = premises
@@ -100,6 +104,7 @@ class Statements:
         self.read = cache(self._read)
 
     def restated(self, text: str) -> Said | None:
+        """What the text says if it repeats a premise, or a sentence that became a sort; otherwise `None`."""
         if premises := self._premises.get(plain(text.rstrip(","))):
             return _restating(premises)
         return Said((TRUE,)) if plain(text) in self._settings else None
@@ -114,6 +119,11 @@ class Statements:
         return next((ending for ending in endings if plain(ending) in self.glosses.terms), None)
 
     def _read(self, text: str) -> Said | None:
+        """What a statement may mean, or `None` if it cannot be read.
+
+        It is tried as a premise, a formula, a question's claim, a gloss, an order, a sentence of the grammar, and last
+        as a compound of these.
+        """
         text = text.strip(' .,"“”')
         if said := self.restated(text):
             return said
@@ -148,7 +158,7 @@ class Statements:
         return Said(tuple(dict.fromkeys(filter(None, formulas))))
 
     def _compound(self, text: str) -> Said | None:
-        """Of parts that the grammar does not know, such as formulas."""
+        """Reads "if", "and", "or" and the like over parts that the grammar does not know, such as formulas."""
         if re.fullmatch(r"\(.*\)", text) and set(masked(text)) == {"_"}:
             return self.read(text[1:-1])
         if (several := _OF_SEVERAL.fullmatch(text)) and all(
@@ -167,7 +177,9 @@ class Statements:
         return None
 
     def _series(self, text: str, word: str, joined: Callable[[Sequence[Expr]], Expr]) -> Said | None:
-        """`A, B and C`. Beside the other connective, the grouping would be a guess."""
+        """Reads `A, B and C`, or `A, B or C`. It gives `None` if the two are mixed, since the grouping would be a
+        guess.
+        """
         for first, rest in cuts(text, re.compile(rf",? {word} |, ")):
             if (head := self.read(first)) and (tail := self.read(rest)):
                 other = "and" if word == "or" else "or"

@@ -43,7 +43,7 @@ def amount_doubts(pair: Pair) -> Iterator[Doubt]:
 
 
 def converts_a_unit(pair: Pair) -> bool:
-    """As `days > 14` does for "more than 2 weeks"."""
+    """Whether the formula has an amount in another unit, as `days > 14` has for "more than 2 weeks"."""
     written, names = _written(pair), _names(pair)
     return any(each.value not in written and each.renderings(names) & written for each in quantities_in(pair.english))
 
@@ -53,7 +53,7 @@ def _written(pair: Pair) -> set[Fraction | int]:
 
 
 def _numbers_in(expr: Expr) -> Iterator[Fraction | int]:
-    """The parts of a date are no amounts."""
+    """The absolute value of each number in `expr`, apart from those that make up a date."""
     if isinstance(expr, Number | Decimal):
         yield abs(Fraction(expr.value))
     elif day_of(expr) is None:
@@ -86,7 +86,10 @@ def _limits(formula: Expr) -> Iterator[_Limit]:
 
 
 def _cut(term: Expr, op: str, number: Fraction | int) -> tuple[Fraction | int, bool]:
-    """Where the upper side of a comparison starts, and whether just past that. Its denial has the same."""
+    """Where a comparison divides the number line: the start of the upper side, and whether that is left out of it.
+
+    A comparison and its negation have the same cut.
+    """
     is_past = op in (">", "<=")
     if sort_of(term).is_integer:
         return math.floor(number) + 1 if is_past else math.ceil(number), False
@@ -94,6 +97,7 @@ def _cut(term: Expr, op: str, number: Fraction | int) -> tuple[Fraction | int, b
 
 
 def _bound(pair: Pair, quantity: Quantity, quantities: list[Quantity]) -> Iterator[Doubt]:
+    """Doubts a comparison that points another way, or has another limit, than a bound such as "at least 18"."""
     if not (bound := quantity.bound):
         return
     names = _names(pair)
@@ -121,7 +125,10 @@ def _bound(pair: Pair, quantity: Quantity, quantities: list[Quantity]) -> Iterat
 
 
 def _numbers(pair: Pair, quantities: list[Quantity]) -> Iterator[Doubt]:
-    """A bound may be off by one, since `> 17` says `>= 18`."""
+    """Doubts a formula that lacks some of the English's numbers and has as many others.
+
+    A bound may be off by one, since `> 17` says `>= 18`.
+    """
     written, names, limits = _written(pair), _names(pair), {limit.number for limit in _limits(pair.formula)}
     named = {int(digits) for each in pair.symbols for digits in re.findall(r"\d{1,24}", said_of(each))}
     slack: tuple[int, ...] = (0,) if operators_in(pair.formula).isdisjoint(ORDERINGS) else (-1, 0, 1)
@@ -142,7 +149,10 @@ def _numbers(pair: Pair, quantities: list[Quantity]) -> Iterator[Doubt]:
 
 
 def _comparison(pair: Pair) -> Iterator[Doubt]:
-    """Of two amounts, as in "Ann earns more than Bob". Places may be counted from either end, so they are left out."""
+    """Doubts a comparison of two amounts, as in "Ann earns more than Bob", that the formula has the other way round.
+
+    Places may be counted from either end, so they are left out.
+    """
     wording = pair.wording
     comparisons = [node for node in walk(pair.formula) if isinstance(node, Op) and node.op in ORDERINGS]
     phrases = list(_COMPARATIVE.finditer(wording.text))
@@ -163,7 +173,10 @@ def _comparison(pair: Pair) -> Iterator[Doubt]:
 
 
 def date_doubts(pair: Pair) -> Iterator[Doubt]:
-    """A bound may be off by a day, since "after the 19th" says "from the 20th"."""
+    """Doubts a formula that has another date in the place of one in the English.
+
+    A bound may be off by a day, since "after the 19th" says "from the 20th".
+    """
     written = {day: node for node in walk(pair.formula) if (day := day_of(node)) is not None}
     said = dict(_dates_in(pair.english)) if written else {}
     slack = 0 if operators_in(pair.formula).isdisjoint(ORDERINGS) else 1

@@ -52,7 +52,10 @@ class _Suspicion(NamedTuple):
 def on_unknown_answers(
     theory: Theory, pairs: Sequence[Pair], unread: Sequence[Pair], vocabulary: Vocabulary, budget: Budget
 ) -> Iterator[Doubt]:
-    """`unread` are those of `pairs` whose sentences could not be read."""
+    """Yields the weak doubts that may explain why a query is `unknown`.
+
+    `unread` are those of `pairs` whose sentences could not be read.
+    """
     # An author who writes `expect unknown` has thought about it.
     queries = [each for each in _queries(theory) if each.english and each.expected != "unknown"]
     found = _suspicions(theory, unread, vocabulary) if queries else ()
@@ -77,6 +80,7 @@ def on_unknown_answers(
 
 
 def _suspicions(theory: Theory, unread: Sequence[Pair], vocabulary: Vocabulary) -> Iterator[_Suspicion]:
+    """Yields each premise that the English may take for granted, with the doubt to raise if it settles a query."""
     concluded = {symbol for premise in theory.premises for symbol in asserted(premise.formula)}
     for pair in (each for each in unread if each.role == "premise"):
         yield from _guards(pair, concluded)
@@ -93,12 +97,13 @@ def _lost_predicate(pair: Pair, symbol: Symbol) -> Doubt:
 
 
 def _describes(kind: Symbol, claim: Pair, premises: Sequence[Premise]) -> bool:
-    """As "the opera Nocturne" does, where a premise says that it is one."""
+    """Whether `kind` only describes a name in the claim, as in "the opera Nocturne" where a premise says it is one."""
     facts = {part for premise in premises for part in conjuncts(premise.formula)}
     return any(Apply(kind, (Apply(each),)) in facts for each in claim.symbols)
 
 
 def _unlinked_names(claim: Pair, premises: Sequence[Premise], unread: Sequence[Pair]) -> Iterator[Doubt]:
+    """Doubts each symbol of the claim that no premise's formula has, though some premise's English does."""
     others = [other.formula for premise in premises for other in premise.alternatives]
     used = set(symbols_in([*(premise.formula for premise in premises), *others]))
     stated = {premise.place for premise in premises}
@@ -120,7 +125,10 @@ def _verdict(theory: Theory, premises: Sequence[Premise], goal: Expr, budget: Bu
 
 
 def _guards(pair: Pair, concluded: set[Symbol]) -> Iterator[_Suspicion]:
-    """A class that restricts a rule beside other conditions, as `Student` does in "students who work are tired"."""
+    """Suspects a class that restricts a rule beside other conditions, and that nothing concludes.
+
+    `Student` does so in "students who work are tired".
+    """
     for rule in walk(pair.formula):
         if not (isinstance(rule, Op) and rule.op == "->"):
             continue
@@ -133,7 +141,7 @@ def _guards(pair: Pair, concluded: set[Symbol]) -> Iterator[_Suspicion]:
 
 
 def _classes_as_individuals(theory: Theory, unread: Sequence[Pair]) -> Iterator[_Suspicion]:
-    """One name as a predicate and as an individual, where no premise tells the two apart by using both."""
+    """Suspects a name that is both a predicate and an individual, unless some premise uses the two together."""
     users = {symbol: pair for pair in reversed(unread) for symbol in pair.symbols}
     symbols = theory.signature.symbols.values()
     individuals = {content_of(each.name): each for each in symbols if each.kind == "const" and content_of(each.name)}
@@ -153,7 +161,10 @@ def _classes_as_individuals(theory: Theory, unread: Sequence[Pair]) -> Iterator[
 
 
 def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget) -> Outcome:
-    """`answered` has the results that are already known, by label. Any other question is answered here."""
+    """Warns of each answer that may come only of the grammar's reading the text word for word.
+
+    `answered` has the results that are already known, by label. Any other question is answered here.
+    """
     theory = checked.theory
     # An author who writes `expect` has thought about it.
     asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]

@@ -55,6 +55,12 @@ class _Read(NamedTuple):
 
 
 class Orderings:
+    """Checks the sentences about an order. A pair is `in` it if its sentence can be read as one.
+
+    A file may number its places from either end: way 0 is the translator's, and way 1 the other. A gloss says which, or
+    else the file's formulas vote.
+    """
+
     def __init__(self, checked: Checked, pairs: Sequence[Pair]) -> None:
         glosses = {
             statement.name.text: statement.english_text
@@ -75,6 +81,7 @@ class Orderings:
         return self._read(pair) is not None
 
     def doubt(self, pair: Pair, budget: Budget) -> Doubt | None:
+        """A doubt if the formula does not say what its sentence does, with the places numbered the file's way."""
         if not (read := self._read(pair)):
             return None
         row, scale, formulas = read
@@ -111,6 +118,7 @@ def _glossed_ways(gloss: str) -> dict[str, int]:
 
 
 def _stated(pair: Pair) -> Expr:
+    """The pair's formula without any `possible` or `necessary` around it."""
     formula = pair.formula
     return formula.args[0] if isinstance(formula, Op) and formula.op in MODALS else formula
 
@@ -162,12 +170,13 @@ def _respelled(pair: Pair) -> str:
 
 
 def _shortened(names: Sequence[str], phrase: re.Match[str]) -> str:
+    """Drops the noun of "the red book" if the file's name for it is just `red`."""
     known = {words_of(name) for name in names}
     return phrase[1] if words_of(phrase[1])[1:] in known and words_of(phrase[0])[1:] not in known else phrase[0]
 
 
 def _in_terms_of(row: _Row, reading: Expr) -> Expr | None:
-    """Nothing, if the reading ranges over the objects."""
+    """The reading with the file's own terms for the places, or `None` if it quantifies over the objects."""
     match reading:
         case Apply(_, (Apply(member),)):
             return row.places.get(member.name)
@@ -178,6 +187,7 @@ def _in_terms_of(row: _Row, reading: Expr) -> Expr | None:
 
 
 def _mirrored(expr: Expr, row: _Row) -> Expr:
+    """The formula with its places counted from the other end."""
     beyond = len(row.places) + 1
     match expr:
         case Op(op, (Apply() as place, Number(value))) if op in MIRRORED:

@@ -73,7 +73,10 @@ class Pair:
 
 
 class Doubt(NamedTuple):
-    """`signal` names the kind of evidence, such as "negation". `meant` would mend the pair's formula."""
+    """A reason to think that a pair's formula does not say what its English does.
+
+    `signal` names the kind of evidence, such as "negation". `meant` would mend the pair's formula.
+    """
 
     signal: str
     pair: Pair
@@ -85,6 +88,7 @@ class Doubt(NamedTuple):
 
 
 def said_of(symbol: Symbol) -> str:
+    """A symbol's name and gloss together, as words to look for in a sentence."""
     return f"{symbol.name} {symbol.gloss}"
 
 
@@ -131,6 +135,7 @@ def pairs_of(checked: Checked) -> list[Pair]:
 
 
 def _joined(group: list[Pair]) -> Pair:
+    """Merges the pairs of premises that share a sentence into one, which has the longest English."""
     if not group[1:]:
         return group[0]
     formulas, places = (tuple(pair.formulas[0] for pair in group), tuple(pair.places[0] for pair in group))
@@ -142,6 +147,7 @@ def _joined(group: list[Pair]) -> Pair:
 
 
 def _holders(statement: syntax.Statement) -> Iterator[tuple[Role, syntax.Holder, str]]:
+    """Each part of a statement that may have a formula and English: its role, itself, and an option's question."""
     match statement:
         case syntax.Premise():
             yield "premise", statement, ""

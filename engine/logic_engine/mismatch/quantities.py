@@ -97,7 +97,10 @@ class Quantity(NamedTuple):
         return {self.value * scale for scale in scales}
 
     def renderings(self, names: Wording) -> set[Fraction | int]:
-        """Those too that stand for it in a calculation: rounded, without its point, or as what 15% off leaves."""
+        """The `amounts`, and the other numbers that may stand for it in a calculation.
+
+        It may be rounded or lose its decimal point, and 15% may appear as the 85 that it leaves.
+        """
         found: set[Fraction | int] = {*self.amounts(names)}
         if self.value.denominator > 1:
             shifted = (self.value * 10**places for places in range(1, 10))
@@ -111,7 +114,7 @@ class Quantity(NamedTuple):
 
 
 def quantities_in(english: str) -> list[Quantity]:
-    """None at all, if one of them has a form or a unit that is not converted here."""
+    """The quantities that the English states, or none at all if one has a form or a unit that is not converted here."""
     found = [] if _UNCOUNTED.search(english) else list(_quantities(" ".join(english.split())))
     return [] if any(_ODD_UNITS.fullmatch(each.unit) for each in found) else found
 

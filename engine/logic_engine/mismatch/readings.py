@@ -38,7 +38,7 @@ from logic_engine.words.readback import clause, read_back
 
 
 class ReadingCheck(NamedTuple):
-    """Of a sentence that could be read. With no doubt, the formula says what it says."""
+    """The result for a sentence that could be read. With no `doubt`, the formula agrees with it."""
 
     doubt: Doubt | None = None
 
@@ -50,7 +50,10 @@ class _Aligned(NamedTuple):
 
 
 def agrees_in_shape(pair: Pair) -> bool:
-    """The quick test, which nearly all correct pairs pass. It looks at no names but the formula's own."""
+    """Whether the formula has the `shape` of some reading of its sentence.
+
+    This is the quick test, which nearly all correct pairs pass. It looks at no names but the formula's own.
+    """
     # Most facts are worded just as their gloss words them, and to parse a sentence takes far longer than to say one.
     atom = pair.formula
     if isinstance(atom, Apply) and atom.symbol.gloss and pair.english == read_back(atom):
@@ -61,13 +64,19 @@ def agrees_in_shape(pair: Pair) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _shapes(english: str, sorts: tuple[Sort, ...], *glossed: tuple[Symbol, str]) -> list[Hashable]:
-    """Kept, so that an edit makes the editor read one sentence again. Symbols are equal whatever their glosses."""
+    """The shapes of the sentence's readings, cached so that an edit makes the editor read only one sentence again.
+
+    Each gloss is passed beside its symbol to be part of the key, since symbols are equal whatever their glosses.
+    """
     own = Signature({sort.name: sort for sort in (THING, INT, *sorts)}, {each.name: each for each, _ in glossed})
     return [shape(reading) for reading in _readings(english, own)]
 
 
 def _readings(english: str, signature: Signature) -> tuple[Expr, ...]:
-    """A sentence may use a predicate's name and not its gloss: "otters swim", beside `{1} belongs to Otter`."""
+    """The formulas that the built-in translator reads in the sentence.
+
+    A sentence may use a predicate's name and not its gloss: "otters swim", beside `{1} belongs to Otter`.
+    """
     symbols = signature.symbols
     bare = {name: replace(each, gloss="") for name, each in symbols.items() if _is_glossed_by_name(each)}
     readings = read_sentence(english, signature)
@@ -83,7 +92,7 @@ def _is_glossed_by_name(symbol: Symbol) -> bool:
 
 
 def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget) -> ReadingCheck | None:
-    """Nothing, if the sentence cannot be read in the formula's terms."""
+    """Compares the formula with its sentence by the solver. It gives `None` if no sure reading is in its terms."""
     if not pair.stands_alone or has_modal(pair.formula) or converts_a_unit(pair):
         return None
     strangers = vocabulary.strangers(pair)
@@ -111,7 +120,10 @@ def compared(pair: Pair, theory: Theory, vocabulary: Vocabulary, budget: Budget)
 
 
 def _may_be_generic(said: Expr, pair: Pair) -> bool:
-    """The "a" of "You can cook on a stove" means any."""
+    """Whether the formula's `forall` may be right where the grammar read "a" as `exists`.
+
+    The "a" of "You can cook on a stove" means any.
+    """
     is_widened = isinstance(said, Bind) and said.op == "exists" and getattr(pair.formula, "op", "") == "forall"
     is_of_individual = any(each.kind in ("const", "member") for each in pair.symbols)
     return (
@@ -159,6 +171,7 @@ def _is_noun(symbol: Symbol, wording: Wording) -> bool:
 
 
 def _fired_otherwise(pair: Pair, said: Expr, theory: Theory, budget: Budget) -> Doubt | None:
+    """Doubts a rule that is equivalent to its English, but derives other facts under `semantics rules`."""
     with suppress(NotARuleError):
         if shape(said) != shape(pair.formula) and not equivalent(as_fired([said]), as_fired(pair.formulas), budget):
             message = f"The English has the rule `{show(said)}`; the formula reasons in another direction."
@@ -168,6 +181,7 @@ def _fired_otherwise(pair: Pair, said: Expr, theory: Theory, budget: Budget) -> 
 
 
 def _if_writable(said: Expr, pair: Pair, theory: Theory) -> Expr | None:
+    """Returns `said` if it could replace the formula: its symbols are declared, and the semantics allows it."""
     if any(theory.signature.symbols.get(symbol.name) != symbol for symbol in symbols_in([said])):
         return None
     try:
@@ -177,7 +191,10 @@ def _if_writable(said: Expr, pair: Pair, theory: Theory) -> Expr | None:
 
 
 def _aligned(reading: Expr, pair: Pair, signature: Signature, strangers: Sequence[Symbol]) -> _Aligned | None:
-    """The reading in the formula's names, where the two call one thing differently."""
+    """The reading in the formula's names, where the two call one thing differently.
+
+    It is `None` if the reading has a new symbol that nothing in the formula could stand for.
+    """
     read = symbols_in([reading])
     spare = [symbol for symbol in pair.symbols if symbol not in read]
     names: dict[Symbol, Symbol] = {}
@@ -225,6 +242,7 @@ def _renamed(expr: Expr, names: Mapping[Symbol, Symbol]) -> Expr:
 
 
 def _difference(said: Expr, written: Expr, budget: Budget) -> str:
+    """A hint at how the `written` formula differs from what the English `said`, or else ""."""
     wanted = shape(written)
     for slip, remark in _slips(said):
         if shape(slip) == wanted:

@@ -29,6 +29,11 @@ _MOST_SCENERY = 4
 
 
 class Review:
+    """The comparison of one file's formulas with their English.
+
+    Call `look_at` for all of `pairs`, and then `look_at_answers` for the doubts that depend on the file's answers.
+    """
+
     def __init__(self, checked: Checked) -> None:
         self._checked = checked
         self._theory = theory = checked.theory
@@ -60,7 +65,10 @@ class Review:
         return Orderings(self._checked, self._all)
 
     def doubt(self, pair: Pair, budget: Budget) -> Doubt | None:
-        """Nothing yet, for one that `weighed_doubts` has to decide on."""
+        """The doubt to report on a pair at once, or `None`.
+
+        A doubt that matters only if an answer turns on it is kept for `weighed_doubts`, and so is an unread pair.
+        """
         if self._checked.is_silenced(_CODE, pair.places[0]):
             return None
         doubt, is_read = self._evidence(pair, budget)
@@ -98,12 +106,12 @@ class Review:
         return next(sentence_doubts(pair), None) or next(self._vocabulary.doubts(pair), None), False
 
     def _is_excused(self, pair: Pair, budget: Budget) -> bool:
-        """The English was made from the formula, or the file records a reading that agrees with it."""
+        """Whether the English was made from the formula, or an `alternative` of the formula agrees with it."""
         others = (replace(pair, formulas=formulas) for formulas in pair.alternatives)
         return pair.written == read_back(pair.formula) or any(not self._evidence(each, budget)[0] for each in others)
 
     def weighed_doubts(self, budget: Budget) -> Iterator[Doubt]:
-        """Only after `doubt` has seen every pair."""
+        """Yields the doubts that depend on the file's answers. Call it only after `doubt` has seen every pair."""
         waiting = [doubt for doubts in self._to_weigh.values() for doubt in doubts]
         change = changed_answer(self._theory, waiting, budget) if waiting else None
         if change is not None:
@@ -146,14 +154,20 @@ class Review:
 
 
 def _miscopied_number(pair: Pair) -> Doubt | None:
-    """Only where the English repeats other numbers of the formula, and so is more than a note such as "See page 4"."""
+    """Doubts a number in a row of a table or in a default.
+
+    The English must repeat other numbers of the formula, and so be more than a note such as "See page 4".
+    """
     written = {node.value for node in walk(pair.formula) if isinstance(node, Number | Decimal)}
     repeats_it = any(quantity.value in written for quantity in quantities_in(pair.english))
     return next((doubt for doubt in amount_doubts(pair) if doubt.signal == "number" and repeats_it), None)
 
 
 def _hinting(doubt: Doubt, hint: str) -> Doubt:
-    """What concerns answers stays out of the message, which a translating model is shown."""
+    """Returns the doubt with more added to its hint.
+
+    What concerns answers stays out of the message, which a translating model is shown.
+    """
     return doubt._replace(hint=f"{doubt.hint} {hint}".strip())
 
 

@@ -37,7 +37,7 @@ MIRRORED: dict[str, Operator] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "="
 
 
 def shape(expr: Expr, bound: Mapping[Var, int] | None = None) -> Hashable:
-    """Equal for formulas that differ only in the names of variables and in the order of operands."""
+    """A key that is equal for formulas that differ only in the names of variables and in the order of operands."""
     bound = bound or {}
     match expr:
         case Var():
@@ -71,7 +71,7 @@ def _lifted(condition: Expr, conclusion: Expr) -> Expr | None:
 
 
 def _stated(formula: Expr) -> Expr:
-    """A `which` as a claim about whoever is the answer, and a question of value as one about what is."""
+    """Turns a `which` or a question of value into a claim about a constant that stands for its answer."""
     if isinstance(asks := asked_by(formula), ValueOf | Extreme):
         sort = REAL if sort_of(asks.term).is_number else sort_of(asks.term).root
         return Op("=", (Apply(Symbol("const", "`answer`", (), sort)), asks.term))
@@ -82,7 +82,10 @@ def _stated(formula: Expr) -> Expr:
 
 
 def _for_any_list(node: Expr) -> Expr:
-    """The members of a `closed sort` are not known here, so what counts them or gives their place is an unknown."""
+    """Replaces an aggregate or an `ord` over a `closed sort` by an uninterpreted function.
+
+    The members of such a sort are not known here.
+    """
     match node:
         case Bind(op, variables) if op in AGGREGATES and any(each.sort.is_extensible for each in variables):
             name, args = show(node), tuple[Expr, ...](sorted(free_variables(node), key=lambda each: each.name))
@@ -94,6 +97,7 @@ def _for_any_list(node: Expr) -> Expr:
 
 
 def follows(conclusion: Expr, premises: Sequence[Expr], budget: Budget) -> bool:
+    """Whether the conclusion follows classically. It raises `GaveUpError` if the prover cannot tell."""
     stated = [
         Premise(f"p{at}", rewrite(_stated(formula), _for_any_list), "", _NOWHERE) for at, formula in enumerate(premises)
     ]

@@ -46,7 +46,10 @@ def sentence_doubts(pair: Pair) -> Iterator[Doubt]:
 
 
 def addition(pair: Pair) -> Doubt | None:
-    """An assumption says so itself, and an answer that needs it gets a warning of its own."""
+    """Doubts a formula whose English is marked as not in the problem.
+
+    An `assume` is spared: it says so itself, and an answer that needs it gets a warning of its own.
+    """
     if pair.is_assumption or not pair.english.startswith(NOT_IN_PROBLEM):
         return None
     hint = f"Remove it. If it is background knowledge, make it an `assume`, or remove the mark `{NOT_IN_PROBLEM}`."
@@ -54,7 +57,10 @@ def addition(pair: Pair) -> Doubt | None:
 
 
 def omission(pair: Pair, theory: Theory) -> Doubt | None:
-    """`true` is right for a sentence that sets the scene, or that a declaration says in full."""
+    """Doubts a formula that is just `true`, where the English states a condition.
+
+    `true` is right for a sentence that sets the scene, or that a declaration says in full.
+    """
     is_lead_in = pair.english.rstrip().endswith(":") or pair.wording.has("following|follows")
     if pair.formula != TRUE or is_lead_in or not pair.wording.has("if|unless|not|never|must|only"):
         return None
@@ -77,7 +83,7 @@ class BackgroundCheck:
         self._words = {word for name in theory.signature.symbols for word in content_of(name)}
 
     def omission(self, pair: Pair) -> Doubt | None:
-        """For a price that no formula has, or a condition for whose every word the file has a name."""
+        """Doubts a `true` whose English has a price that no formula has, or a condition wholly in the file's words."""
         if pair.wording.has("examples?|instance|e g|such as|say|suppose"):
             return None
         for each in quantities_in(pair.english):
@@ -91,11 +97,15 @@ class BackgroundCheck:
 
 
 def _is_named(wording: Wording, symbol: Symbol, times: int = 1) -> bool:
-    """If a predicate is not, "not open" may have become `Closed`, or "a knave" `not Knight`."""
+    """Whether the sentence names a predicate or a function that many `times`. Any other symbol passes.
+
+    If it does not, "not open" may have become `Closed`, or "a knave" `not Knight`.
+    """
     return symbol.kind not in ("pred", "func") or max(map(wording.mentions, (symbol.name, symbol.gloss))) >= times
 
 
 def _negation(pair: Pair) -> Iterator[Doubt]:
+    """Doubts a negation that only the English has, or only the formula."""
     wording, operators = pair.wording, operators_in(pair.formula)
     if pair.role == "option" or any(Wording(said_of(each)).has(f"{NEGATIVE}|non|without") for each in pair.symbols):
         return
@@ -128,6 +138,7 @@ def _scope_of_negation(pair: Pair) -> Iterator[Doubt]:
 
 
 def _direction(pair: Pair) -> Iterator[Doubt]:
+    """Doubts an implication that is reversed, or written as `<->`."""
     wording, body = pair.wording, pair.formula
     while isinstance(body, Bind) and body.op == "forall":
         body = body.body
@@ -153,6 +164,7 @@ def _conversed(formula: Expr) -> Expr:
 
 
 def _quantifier(pair: Pair) -> Iterator[Doubt]:
+    """Doubts `forall` for "some", `exists` for "all", and a `forall` with `and` where `->` is meant."""
     wording, formula, operators = pair.wording, pair.formula, operators_in(pair.formula)
     if not isinstance(formula, Bind) or not operators <= {*CONNECTIVES, formula.op}:
         return
@@ -184,7 +196,10 @@ def _narrows(wording: Wording, formula: Bind, body: Expr) -> bool:
 
 
 def _argument_order(pair: Pair) -> Iterator[Doubt]:
-    """Only a gloss tells in which order a predicate takes its arguments."""
+    """Doubts a relation whose two arguments are in the other order than in the English.
+
+    Only a gloss tells in which order a predicate takes its arguments.
+    """
     wording, formula = pair.wording, pair.formula
     is_asking = isinstance(formula, Bind) and formula.op == "which" and wording.starts("who|whom|which|what")
     asked = formula.variables if isinstance(formula, Bind) and is_asking else ()
@@ -208,6 +223,7 @@ def _argument_order(pair: Pair) -> Iterator[Doubt]:
 
 
 def _question_type(pair: Pair) -> Iterator[Doubt]:
+    """Doubts an option that asks what is possible where the question asks what must be so, or the reverse."""
     asked = Wording(pair.question)
     if pair.role != "option" or asked.has("if which|list|how many|number|determined|substituted|false"):
         return

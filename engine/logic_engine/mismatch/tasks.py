@@ -15,7 +15,10 @@ _PAIRS_A_TASK = 200
 
 
 def mismatch_tasks(checked: Checked, settings: Settings, answered: Mapping[str, Result]) -> Iterator[Task]:
-    """By the time that they run, `answered` may hold results of the questions, by label."""
+    """Yields the tasks that compare the file's formulas with their English.
+
+    By the time that they run, `answered` may hold results of the questions, by label.
+    """
     theory = checked.theory
     holders: list[Premise | Question | Option | TypedStep] = [*theory.premises, *theory.questions]
     for question in theory.questions:

@@ -39,6 +39,7 @@ class Vocabulary:
         return [each for each in self._missing(pair) if each.kind == "pred" and each not in recorded]
 
     def doubts(self, pair: Pair) -> Iterator[Doubt]:
+        """Doubts a formula that lacks a symbol which its sentence names: it has another instead, or drops a name."""
         missing = self._missing(pair)
         strangers = self.strangers(pair) if missing else []
         for symbol in missing:
@@ -50,7 +51,10 @@ class Vocabulary:
                 yield Doubt("lost name", pair, f"The English speaks of `{symbol.name}`, and the formula does not.")
 
     def _is_needed(self, individual: Symbol, pair: Pair) -> bool:
-        """A predicate may take in a name, as `Shares(x, y)` does if it is always Ann who shares."""
+        """Whether the formula should have an individual that its sentence names.
+
+        A predicate may take in a name, as `Shares(x, y)` does if it is always Ann who shares.
+        """
         # An amount such as `price` is no name, and "the owls" need not be about `owl`.
         last = pair.wording.words[pair.wording.spells(individual.name)[-1]]
         is_plural = last.endswith("s") and not individual.name.casefold().endswith("s")

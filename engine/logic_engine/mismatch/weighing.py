@@ -26,7 +26,10 @@ def can_weigh(theory: Theory) -> bool:
 
 
 def changed_answer(theory: Theory, doubts: Sequence[Doubt], budget: Budget) -> str | None:
-    """Nothing, if each answer is sure to stay when the formulas are mended. Otherwise the change, if it is known."""
+    """Says how an answer would change if the doubted formulas were mended.
+
+    It returns `None` if every answer is sure to stay, and "" if that cannot be told.
+    """
     as_written, mended = (Answerer(each, minimize=False) for each in (theory, _mended(theory, doubts)))
     for old, new in zip(theory.questions, mended.theory.questions, strict=True):
         before, after = as_written.answer(old, budget).answer, mended.answer(new, budget).answer
@@ -66,7 +69,10 @@ def bearing_on(theory: Theory, question: Question) -> set[Place]:
 
 
 def grounds(theory: Theory, budget: Budget) -> Iterator[tuple[Question, set[Place]]]:
-    """A proof rests on its premises. That something has no proof rests on all that could have given one."""
+    """Yields each question with the places of the premises that its answer rests on.
+
+    A proof rests on its premises. That something has no proof rests on all that could have given one.
+    """
     answerer = Answerer(theory)
     for question in theory.questions:
         result = answerer.answer(question, budget)
@@ -79,7 +85,7 @@ def _asked(question: Question) -> list[Expr]:
 
 
 def _linked(formulas: Sequence[Expr], premises: Sequence[Premise]) -> set[Place]:
-    """Those that a chain of shared names leads to."""
+    """The places of the premises that a chain of shared symbols links to the formulas."""
     users: dict[Symbol, list[Premise]] = defaultdict(list)
     for premise in premises:
         for symbol in _links([premise.formula]):
@@ -95,5 +101,8 @@ def _linked(formulas: Sequence[Expr], premises: Sequence[Premise]) -> set[Place]
 
 
 def _links(formulas: Iterable[Expr]) -> list[Symbol]:
-    """An individual is no link: that Pip is wet has no bearing on whether Pip is shy."""
+    """The symbols by which these formulas can bear on others.
+
+    An individual is no link: that Pip is wet has no bearing on whether Pip is shy.
+    """
     return [each for each in symbols_in(formulas) if each.kind != "member" and (each.params or not each.result.is_open)]

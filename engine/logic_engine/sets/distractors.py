@@ -30,7 +30,7 @@ class Distractors(NamedTuple):
 
 
 def distractors(problem: Problem, inventor: Inventor, chance: Random) -> Distractors:
-    """They have English if the problem has."""
+    """Invents a few irrelevant premises, with the declarations that they need. They have English if the problem has."""
     theory, voice = problem.theory, Voice(problem)
     if theory.questions[0].asks == Solutions(()):
         # Each new predicate would multiply the solutions.
@@ -59,11 +59,14 @@ def _declaration(symbol: Symbol) -> Declaration:
 
 
 class _Maker:
+    """Makes random distractors, over new predicates and the problem's own predicates and individuals."""
+
     def __init__(self, theory: Theory, voice: Voice, inventor: Inventor, chance: Random) -> None:
         self._theory, self._inventor, self._chance = theory, inventor, chance
         symbols = theory.signature.symbols.values()
         sorts = dict.fromkeys(sort for each in symbols for sort in (*each.params, each.result) if _is_small(sort))
-        # Of these, what can be negated in place is a plain subject and verb.
+        # The problem's own predicates of one argument. A gloss that can be negated in place is a plain subject and
+        # verb.
         self._old = [s for s in symbols if s.result == BOOL and len(s.params) == 1 and negated(natural_template(s))]
         self._named = [s for s in symbols if not s.params and s.result in sorts and voice.phrase(s)]
         self._named = [each for each in self._named if not each.result.is_number]
@@ -78,6 +81,11 @@ class _Maker:
         return self._chance.choice(list(self._candidates(sort)))()
 
     def _candidates(self, sort: Sort) -> Iterator[Callable[[], Expr]]:
+        """Yields a maker for each kind of distractor that the sort allows.
+
+        The kinds are a new fact about an individual, a rule from a new predicate to an old one, and a rule to a new
+        one.
+        """
         pick = self._chance.choice
         old = [each for each in self._old if each.params == (sort,)]
         named = [each for each in self._named if each.result == sort]
@@ -98,6 +106,7 @@ class _Maker:
         return Bind("forall", (variable,), Op("->", (Apply(condition, (variable,)), head)))
 
     def _conclusion(self, sort: Sort) -> Symbol:
+        """Invents a predicate for a distractor to conclude, and notes it so that later rules may build on it."""
         self._concluded.append(self._predicate(sort))
         return self._concluded[-1]
 

@@ -36,7 +36,10 @@ class Form:
 
 
 def forms_of(asked: Answered, changes: Collection[str], solve: Solve, chance: Random) -> list[Form]:
-    """There are none if the question fails `--strict` once it stands alone."""
+    """The question as authored, and each form that `changes` allow: with a premise removed, negated, or reordered.
+
+    There are none if the question fails `--strict` once it stands alone.
+    """
     problem = asked.alone()
     if not (result := solve(problem)):
         return []
@@ -54,7 +57,7 @@ def forms_of(asked: Answered, changes: Collection[str], solve: Solve, chance: Ra
 
 
 def _removals(form: Form, before: Result, solve: Solve, chance: Random) -> Iterator[Form]:
-    """A premise is needed if the answer is another without it."""
+    """Yields the forms that each lack one needed premise, which is one without which the answer is another."""
     problem, theory = form.problem, form.problem.theory
     indexes = removable(problem)
     chance.shuffle(indexes)
@@ -75,7 +78,10 @@ def _removals(form: Form, before: Result, solve: Solve, chance: Random) -> Itera
 
 
 def _is_fair(form: Form, before: Result, after: Result) -> bool:
-    """An answer to "Who is a knight?" that leaves out those who may be one would mislead."""
+    """Whether removing a premise leaves no more of a `which` question's candidates unknown than before.
+
+    An answer to "Who is a knight?" that leaves out those who may be one would mislead.
+    """
     open_before, open_after = (sum(each.verdict == "unknown" for each in r.rulings) for r in (before, after))
     return not isinstance(form.asked.question.asks, Which) or open_after <= open_before
 
@@ -92,10 +98,13 @@ def _negated(form: Form, solve: Solve) -> Form | None:
 
 
 def balanced(questions: Sequence[Sequence[Form]], count: int, chance: Random) -> list[Form]:
-    """The questions take turns, and each turn goes to the answer that is rarest so far.
+    """Picks `count` forms so that the answers come out as evenly as they can.
+
+    The questions take turns, and each turn goes to the answer that is rarest so far.
 
     A query gives its turn to another of its file where that helps. Those with the fewest answers to offer go first.
     """
+    # The forms by their pool, then by their answer, then by their question.
     pools: dict[object, dict[str, dict[str, list[Form]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for form in (form for forms in questions for form in forms):
         pools[_pool(form)][show_answer(form.moved_to or form.answer)][form.asked.id].append(form)
@@ -103,6 +112,7 @@ def balanced(questions: Sequence[Sequence[Form]], count: int, chance: Random) ->
     uses: Counter[object] = Counter()
 
     def rarest(choices: Collection[Item], within: object) -> Item:
+        """Picks one of the choices that were picked least often for `within`, and counts it."""
         fewest = min(uses[within, each] for each in choices)
         chosen = chance.choice([each for each in choices if uses[within, each] == fewest])
         uses[within, chosen] += 1
@@ -118,5 +128,6 @@ def balanced(questions: Sequence[Sequence[Form]], count: int, chance: Random) ->
 
 
 def _pool(form: Form) -> tuple[str, str | None]:
+    """A key that is equal for questions that may take each other's turns: the claims of one file."""
     question = form.asked.question
     return form.asked.source, None if question.claim else question.label

@@ -24,7 +24,10 @@ _ENDINGS: dict[Kind, list[str]] = {
 
 
 class Inventor:
-    """Its words start and end differently while they can, so that no two look related or misspelt."""
+    """Invents words that are neither in the dictionary nor `taken`.
+
+    Its words start and end differently while they can, so that no two look related or misspelt.
+    """
 
     def __init__(self, chance: Random, taken: Iterable[str]) -> None:
         self._chance = chance
@@ -32,7 +35,7 @@ class Inventor:
         self._decks: dict[str, list[str]] = {}
 
     def word(self, kind: Kind) -> str:
-        """In lower case."""
+        """Returns a new word of this class, in lower case, and marks it as taken."""
         tries = 0
         while True:
             # Only a problem with hundreds of words needs longer ones.
@@ -44,5 +47,6 @@ class Inventor:
             tries += 1
 
     def _dealt(self, deck: str, pieces: Sequence[str]) -> str:
+        """Takes the next piece from a shuffled deck of `pieces`, which is made anew when it runs out."""
         self._decks[deck] = self._decks.get(deck) or self._chance.sample(pieces, len(pieces))
         return self._decks[deck].pop()

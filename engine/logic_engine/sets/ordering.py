@@ -25,7 +25,7 @@ _OF_OTHER_OPTIONS = re.compile(r"\b(?:above|below|these|those|others?|options?|b
 
 
 def paragraphs(problem: Problem) -> list[list[Stated[syntax.Premise]]]:
-    """A sentence that leans on the one before it, or continues it, stays with it."""
+    """Groups the premises that must move together: a sentence stays with the one that it refers to or continues."""
     found: list[list[Stated[syntax.Premise]]] = []
     individuals = problem.individuals
     for each in problem.premises:
@@ -42,7 +42,7 @@ def paragraphs(problem: Problem) -> list[list[Stated[syntax.Premise]]]:
 
 
 def _leans(premise: syntax.Premise, individuals: set[str]) -> bool:
-    """It opens as a sequel does, or has a pronoun for someone whom it does not name."""
+    """Whether the English needs the sentence before: it opens as a sequel, or has a pronoun for someone unnamed."""
     english = premise.english_text
     said = set(WORD.findall(english.lower()))
     nodes = syntax.walk(premise.formula) if premise.formula else ()
@@ -66,7 +66,10 @@ def removable(problem: Problem) -> list[int]:
 
 
 def shuffled(problem: Problem, added: Premises, chance: Random, *, keep_order: bool) -> Problem:
-    """`added` goes in anywhere. English with no formula sets the scene, so what opens with it stays first."""
+    """Returns the problem with its premises shuffled, unless `keep_order`, and with `added` put in anywhere.
+
+    English with no formula sets the scene, so what opens with it stays first.
+    """
     groups = paragraphs(problem)
     opening = list(takewhile(lambda group: not group[0].statement.formula, groups))
     rest = groups[len(opening) :]
@@ -78,7 +81,10 @@ def shuffled(problem: Problem, added: Premises, chance: Random, *, keep_order: b
 
 
 def relabelled(problem: Problem) -> Problem:
-    """An author's labels may keep an old word, tell a distractor, or say what the answer was."""
+    """Returns the problem with its premises labelled `p1`, `p2` and so on, and its question `q`.
+
+    An author's labels may keep an old word, tell a distractor, or say what the answer was.
+    """
     new = [syntax.Name(f"p{number}") for number in range(1, len(problem.premises) + 1)]
     labels = {each.statement.label: label for each, label in zip(problem.premises, new, strict=True)}
 
@@ -96,7 +102,10 @@ def relabelled(problem: Problem) -> Problem:
 
 
 def can_move_options(question: syntax.Question) -> bool:
-    """Not if one speaks of the others, as "None of these" does, or if any English names one by its label."""
+    """Whether the options of a choice may change places.
+
+    They may not if one speaks of the others, as "None of these" does, or if any English names one by its label.
+    """
     labels = "|".join(re.escape(option.label.text) for option in question.options)
     by_label = re.compile(rf"(?<!^)\b(?:{labels})\b|^(?:{labels})(?:\)|,| and | or | only)")
     texts = [option.english_text for option in question.options]
@@ -106,7 +115,7 @@ def can_move_options(question: syntax.Question) -> bool:
 
 
 def with_answer_at(question: syntax.Question, old: str, new: str, chance: Random) -> syntax.Question:
-    """The options change places and the labels stay, so that what was option `old` is `new`."""
+    """Shuffles the options under their labels, so that what was option `old` becomes option `new`."""
     others = [option for option in question.options if option.label.text != old]
     chance.shuffle(others)
     labels = [option.label for option in question.options]

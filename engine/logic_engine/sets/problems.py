@@ -36,9 +36,10 @@ class Stated(Generic[Kind]):
 
 @dataclass(frozen=True)
 class Problem:
-    """What was included is written out, and so is each row of a table, as a rule.
+    """One question with all that it needs, as the statements of a file.
 
-    There is no plan, no other question and no `expect`.
+    What was included is written out, and so is each row of a table, as a rule. There is no plan, no other question and
+    no `expect`.
     """
 
     semantics: str
@@ -52,7 +53,7 @@ class Problem:
 
     @cached_property
     def text(self) -> str:
-        """Not yet formatted, which takes longer than all else that is done to it."""
+        """The problem as `.logic` text. It is not formatted, which takes longer than all else that is done to it."""
         parts = ([each.text for each in part] for part in (self.declarations, self.premises, [self.question]))
         return file_text(semantics_line(self.semantics), *parts)
 
@@ -82,6 +83,7 @@ class Answered(NamedTuple):
         return f"{self.source.removesuffix('.logic')}#{self.question.label}"
 
     def alone(self) -> Problem:
+        """Makes a `Problem` of this question and the file's declarations and premises."""
         declarations, premises, questions = [], [], []
         theory = self.checked.theory
         typed = {premise.label: premise for premise in theory.premises}
@@ -121,12 +123,15 @@ def _subjects(premise: Premise) -> set[Symbol]:
 
 
 def _as_rule(row: Premise, theory: Theory) -> syntax.Premise:
-    """The English of a row is left out, since it need not say all that the rule does."""
+    """A row of a table as a rule. Its English is left out, since that need not say all that the rule does."""
     return syntax.Premise("rule", syntax.Name(row.label), to_syntax(row.formula), overrides=_overridden(row, theory))
 
 
 def answered(source: str, checked: Checked, report: Report) -> Iterator[Answered]:
-    """A warning in one question or in a plan leaves the other questions alone. Any other counts against them all."""
+    """Yields each question of a file with its result, and the reasons not to rely on that.
+
+    A warning in one question or in a plan leaves the other questions alone. Any other counts against them all.
+    """
     faults = [(each, checked.document.block_at(each.place.span.start)) for each in report.diagnostics]
     results = {result.name: result for result in report.results}
     for question in checked.theory.questions:

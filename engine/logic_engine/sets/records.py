@@ -134,7 +134,10 @@ def _grounds(result: Result) -> list[Attempt]:
 
 
 def _used(stated: Sequence[Premise], cited: Sequence[Premise]) -> list[str]:
-    """That no rule concludes a closed predicate may be the work of an exception, which the proof does not cite."""
+    """The labels of the stated premises that a proof needs: those that it cites, and the exceptions behind them.
+
+    That no rule concludes a closed predicate may be the work of an exception, which the proof does not cite.
+    """
     labels, closed = {each.label for each in cited}, {each.closes for each in cited}
     return [
         each.label
@@ -144,7 +147,10 @@ def _used(stated: Sequence[Premise], cited: Sequence[Premise]) -> list[str]:
 
 
 def _distractors(asked: Answered, stated: Sequence[Premise]) -> int:
-    """That something does not follow rests on all that could have made it follow, though no proof cites that."""
+    """Counts the stated premises that the answer does not rest on.
+
+    That something does not follow rests on all that could have made it follow, though no proof cites that.
+    """
     theory, result = asked.checked.theory, asked.result
     used = set(_used(stated, [*result.premises, *(premise for each in result.attempts for premise in each.premises)]))
     is_proved = theory.is_monotonic and _grounds(result) and result.answer != "unknown"
@@ -153,7 +159,7 @@ def _distractors(asked: Answered, stated: Sequence[Premise]) -> int:
 
 
 def _joined(attempts: Sequence[Attempt]) -> list[ProofStep]:
-    """Their steps as one proof, in which what was shown outright is not shown again."""
+    """The steps of the attempts' proofs as one proof. What was shown under no supposition is not shown again."""
     steps: list[ProofStep] = []
     shown: dict[Expr, int] = {}
     for proof in filter(None, (attempt.proof for attempt in attempts)):
@@ -167,6 +173,7 @@ def _joined(attempts: Sequence[Attempt]) -> list[ProofStep]:
 
 
 def _depth(steps: Sequence[ProofStep]) -> int:
+    """The length of the longest chain of inferences in a proof."""
     depths: list[int] = []
     for step in steps:
         depths.append(max((depths[parent] + 1 for parent in step.parents), default=0))

@@ -22,6 +22,8 @@ _GLOSSES = {"noun": "{{1}} is a {one}", "adjective": "{{1}} is {one}", "verb": "
 
 
 class Renaming:
+    """A made-up word for each of `words`. `of` applies them to a problem."""
+
     def __init__(self, words: Sequence[Word], inventor: Inventor) -> None:
         # From each symbol's name to its new one.
         self.names: dict[str, str] = {}
@@ -39,6 +41,7 @@ class Renaming:
         return self._renamed(problem)
 
     def _renamed(self, part: Part) -> Part:
+        """Rebuilds any part of a problem or its syntax tree with the new names and words."""
         changes: Mapping[str, Any]
         match part:
             case syntax.Name(text):
@@ -58,6 +61,7 @@ class Renaming:
         return tuple(map(self._renamed, value)) if isinstance(value, tuple) else self._renamed(value)
 
     def _respelt(self, found: re.Match[str]) -> str:
+        """The new spelling of a word, if it has one, with "a" or "an" before it made to fit."""
         before, word = found.groups()
         if not (new := self._spellings.get(word.lower())):
             return found[0]

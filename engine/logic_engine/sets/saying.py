@@ -20,6 +20,8 @@ _DENIAL = "it is not the case that "
 
 
 class Voice:
+    """Words formulas as one problem would, calling each individual what its sentences call it."""
+
     def __init__(self, problem: Problem) -> None:
         said = [each.english_text for s in problem.statements for each in syntax.holders(s) or (s,)]
         self._text = "\n".join(said)
@@ -28,12 +30,12 @@ class Voice:
         self._individuals = {name_words(name)[0].lower() for name in problem.individuals}
 
     def sentence(self, formula: Expr) -> str:
-        """Nothing unless it is known what to call each individual."""
+        """The formula as a sentence, or "" if it has no English or it is not known what to call some individual."""
         individuals = (each for each in symbols_in([formula]) if each.kind in ("const", "member"))
         return english_beside(self._glossed(formula)) if all(map(self.phrase, individuals)) else ""
 
     def phrase(self, individual: Symbol) -> str:
-        """As the subject of a singular verb: "Ann" or "the vicar"."""
+        """What to call an individual as the subject of a singular verb, such as "Ann" or "the vicar"; or else ""."""
         if is_glossed(individual):
             return "" if may_be_plural(individual.gloss.split()[-1].lower()) else template_of(individual)
         name = template_of(individual)
@@ -65,7 +67,10 @@ class Voice:
             yield f"Is it true that {way}?" if is_asked else f"{way[0].upper()}{way[1:]}."
 
     def _as_statement(self, english: str) -> str:
-        """With no full stop. Nothing for several sentences, or for a question whose subject is not plain to see."""
+        """The English as a statement with no full stop: "Is every cat black?" gives "every cat is black".
+
+        It is "" for several sentences, or for a question whose subject is not plain to see.
+        """
         if not (sentence := re.fullmatch(r"((?:[^.?!]|\.(?=\d))+)([.?])", english)):
             return ""
         text, mark = sentence.groups()
@@ -84,7 +89,7 @@ class Voice:
         return f"{parts[2]} {verb}{parts[4]}" if is_verb and not re.search(r"\b(?:any\w*|ever)\b", text) else ""
 
     def _within_a_sentence(self, text: str) -> str:
-        """Only a name keeps its capital."""
+        """The text with its first letter in lower case, unless it starts with a name."""
         first = found[0].lower() if (found := WORD.match(text)) else ""
         uses = self._uses.get(first, [])
         is_lower = first in RESERVED - {"will", "may"} or any(use.text == first for use in uses)
@@ -92,6 +97,7 @@ class Voice:
         return text if is_name and not is_lower else text[:1].lower() + text[1:]
 
     def _glossed(self, expr: Expr) -> Expr:
+        """The formula with `phrase` as the gloss of each individual, and with its sorts named in the singular."""
         if isinstance(expr, Apply) and expr.symbol.kind in ("const", "member"):
             return Apply(replace(expr.symbol, gloss=self.phrase(expr.symbol)))
         if isinstance(expr, Var):
@@ -102,7 +108,7 @@ class Voice:
 
 
 def _of_one(variable: Var) -> Var:
-    """So that a sort named `Guests` gives "every guest"."""
+    """The variable with its sort named in the singular, so that a sort `Guests` gives "every guest"."""
     *others, last = spoken_words(variable.sort.name)
     is_many = may_be_plural(last)
     return (

@@ -43,7 +43,10 @@ _CALENDAR = WEATHER | {
 
 
 class Word(NamedTuple):
-    """`forms` says of each spelling, in lower case, whether it is a plural or a third person."""
+    """A symbol that can be renamed, with the class of its word.
+
+    `forms` says of each spelling, in lower case, whether it is a plural or a third person.
+    """
 
     symbol: Symbol
     kind: Kind
@@ -62,7 +65,10 @@ class TokenizedText(NamedTuple):
 
 
 class Use(NamedTuple):
-    """`before` and `after` are the tokens beside `text`, or empty at an end of the sentence."""
+    """One occurrence of a token in the English.
+
+    `before` and `after` are the tokens beside `text`, or empty at an end of the sentence.
+    """
 
     before: str
     text: str
@@ -72,13 +78,13 @@ class Use(NamedTuple):
 
 
 def renamable(problem: Problem) -> list[Word]:
-    """In the order of their declarations."""
+    """The symbols that can be given another word, in the order of their declarations."""
     usage = _Usage(problem)
     return [word for symbol in problem.theory.signature.symbols.values() if (word := usage.word_for(symbol))]
 
 
 def uses_in(problem: Problem) -> dict[str, list[Use]]:
-    """By token, in lower case."""
+    """Every occurrence of each token in the problem's English, by the token in lower case."""
     uses: dict[str, list[Use]] = defaultdict(list)
     for tokens, *_ in _passages(problem):
         beside = ["", *("" if token in ".?!:" else token for token in tokens), ""]
@@ -89,18 +95,22 @@ def uses_in(problem: Problem) -> dict[str, list[Use]]:
 
 
 def is_one_thing(noun: str, uses: Sequence[Use]) -> bool:
-    """Always as in "the vicar is", and never as in "the brass start" or "the lake county"."""
+    """Whether the noun always names one thing, as in "the vicar is", not "the brass start" or "the lake county"."""
     is_noun = (noun in lemmas(noun, "noun") or not is_known(noun)) and not may_be_plural(noun)
     return is_noun and all(use.before.lower() == "the" and use.text == noun and _ends_singular(use) for use in uses)
 
 
 def is_proper_name(name: str, uses: Sequence[Use]) -> bool:
-    """A capital that only ever starts a sentence does not show that "Dogs" is one."""
+    """Whether every use of the word is as a whole proper name.
+
+    A capital that only ever starts a sentence does not show that "Dogs" is one.
+    """
     is_shown = any(use.before for use in uses) or not may_be_plural(name) or all(map(_ends_singular, uses))
     return is_shown and all(map(_is_whole_name, uses))
 
 
 def _ends_singular(use: Use) -> bool:
+    """Whether the next token fits a singular noun phrase that ends here: it is no plural verb or further noun."""
     after = use.after
     if after in ("are", "were", "have", "do") or (after not in RESERVED and after in lemmas(after, "verb")):
         return use.frees_the_verb or (bool(lemmas(after, "adj")) and after not in RESERVED)
@@ -136,6 +146,7 @@ class _Usage:
         self._has_order |= any(word.startswith("alphabet") for word in self._uses)
 
     def word_for(self, symbol: Symbol) -> Word | None:
+        """The symbol's word, or `None` if it cannot safely be renamed."""
         text = symbol.name.lower()
         is_one_word = text.isalpha() and len(text) > 1 and name_words(symbol.name) == [symbol.name]
         if not is_one_word or text in RESERVED or text in _CALENDAR or text in GENERAL_NOUNS | NOT_INTERSECTIVE:
@@ -158,7 +169,10 @@ class _Usage:
         return Word(symbol, "name", {text: False}) if is_name else None
 
     def _is_told_by_gender(self, symbol: Symbol) -> bool:
-        """In "If Ann likes Tom, he is glad", only the names show who is."""
+        """Whether a pronoun may depend on the gender of this name.
+
+        In "If Ann likes Tom, he is glad", only the names show who is glad.
+        """
         return any(
             symbol.name in names
             and len(self._individuals.intersection(names)) > 1
@@ -171,6 +185,7 @@ class _Usage:
         return next(filter(None, (self._as_in(template, symbol, text) for template in templates)), None)
 
     def _as_in(self, template: str, symbol: Symbol, text: str) -> Word | None:
+        """The word as the noun, adjective or verb that `template` makes it, if every use fits that class."""
         if re.fullmatch(rf"\{{1\}} is an? {re.escape(text)}", template):
             return self._noun(symbol, text)
         if template == f"{{1}} is {text}":
@@ -184,7 +199,7 @@ class _Usage:
         return None
 
     def _template_in_use(self, symbol: Symbol, text: str) -> str:
-        """For a word that neither its gloss nor the dictionary places."""
+        """Guesses a template from the word's uses, for one whose class neither its gloss nor the dictionary gives."""
         before = {use.before.lower() for use in self._uses.get(text, []) if not use.after}
         if len(symbol.params) != 1 or is_known(text):
             return ""
@@ -200,7 +215,7 @@ class _Usage:
         return Word(symbol, "noun", dict.fromkeys(many, True) | {text: False})
 
     def _is_its_own(self, word: Word) -> bool:
-        """No other name has it, and nothing is left that was made from it, as "taller" and "unkind" are."""
+        """Whether no other name has the word, and no other word is made from it, as "taller" and "unkind" are."""
         forms = word.forms
         uses = [use for form in forms for use in self._uses.get(form, [])]
         if sum(self._in_names[form] for form in forms) > 1:
@@ -226,13 +241,16 @@ def _is_made_from(other: str, word: Word) -> bool:
 
 
 def _is_whole_name(use: Use) -> bool:
-    """Not a part of one, as in "New York", "Dr. Lee" and "the Nile"."""
+    """Whether the use is a whole name, and not a part of one as in "New York", "Dr. Lee" and "the Nile"."""
     is_joined = any(each[:1].isupper() and each.lower() not in RESERVED for each in (use.before, use.after))
     return use.text[0].isupper() and use.before.lower() not in ("the", "a", "an") and not is_joined
 
 
 def _is_quality(use: Use) -> bool:
-    """Not a noun, as in "a red", nor a verb, as in "Ann misted it", nor with an object, as in "afraid of"."""
+    """Whether the word is used as a plain adjective.
+
+    It is no noun, as in "a red", nor a verb, as in "Ann misted it", nor with an object, as in "afraid of".
+    """
     before = use.before.lower()
     if use.after in ("of", "to", "by", "with", "than", "about") or (before in _DETERMINERS and use.after in ("", "is")):
         return False
@@ -240,7 +258,10 @@ def _is_quality(use: Use) -> bool:
 
 
 def _agrees(word: Word, passage: TokenizedText) -> bool:
-    """Where the symbol is said in other words, as "knave" says `not Knight`, a new word would cut the link."""
+    """Whether the passage has the word where its formula has the symbol, and no more often.
+
+    Where the symbol is said in other words, as "knave" says `not Knight`, a new word would cut the link.
+    """
     said = sum(token.lower() in word.forms for token in passage.tokens)
     name = word.symbol.name
     if not said:

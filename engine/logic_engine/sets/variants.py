@@ -25,7 +25,7 @@ _FIRST_LINE = re.compile(r"# Varied from (.+) with seed -?\d+\.\r?$", re.MULTILI
 
 
 class Draft(NamedTuple):
-    """The solver has yet to confirm `answer`. `changes` has a sentence for each."""
+    """A variant whose `answer` the solver has yet to confirm. `changes` has a sentence for each change."""
 
     problem: Problem
     answer: Answer
@@ -33,7 +33,10 @@ class Draft(NamedTuple):
 
 
 def drafted(form: Form, changes: Collection[str], chance: Random, share: float = 1) -> Draft:
-    """About `share` of the words that can be renamed are."""
+    """Applies those of `changes` that keep the answer: it distracts, reorders and renames.
+
+    About `share` of the words that can be renamed are.
+    """
     problem, answer, said = form.problem, form.moved_to or form.answer, list(form.changes)
     inventor = Inventor(chance, WORD.findall(spaced(problem.text)))
     words = [word for word in renamable(problem) if chance.random() < share]

@@ -69,7 +69,7 @@ def are_akin(first: str, second: str) -> bool:
 
 
 def one_slip_apart(first: str, second: str) -> bool:
-    """Whether one letter was added, dropped or changed, or two neighbouring letters were swapped."""
+    """Whether the words differ by one typo: a letter added, dropped or changed, or two neighbours swapped."""
     from rapidfuzz.distance import OSA  # Only a text with a doubtful word pays for loading it.
 
     return OSA.distance(first, second, score_cutoff=1) == 1

@@ -138,6 +138,7 @@ def verb_forms(word: str) -> tuple[VerbForm, ...]:
 
 
 def _regular_forms(word: str) -> tuple[VerbForm, ...]:
+    """Guesses from its ending which forms of a verb an unknown word is."""
     if past := re.fullmatch(r"(.{2,}?)(?:(.)\2|(i))?ed", word):
         lemma = past[1] + (past[2] or ("y" if past[3] else ""))
         return VerbForm(lemma, "past"), VerbForm(lemma, "participle")

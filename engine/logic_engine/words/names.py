@@ -22,7 +22,7 @@ _WORD_BREAK = re.compile(r"_|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def spaced(name: str) -> str:
-    """`LivesInUSA` and `Lives_In_USA` are both "Lives In USA"."""
+    """The name with spaces between its words: `LivesInUSA` and `Lives_In_USA` are both "Lives In USA"."""
     return _WORD_BREAK.sub(" ", name)
 
 

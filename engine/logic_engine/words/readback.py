@@ -64,6 +64,7 @@ class _Clause(NamedTuple):
     reach: _Reach = _Reach.SIMPLE
 
     def within(self, most: _Reach) -> str:
+        """The text, in parentheses if it reaches further than `most`."""
         return self.text if self.reach <= most else f"({self.text})"
 
 
@@ -108,6 +109,7 @@ def _bare(formula: Expr) -> str:
 
 
 def _clause(formula: Expr, holds: bool = True) -> _Clause:
+    """The formula as a clause, or its negation if `holds` is false."""
     match formula:
         case Op("not", (inner,)) if holds:
             return _clause(inner, holds=False)

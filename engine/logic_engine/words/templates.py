@@ -74,6 +74,7 @@ def _slots(symbol: Symbol) -> list[str]:
 
 
 def _around(verb: str, symbol: Symbol) -> str:
+    """The template "{1} VERB {2}" for the symbol's arguments, or "" if `verb` is empty."""
     return verb and " ".join(["{1}", verb, *_slots(symbol)[1:]])
 
 

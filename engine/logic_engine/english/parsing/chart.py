@@ -14,7 +14,7 @@ from logic_grammar.syntax import Operator
 
 T = TypeVar("T")
 P = ParamSpec("P")
-# A reading and the position after it.
+# What a grammar rule yields: each parse, with the position of the word after it.
 Found = Iterator[tuple[T, int]]
 Number = Literal["singular", "plural", "either"]
 # What may follow a noun to narrow it.
@@ -33,7 +33,7 @@ class Wording(NamedTuple):
 
 
 def rule(function: Callable[Concatenate["Chart", P], Iterable[T]]) -> Callable[Concatenate["Chart", P], Sequence[T]]:
-    """Remember a rule's results, and bound the work that one sentence may take."""
+    """Decorates a grammar rule: memoizes its results in the chart, and bounds the work that a sentence may take."""
 
     @wraps(function)
     def remembering(chart: "Chart", /, *args: P.args, **kwargs: P.kwargs) -> Sequence[T]:
@@ -69,6 +69,7 @@ class Chart:
         self._steps = 0
 
     def step(self) -> None:
+        """Counts one unit of work, and declines the sentence once it has taken too many."""
         self._steps += 1
         if self._steps > _MAX_STEPS:
             raise DeclinedError("Its parts can be grouped in too many ways; split it.")
@@ -106,6 +107,7 @@ class Chart:
         return number_in(self.words[at])
 
     def counts(self, at: int) -> Found[tuple[Operator, int]]:
+        """The results of `bounds` whose number is whole."""
         return (((op, value), end) for (op, value), end in self.bounds(at) if isinstance(value, int))
 
     def comparisons(self, at: int) -> Found[Operator]:

@@ -94,6 +94,7 @@ def _reversible(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _sentences(chart: Chart, at: int) -> Found[Clause]:
+    """Each parse of one sentence: clauses with any condition, and any opening such as "it is false that"."""
     for start in chart.after(at, *_AFFIRMING):
         yield from _sentences(chart, start)
     for start in chart.after(at, *_DENYING):
@@ -155,6 +156,7 @@ def _fronted(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _implications(chart: Chart, at: int) -> Found[Clause]:
+    """Sentences such as "A implies B" and "A is equivalent to B"."""
     sides = [*_compounds(chart, chart.skip(at, "the fact that", "that")), *_gerunds(chart, at, is_first=True)]
     for first, middle in sides:
         for start in chart.after(middle, *_IMPLIES, *_EQUIVALENT):
@@ -199,6 +201,7 @@ def _runs(chart: Chart, at: int) -> Found[Clause]:
 
 @rule
 def _clauses(chart: Chart, at: int) -> Found[Clause]:
+    """Single clauses: a subject with its predicate, "there is ...", a negation, a bracket, a letter or a gloss."""
     for subject, middle in phrases_at(chart, at, True):
         yield from _said_of(chart, subject, middle)
     for start in chart.after(at, "there is", "there are", "there exists", "there exist"):
@@ -263,6 +266,7 @@ def _existence(chart: Chart, at: int) -> Found[Clause]:
 
 
 def _questions(chart: Chart, at: int) -> Found[Clause]:
+    """Each parse of a question: "Is Ann tall?", "How old is Ann?", or "Whom does Ann like?"."""
     for start in chart.after(at, *_ASKING):
         yield from _reversible(chart, chart.skip(start, ":"))
     for start in chart.after(at, "is there", "are there", "does there exist"):

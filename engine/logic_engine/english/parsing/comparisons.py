@@ -145,6 +145,7 @@ def _graded(chart: Chart, at: int, verb: str, is_superlative: bool) -> Found[Dir
 
 
 def _relative_places(chart: Chart, at: int, verb: str) -> Found[Predicate]:
+    """Places relative to others: "older than Ann", "as tall as Ann", "left of Ann", "between Ann and Bob"."""
     for direction, middle in _graded(chart, at, verb, False):
         for start in chart.after(middle, "than"):
             yield from _than(chart, direction, start)
@@ -171,6 +172,7 @@ def _relative_places(chart: Chart, at: int, verb: str) -> Found[Predicate]:
 
 
 def _than(chart: Chart, direction: Direction, at: int) -> Found[Predicate]:
+    """What follows "than": another thing, which gives a place, or a number, which gives an amount."""
     for other, end in phrases_at(chart, at, False):
         if not isinstance(other, Amount):
             yield Placed("beyond", direction, (other,), cost=ORDER_OR_AMOUNT), chart.skip(end, "is", "are", "does")

@@ -41,7 +41,10 @@ def _series(
     allowed: tuple[str, ...],
     is_closed: bool = False,
 ) -> Iterator[tuple[tuple[T, ...], str, int]]:
-    """Each way to go on with a list that has these `parts`: all its parts, its conjunction, and where it ends."""
+    """Each way to go on with a list that has these `parts`: all its parts, its conjunction, and where it ends.
+
+    `is_closed` is set once the conjunction has been seen, after which a comma alone adds no part.
+    """
     start = at + (chart.words[at] == ",")
     if (word := chart.words[start]) in allowed:
         for part, end in member(start + 1):

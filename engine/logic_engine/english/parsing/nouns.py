@@ -123,7 +123,7 @@ def _as_one(phrase: Joined[Phrase]) -> Phrase | None:
 def nominals_at(chart: Chart, at: int, number: Number) -> Iterator[Group]:
     """Each noun that may be read from `at` on, with what narrows it before and after."""
     for nominal, is_plural, end in groups_at(chart, at):
-        # "At least one people" is a common slip that can mean only one thing.
+        # "At least one people" is a common mistake that can mean only one thing.
         if number == "either" or is_plural == (number == "plural") or chart.words[end - 2 : end] == ("one", "people"):
             is_plural = is_plural and number != "singular"
             if chart.words[end] == "of" and nominal.noun.key in lexicon.QUANTITIES:
@@ -135,6 +135,7 @@ def nominals_at(chart: Chart, at: int, number: Number) -> Iterator[Group]:
 
 
 def _narrowed(chart: Chart, nominal: Nominal, is_plural: bool, at: int) -> Iterator[Group]:
+    """The noun as it is, and with each run of up to two restrictions from `at` on, such as "who sings"."""
     chart.step()
     yield Group(nominal, is_plural, at)
     if len(nominal.after) < 2:
@@ -156,6 +157,7 @@ def phrases_at(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
 
 @rule
 def simple_phrases_at(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
+    """Each single noun phrase, as opposed to a list of them, that may be read from `at` on."""
     word = chart.words[at]
     if word in lexicon.PRONOUNS:
         yield Pronoun(lexicon.PRONOUNS[word]), at + 1
@@ -211,6 +213,7 @@ def _among(chart: Chart, at: int) -> Found[Phrase]:
 
 
 def _owned(chart: Chart, owner: Phrase, at: int) -> Found[Phrase]:
+    """The phrases for what `owner` has, from just after the possessive: "father" or "father's car" after "Ann's"."""
     for end in _plain_words(chart, at):
         if may_be_singular(chart.words[end - 1]) and (lemmas(chart.words[end - 1], "noun") or end == at + 1):
             role = Role(chart.written[at:end], owner, cost=costs.NOUN_IN_COMPOUND * (end - at - 1))
@@ -220,6 +223,7 @@ def _owned(chart: Chart, owner: Phrase, at: int) -> Found[Phrase]:
 
 
 def _plain_words(chart: Chart, at: int) -> Iterator[int]:
+    """The position after each run of one to three content words from `at` on."""
     for end in range(at + 1, at + 4):
         if not chart.is_content(end - 1):
             return
@@ -227,6 +231,7 @@ def _plain_words(chart: Chart, at: int) -> Iterator[int]:
 
 
 def _names(chart: Chart, at: int) -> Found[Named]:
+    """Each name that may be read from `at` on: one in quotes, a declared one, "box 4", or words with capitals."""
     if len(chart.written[at]) > 2 and chart.written[at][0] in '{"':
         yield Named(concepts.individual(chart.written[at].strip('"').split() or ["it"], "name")), at + 1
     start = end = chart.skip(at, "the")
@@ -309,6 +314,7 @@ def _bare(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
 
 
 def _quantified(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
+    """Phrases with a quantifier: "everyone", "those who sing", "no dog", "each of the guests", "at least 2 cats"."""
     start = chart.skip(at, "not")
     if chart.words[start] in lexicon.QUANTIFIER_WORDS:
         prefix, noun = lexicon.QUANTIFIER_WORDS[chart.words[start]]

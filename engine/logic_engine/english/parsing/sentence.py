@@ -27,7 +27,7 @@ from logic_engine.words.numbers import NUMBER_WORDS
 
 # Words that the grammar reads in one place only, and that are not reserved elsewhere.
 _MENDABLE = FUNCTION_WORDS.difference(NUMBER_WORDS) | {"equivalent", "concluded", "knowing", "immediately"}
-# A word that is one slip from a function word this long is no name or new word.
+# A word that is one typo from a function word this long is no name or new word.
 _UNMISTAKABLE = 6
 _MAX_SLIPS = 3
 _THE_TEXT = {"following", "puzzle", "problem", "story", "text", "sentences", "statements"}
@@ -47,7 +47,7 @@ class Parsed(NamedTuple):
 def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], familiar: frozenset[str]) -> Parsed:
     """The likeliest readings of a sentence, or a `DeclinedError` that says why it has none.
 
-    `familiar` has those of the words that the file declares, which are no slips.
+    `familiar` has those of the words that the file declares, which are never taken for typos ("slips").
     """
     chart = chart_of(words, wordings)
     found = readings(chart, may_ask)
@@ -75,14 +75,14 @@ def parse(words: tuple[str, ...], may_ask: bool, wordings: tuple[Wording, ...], 
 
 @lru_cache(maxsize=4096)
 def _near(word: str) -> tuple[str, ...]:
-    """The function words that an unknown word is one slip from."""
+    """The function words that an unknown word is one typo away from."""
     if len(word) < 2 or not word.isalpha() or word in RESERVED or is_known(word):
         return ()
     return tuple(sorted(meant for meant in _MENDABLE.union(REFUSALS) if one_slip_apart(word, meant)))
 
 
 def _meant_by(word: str) -> tuple[str, ...]:
-    """The function words that `word` may be a slip for. "Ann" and "Avery" are no slips for "any" and "every"."""
+    """The function words that `word` may be a typo for. "Ann" and "Avery" are no typos for "any" and "every"."""
     near = _near(word.lower())
     return near if word.islower() else tuple(each for each in near if len(each) > 3 and set(word.lower()) <= set(each))
 
@@ -95,14 +95,14 @@ def _is_suspect(word: str, meant: Sequence[str], clauses: Sequence[Clause]) -> b
     if word.lower() in map(str.lower, modifiers):
         return True
     long = [each for each in meant if len(each) >= _UNMISTAKABLE]
-    # A capital may be a name's: "Everone" is a slip, but "Antone" need not be.
+    # A capital may be a name's: "Everone" is a typo, but "Antone" need not be.
     return any(word.islower() or each in QUANTIFIER_WORDS for each in long)
 
 
 def _mended(
     words: tuple[str, ...], slips: Sequence[tuple[int, Sequence[str]]], may_ask: bool, wordings: Sequence[Wording]
 ) -> Iterator[Parsed]:
-    """The readings that the sentence has once one of its slips is corrected."""
+    """The parses that the sentence has once one typo is corrected. `slips` has each one's position and corrections."""
     for at, candidates in slips:
         for meant in candidates:
             if meant in REFUSALS and meant not in _MENDABLE:

@@ -39,6 +39,7 @@ from logic_engine.words.numbers import ordinal
 Agreement = Number | Literal["gerund"]
 GAP = Pronoun("gap")
 
+# For each auxiliary: its base form, its tense, and the subjects that it agrees with.
 AUXILIARIES: dict[str, tuple[str, Tense, Agreement]] = {
     "is": ("be", "present", "singular"),
     "are": ("be", "present", "plural"),
@@ -81,6 +82,7 @@ def predicates_at(chart: Chart, at: int, subject: Agreement, gap: bool = False) 
 
 @rule
 def _finite(chart: Chart, at: int, subject: Agreement, gap: bool) -> Found[Predicate]:
+    """One predicate that opens with a finite verb or an auxiliary, after any adverb such as "never"."""
     word = chart.words[at]
     if word in ("also", "always", "never") or (word == "not" and subject == "gerund"):
         yield from ((_modified(word, body), end) for body, end in _finite(chart, at + 1, subject, gap))
@@ -224,6 +226,7 @@ def _name_cost(chart: Chart, at: int) -> int:
 
 @rule
 def _verbs(chart: Chart, at: int, form: Form, gap: bool) -> Found[Predicate]:
+    """A main verb in the given form, with its objects or a comparison."""
     word = chart.words[at]
     for wording in chart.wordings if not gap else ():
         if wording.concept.word_class == "verb" and (wording.words[0], form) in verb_forms(word):
@@ -255,6 +258,7 @@ def _verbs(chart: Chart, at: int, form: Form, gap: bool) -> Found[Predicate]:
 
 
 def _actions(chart: Chart, at: int, lemma: str, gap: bool) -> Found[Relation]:
+    """The verb `lemma`, which stands at `at`, with each way to read the particles and objects after it."""
     for words, start in _verb_tails(chart, at + 1, lemma):
         for (more, objects), end in _objects(chart, start, gap, _MAX_OBJECTS, takes_direct=True):
             # In "thinks Ann runs", the last words are a clause and no compound noun.
@@ -292,7 +296,10 @@ def _is_infinitive(chart: Chart, at: int) -> bool:
 def _objects(
     chart: Chart, at: int, gap: bool, most: int, takes_direct: bool = False
 ) -> Found[tuple[tuple[str, ...], tuple[Phrase, ...]]]:
-    """Objects and prepositional phrases: the words, with a slot for each object, and the objects."""
+    """Up to `most` objects and prepositional phrases, as the concept's words and the objects.
+
+    "A book to Ann" gives the words `_ to _` and two objects. With `takes_direct`, the first needs no preposition.
+    """
     if not gap:
         yield ((), ()), at
     word = chart.words[at]
