@@ -61,6 +61,7 @@ class Knowledge(Situation):
         self._known = known
 
     def truth(self, formula: Expr, bound: Bound) -> bool | None:
+        """The formula's truth value, or `None` if what is known does not settle it. Then nothing is added to `used`."""
         start = len(self.used)
         try:
             return bool(self.value(formula, bound))
@@ -112,6 +113,10 @@ class Knowledge(Situation):
         return value
 
     def _decided(self, decisive: bool, cases: Iterable[tuple[Expr, Bound]], is_all: bool) -> bool:
+        """The value of an `or` of the cases if `decisive` is true, and else of an `and`. Raises `UnsettledError`.
+
+        `is_all` says that there are no other cases. If one case decides it, only what that one needed stays in `used`.
+        """
         start = len(self.used)
         for formula, bound in cases:
             before = len(self.used)
@@ -131,7 +136,7 @@ class Knowledge(Situation):
 
 
 def conditions_for(atom: Apply, program: Program) -> Iterator[Expr]:
-    """One for each rule that concludes its predicate."""
+    """For each rule that concludes the atom's predicate, the condition under which it concludes this atom."""
     return (rule.applies_to(atom.args) for _, rule in program.supports[atom.symbol])
 
 
@@ -159,6 +164,7 @@ def check_conclusions(links: Sequence[Link], program: Program, goal: Expr, budge
 
 
 def _is_unsupported(line: Mapping[Expr, Exact], program: Program, knowledge: Knowledge) -> bool:
+    """Whether the line only denies closed atoms, and the condition of every rule for them is false."""
     return all(
         isinstance(atom, Apply)
         and atom.symbol in program.closed
@@ -169,6 +175,7 @@ def _is_unsupported(line: Mapping[Expr, Exact], program: Program, knowledge: Kno
 
 
 def _is_concluded(line: Mapping[Expr, Exact], link: Link, knowledge: Knowledge) -> bool:
+    """Whether all that the line states is concluded by instances of its premise's rules whose conditions hold."""
     values = link.substitution
     bound = {variable.name: knowledge.value(term, {}) for variable, term in values.items()}
     concluded = []

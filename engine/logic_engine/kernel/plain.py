@@ -20,7 +20,7 @@ def universe(sort: Sort) -> Sort:
 
 
 def is_value(term: Expr) -> bool:
-    """Values that are written differently are different."""
+    """Whether it is a numeral or a member. Two such terms that are written differently are different."""
     return isinstance(term, Number) or (isinstance(term, Apply) and term.symbol.kind == "member")
 
 
@@ -99,5 +99,6 @@ def _equal(left: Expr, right: Expr) -> Expr:
 
 
 def _odd(parts: Sequence[Expr]) -> Expr:
+    """The formula that says that an odd number of the parts are true."""
     half = len(parts) // 2
     return Op("not", (Op("<->", (_odd(parts[:half]), _odd(parts[half:]))),)) if half else parts[0]

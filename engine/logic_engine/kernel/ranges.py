@@ -37,6 +37,7 @@ Options = frozenset[Range]
 Board = Mapping[int, Options]
 Bounds = Callable[[Board], Range]
 
+# The ranges of a formula that is false, true, or not yet known.
 NO, YES, MAYBE = (0, 0), (1, 1), (0, 1)
 _MAX_MEMBERS = 200
 _MAX_GAP = 12
@@ -62,6 +63,7 @@ class Cells:
 
     def __init__(self, formulas: Iterable[Expr], budget: Budget) -> None:
         self.terms: list[Expr] = []
+        # Each cell's options before anything is known. `terms` has the term that each cell stands for.
         self.start: dict[int, Options] = {}
         self._numbers: dict[Expr, int] = {}
         self._readings: dict[Expr, BoundedFormula] = {}
@@ -72,12 +74,14 @@ class Cells:
         self.budget.check()
 
     def read(self, formula: Expr) -> BoundedFormula:
+        """The formula's *reading*: its bounds as a function of the board. Each cell that is new gets a number."""
         if formula not in self._readings:
             used: list[int] = []
             self._readings[formula] = BoundedFormula(self._bounds(formula, used), tuple(dict.fromkeys(used)))
         return self._readings[formula]
 
     def _bounds(self, expr: Expr, used: list[int]) -> Bounds:
+        """Compiles an expression to a function from a board to its range. Adds the cells that it uses to `used`."""
         self.watch_the_time()
         match expr:
             case Truth() | Number() | Apply() if isinstance(expr, Truth) or is_value(expr):
@@ -126,6 +130,7 @@ class Cells:
         return cell
 
     def _options(self, sort: Sort) -> Iterator[Range]:
+        """The first options of a cell of this sort. A large sort is cut into ranges at the problem's numerals."""
         if sort == BOOL:
             yield from (NO, YES)
         elif sort.is_closed and not (isinstance(sort.members, range) and sort.size > _MAX_MEMBERS):
@@ -141,7 +146,7 @@ class Cells:
                     yield before + 1, after - 1
 
     def _lookup(self, term: Apply, used: list[int]) -> Bounds:
-        """A table, at arguments that may not be known yet."""
+        """The bounds of a symbol at arguments that may not be known yet: the hull of the rows that they can reach."""
         args = [self._bounds(arg, used) for arg in term.args]
         widest = [arg(self.start) for arg in args]
         reached = (
@@ -180,6 +185,7 @@ class Cells:
 
 
 def code(value: Expr) -> int:
+    """The number that stands for a value: itself, 0 or 1 for a truth value, or a member's place, from 1."""
     if isinstance(value, Apply):
         return _places(value.symbol.result)[value.symbol.name]
     assert isinstance(value, Number | Truth)

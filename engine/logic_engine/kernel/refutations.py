@@ -90,6 +90,7 @@ def check_refutation(refutation: Refutation, premises: Sequence[Premise], goal: 
 
 
 def _is_inference(rule: Rule, left: Sequence[Sequence[Expr]], false: set[Expr]) -> bool:
+    """Whether it is impossible by `rule` that each list in `left` has a true literal, while those in `false` fail."""
     match rule, left:
         case "factoring" | "reflexivity", [rest]:
             return not rest
@@ -103,6 +104,7 @@ def _is_inference(rule: Rule, left: Sequence[Sequence[Expr]], false: set[Expr]) 
 
 
 def _equation_falsifies(equation: Expr, literals: Sequence[Expr], false: set[Expr]) -> bool:
+    """Whether rewriting by the equation, in one of its directions, shows each of `literals` to be false."""
     if not (isinstance(equation, Op) and equation.op == "="):
         return False
     for old, new in (equation.args, equation.args[::-1]):
@@ -123,7 +125,7 @@ def _instance(clause: Literals, values: Mapping[Var, Expr]) -> list[Expr]:
 
 
 def _both_ways(literals: Iterable[Expr]) -> set[Expr]:
-    """With each equation also turned around."""
+    """The literals, with each equation also turned around."""
     found = set(literals)
     for literal in list(found):
         match literal:
@@ -190,6 +192,7 @@ class _Sources:
                 raise InvalidProofError(f"`{name}` is a witness for no quantifier")
 
     def give(self, step: RefutationStep, false: set[Expr]) -> bool:
+        """Whether the step's clause follows from its source. `false` has the clause's literals."""
         match step.rule, step.source:
             case "sort", _:
                 return any(_is_about_sorts(literal, false) for literal in step.clause)
@@ -202,6 +205,7 @@ class _Sources:
         return False
 
     def _stands_for(self, source: Expr, written: Expr) -> bool:
+        """Whether `source`, with its defined predicates unfolded, is the plain form of `written`."""
         if (key := (id(source), id(written))) not in self._faithful and self._unfolded(source) == plain(written):
             self._faithful.add(key)
         return key in self._faithful
@@ -239,7 +243,7 @@ class _Sources:
 
 
 def _is_about_sorts(literal: Expr, false: set[Expr]) -> bool:
-    """Two values differ, and a term of a closed sort is one of its members."""
+    """Whether the clause in `false` says that two values differ, or that a term is one of its sort's members."""
     match literal:
         case Op("not", (Op("=", (left, right)),)):
             return is_value(left) and is_value(right) and left != right

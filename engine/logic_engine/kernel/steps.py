@@ -67,7 +67,7 @@ def _can_be(variable: Var, term: Expr) -> bool:
 
 
 def _generalizes(step: Deduction, parents: Sequence[Deduction]) -> bool:
-    """What was shown of any individuals, with nothing supposed, holds of all."""
+    """Whether the step says of all individuals what a parent showed of arbitrary ones, with nothing supposed."""
     variables, body = universal(step.claim)
     taken = {*free_variables(step.claim), *_bound_in([step.claim])}
     names = {name for variable in variables if isinstance(name := step.values.get(variable), Var)} - taken
@@ -98,6 +98,7 @@ class Staged(NamedTuple):
 
 
 def staged(formula: Expr) -> Staged | None:
+    """The formula as a `Staged`, or `None` if it does not have that form."""
     match formula:
         case Op("->", (Apply() as atom, condition)) if all(map(is_value, atom.args)):
             stages = []
@@ -113,7 +114,10 @@ def staged(formula: Expr) -> Staged | None:
 
 
 def _is_a_loop(step: Deduction, parents: Sequence[Deduction], cells: Cells) -> bool:
-    """None of some atoms holds, since the one with the earliest stage would have to hold with all of them false."""
+    """Whether the step rightly denies some atoms that only each other could support.
+
+    The one with the earliest stage would have to hold with all of them false.
+    """
     loop = [each for part in step.used if (each := staged(part))]
     denials = [negation(each.atom) for each in loop]
     if not step.premise or len({(each.atom.symbol, each.stage) for each in loop}) != 1:
@@ -128,6 +132,7 @@ def _is_a_loop(step: Deduction, parents: Sequence[Deduction], cells: Cells) -> b
 
 
 def _follows(step: Deduction, parents: Sequence[Deduction], cells: Cells) -> bool:
+    """Whether denying the step contradicts its parents and the parts that it uses, which must be its sources'."""
     if step.claim in step.suppositions:
         return True
     known = [_if_false(step, parent) for parent in parents]
@@ -155,6 +160,7 @@ def _if_false(step: Deduction, parent: Deduction) -> Expr:
 
 
 def _conflict(formulas: Sequence[Expr], cells: Cells) -> bool:
+    """Whether it can be shown that no values of their cells make all the formulas true."""
     if any(negation(formula) in formulas for formula in formulas):
         return True
     readings = sorted(map(cells.read, formulas), key=lambda reading: len(reading.cells))
@@ -162,7 +168,10 @@ def _conflict(formulas: Sequence[Expr], cells: Cells) -> bool:
 
 
 def _is_impossible(readings: Sequence[BoundedFormula], board: Board, cells: Cells) -> bool:
-    """Narrows each cell by each formula, and then tries in turn the options of the cell that has the fewest."""
+    """Whether the formulas are shown to have no solution on the board.
+
+    It narrows each cell by each formula, and then tries in turn the options of the cell that has the fewest.
+    """
     board = dict(board)
     for reading in readings:
         for cell in reading.cells:
@@ -185,7 +194,7 @@ Choices = Callable[[Sequence[Var]], Sequence[Sequence[Expr]] | None]
 
 
 def members(variables: Sequence[Var]) -> list[list[Expr]] | None:
-    """With these choices, the parts of a formula say all that it does."""
+    """The `Choices` of every member, if they are few enough. With these, a formula's parts say all that it does."""
     sorts = [variable.sort for variable in variables]
     return list(map(members_of, sorts)) if are_few(sorts) else None
 

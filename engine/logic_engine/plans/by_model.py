@@ -28,7 +28,7 @@ _FAULTS = ("missing-prerequisite", "rule-misuse", "untranslated")
 
 @dataclass(frozen=True)
 class ModelPlanner:
-    """`rounds` is how often the model may be asked for edits."""
+    """Has a model write and edit the plans of one file. `rounds` is how often it may be asked for edits."""
 
     checked: Checked
     chat: Chat
@@ -38,7 +38,10 @@ class ModelPlanner:
     rounds: int = DEFAULT_ROUNDS
 
     def write_plan(self, query: str, *, as_matrix: bool = True) -> Revision:
-        """The plan may still have faults, which its trace shows. Raises `ModelError` if no step could be read."""
+        """The model's plan for a query, after its rounds of edits.
+
+        The plan may still have faults, which its trace shows. Raises `ModelError` if no step could be read.
+        """
         runner = PlanRunner(self.checked, self.worker, self.timeout)
         chat = DiscardableChat(self.chat)
         planner = replace(self, chat=chat)
@@ -72,7 +75,10 @@ class ModelPlanner:
         return read_changes(self.checked, plan, text, {step.label for step in trace.steps if _is_settled(step, trace)})
 
     def _improved(self, runner: PlanRunner, start: Reply, ignored: Collection[str]) -> Revision:
-        """A round that makes the plan worse is undone, and the model is told so."""
+        """Runs the plan and asks for edits until it has no fault or the rounds are used up. Returns the best plan.
+
+        A round that makes the plan worse is undone, and the model is told so.
+        """
 
         def tried(reply: Reply, earlier: Sequence[Change]) -> Revision:
             changes = normalizing(reply.plan, ignored)
@@ -99,18 +105,21 @@ class ModelPlanner:
 
 
 def _is_settled(step: StepTrace, trace: Trace) -> bool:
-    """Any supposition holds, so one may be changed until the plan does."""
+    """Whether a step holds, so that the model must keep it. A supposition may change until the whole plan holds."""
     return step.state == "holds" and (trace.is_sound or not step.is_supposition)
 
 
 def _discard_if_faulty(chat: DiscardableChat, trace: Trace) -> None:
-    """The replies then leave the cache, so that trying again asks again."""
+    """Drops the replies from the cache if the plan has a fault, so that trying again asks the model again."""
     if _cost(trace, ())[0]:
         chat.discard()
 
 
 def _cost(trace: Trace, ignored: Collection[str]) -> tuple[int, int, int]:
-    """Lower is better. Steps that wait for a wrong one count, so mending that one is never a step back."""
+    """How bad a run is: whether it has a fault or stops short, its faulty and blocked steps, its redundant steps.
+
+    Lower is better. Steps that wait for a wrong one count, so mending that one is never a step back.
+    """
     faults = sum(step.state in _FAULTS for step in trace.steps)
     waiting = sum(step.state == "blocked" for step in trace.steps)
     spare = sum(step.state == "redundant" for step in trace.steps) if "redundant-step" not in ignored else 0

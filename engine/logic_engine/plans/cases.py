@@ -14,7 +14,10 @@ from logic_engine.runtime.budget import OUT_OF_TIME, Budget, GaveUpError
 
 
 class CaseProver:
-    """Each of `steps` means what it would as a query: that the literals which make it true are derived."""
+    """Proves goals under `semantics rules` from premises and earlier steps, splitting on each disjunctive step.
+
+    Each of `steps` means what it would as a query: that the literals which make it true are derived.
+    """
 
     def __init__(self, whole: ForwardProver, premises: Sequence[Premise], steps: Sequence[Premise]) -> None:
         self._whole = whole
@@ -26,6 +29,7 @@ class CaseProver:
         return [self._attempt(goal, budget) for goal in goals]
 
     def _attempt(self, goal: Expr, budget: Budget) -> Attempt:
+        """Proves the goal in every case. A case in which it is not derived is split on a disjunction not yet met."""
         if same := next((step for step in self._steps if step.formula == goal), None):
             return Attempt(goal, "proved", (same,))
         used: set[str] = set()
@@ -52,7 +56,7 @@ class CaseProver:
         return Attempt(goal, "proved", tuple(each for each in (*self._premises, *self._steps) if each.label in used))
 
     def _split(self, known: list[Premise], budget: Budget) -> tuple[list[Premise], list[Premise]]:
-        """The literals that are known outright, and the formulas that leave a choice."""
+        """The literals that are known outright, and the formulas that leave a choice. Adds conjuncts to `known`."""
         literals, choices = [], []
         for step in known:
             match formula := outermost(step.formula):

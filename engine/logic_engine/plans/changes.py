@@ -16,10 +16,10 @@ Kind = Literal[
 
 @dataclass(frozen=True)
 class Change:
-    """`labels` are the operands: (earlier, later), (kept, merged), (guard, guarded), (step, premise),
-    (step, supposition) or (step,).
+    """One edit of a plan, with its reason. `step` is the one that is added, or the mended one.
 
-    `step` is the one that is added, or the mended one.
+    `labels` are the operands: (earlier, later), (kept, merged), (guard, guarded), (step, premise), (step, supposition)
+    or (step,). A *guard* is a step for an inference that the guarded step skips.
     """
 
     kind: Kind
@@ -36,7 +36,7 @@ class Change:
 
 
 def changed(plan: TypedPlan, changes: Iterable[Change]) -> TypedPlan:
-    """The result may have a cycle."""
+    """The plan with the changes made. It may have a cycle."""
     steps = {step.label: step for step in plan.steps}
     for change in changes:
         steps = _applied(steps, change)
@@ -44,6 +44,7 @@ def changed(plan: TypedPlan, changes: Iterable[Change]) -> TypedPlan:
 
 
 def _applied(steps: dict[str, TypedStep], change: Change) -> dict[str, TypedStep]:
+    """The steps, by label, after one change. It may alter `steps` itself."""
     match change.kind, change.labels:
         case "AddEdge", (earlier, later):
             steps[later] = replace(steps[later], after=_union(steps[later].after, [earlier]))
@@ -91,7 +92,10 @@ def _merged(kept: TypedStep, other: TypedStep) -> TypedStep:
 def _bypassed(
     steps: dict[str, TypedStep], gone: str, instead: Iterable[str], ended: Sequence[str] = ()
 ) -> dict[str, TypedStep]:
-    """What came after a step that is gone keeps the ancestors that it had, and discharges what that had `ended`."""
+    """Makes the steps that came after `gone` come after those `instead`, and discharge what it had `ended`.
+
+    It alters `steps`, and returns it.
+    """
     for label, step in steps.items():
         if gone in step.after:
             discharges = _union(step.discharges, () if step.is_supposition else ended)

@@ -20,7 +20,7 @@ class StepClaim:
 
     step: TypedStep | None
     goal: Expr | None
-    # Its premises, and the steps that it may use, of which `direct` are next to it.
+    # Its premises; the steps that it may use, as a bit set; and the indexes of its direct predecessors.
     cited: Sequence[Premise]
     pool: int
     direct: Sequence[int] = ()
@@ -40,11 +40,12 @@ class StepClaim:
 
     @property
     def stands(self) -> bool:
+        """Whether it follows from what it may use."""
         return self.state in ("holds", "redundant", "inconsistent")
 
     @property
     def lent(self) -> list[Premise]:
-        """What it cites, without the suppositions, which are granted to no step outside them."""
+        """What it cites, which later steps are granted if it fails. Its suppositions are left out."""
         return [premise for premise in self.cited if not is_step(premise)]
 
     @property
@@ -53,6 +54,7 @@ class StepClaim:
         return self.culprit or (self.step.label if self.step else "")
 
     def convict(self, slip: Slip | None, attempt: Attempt | None) -> None:
+        """Marks the step as a `rule-misuse`. Later steps are granted its citations, and what it probably meant."""
         self.state, self.slip, self.attempt, self.stand_ins = "rule-misuse", slip, attempt, self.lent
         if self.step and slip and slip.meant:
             self.stand_ins.append(replace(as_premise(self.step), formula=conditional(self.supposed, slip.meant)))
@@ -63,7 +65,7 @@ _MAX_REWORDINGS = 4
 
 
 def stating_steps(reasoner: Reasoner, aim: Aim, steps: Mapping[int, Premise]) -> list[int | None]:
-    """For each goal, the one of `steps` that states all the goals, or else just that one, if any does."""
+    """For each goal, the index of a step that states all the goals, or else just that one, or else `None`."""
     by_wording = {wording(step.formula): index for index, step in reversed(list(steps.items()))}
     by_symbols: dict[object, list[int]] = {}
     for index, step in steps.items():
@@ -86,7 +88,7 @@ def _says(reasoner: Reasoner, step: Premise, goal: Expr) -> bool:
 
 
 def wording(formula: Expr) -> frozenset[Sequence[object]]:
-    """The same whatever the order of the parts that `and` joins, and whatever the variables are called."""
+    """A key for a formula that ignores the order of its conjuncts and the names of its variables."""
     return frozenset(_spelled(part) for each in conjuncts(formula) for part in conjuncts(outermost(each)))
 
 

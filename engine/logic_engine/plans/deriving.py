@@ -28,7 +28,7 @@ def english_of(formula: Expr) -> str:
 
 
 class StepWriter:
-    """Gives its steps labels that the plan does not have, and that it has not given before."""
+    """Writes new steps for a plan, with labels that the plan does not have and that it has not given before."""
 
     def __init__(self, reasoner: Reasoner, plan: TypedPlan) -> None:
         self._reasoner = reasoner
@@ -64,7 +64,7 @@ class StepWriter:
         return []
 
     def _written(self, lines: Sequence[Line]) -> list[TypedStep]:
-        """None if they speak of an arbitrary individual, whom a step cannot name."""
+        """The lines of a proof as steps. Empty if they speak of an arbitrary individual, whom a step cannot name."""
         if any(line.rule == "generalization" for line in lines):
             return []
         steps: list[TypedStep] = []
@@ -100,6 +100,7 @@ class StepWriter:
         return steps + self._by_lemmas(goal, known, needed)
 
     def step(self, formula: Expr, support: Sequence[Premise]) -> TypedStep:
+        """A step with a new label, which cites the premises in `support` and comes after the steps in it."""
         while (label := f"s{self._number + 1}") in self._taken:
             self._number += 1
         self._taken.add(label)
@@ -126,7 +127,7 @@ class StepWriter:
         return steps
 
     def _by_lemmas(self, goal: Expr, known: Sequence[Premise], needed: Sequence[Premise]) -> list[TypedStep]:
-        """For a proof that is no chain of rules: by way of simple statements that fewer of its premises give."""
+        """Steps for a proof that is no chain of rules, by way of simple lemmas that fewer of its premises give."""
         reasoner = self._reasoner
         lemmas: list[tuple[Expr, Sequence[Premise]]] = []
         if len(needed) > _SMALL_STEP:
@@ -160,7 +161,10 @@ class StepWriter:
 
 
 def _guesses(goal: Expr, premises: Sequence[Premise]) -> Iterator[Expr]:
-    """Literals and values in the premises' words; for a goal `forall x. A -> B`, also those that `A` may give."""
+    """Candidate lemmas: literals and values in the premises' words.
+
+    For a goal `forall x. A -> B`, each is also tried in the place of `B`.
+    """
     symbols = symbols_in([goal, *(premise.formula for premise in premises)])
     individuals: list[Expr] = [Apply(symbol) for symbol in symbols if symbol.kind in ("const", "member")]
     variables, within = _supposition(goal)

@@ -34,7 +34,7 @@ _REPORTED = {
 
 
 def bare_trace(plan: TypedPlan, state: PlanState, step_state: StepState, message: str) -> Trace:
-    """Of a plan that was not run, and so may have a cycle."""
+    """The trace of a plan that was not run, and so may have a cycle. Each step has `step_state`."""
     graph = Graph(without_cycles(plan.steps))
     steps = (
         StepTrace(
@@ -78,6 +78,7 @@ def trace_of(run: Run) -> Trace:
 
 
 def _outcome(run: Run) -> tuple[PlanState, str]:
+    """The state of the plan as a whole, and a message that explains it."""
     query, result = run.plan.query, run.aim.result
     if run.aim.is_inconsistent:
         return "inconsistent", "The premises conflict, so every step follows and none shows anything."
@@ -171,7 +172,7 @@ def _misuse_hint(run: Run, claim: StepClaim, step: TypedStep) -> str:
 
 
 def _misread(run: Run, claim: StepClaim, step: TypedStep) -> Iterator[str]:
-    """The premises that it may use with an `alternative` from which the step would follow."""
+    """The labels of the premises that the step may use, and from whose `alternative` it would follow."""
     steps = [*claim.supposed, *run.premises_of(claim.pool & run.true)]
     # Any premise may bear on a closed predicate or an exception, cited or not.
     for premise in claim.cited if run.reasoner.theory.is_monotonic else run.reasoner.premises:
@@ -192,6 +193,7 @@ def _left_open(run: Run) -> str:
 
 
 def _early_end(run: Run) -> tuple[str, str]:
+    """The message and the hint for a plan whose steps stop short of the answer."""
     unreached = run.unreached
     goals = _some([show(claim.goal) for claim in unreached if claim.goal])
     so_far = "" if run.aim.weighed.provisional is None else " from the translated premises"
@@ -249,7 +251,7 @@ def _fixes(checked: Checked, plan: TypedPlan, remedy: tuple[str, list[Change]]) 
 
 
 def redundant_edges(checked: Checked, plan: TypedPlan) -> Iterator[Diagnostic]:
-    """One for each step that has any, since a full matrix has a great many."""
+    """A diagnostic for each step with dependencies that others imply. A full matrix has too many for one each."""
     graph = Graph(plan.steps)
     for number, later in enumerate(index for index, implied in enumerate(graph.implied) if implied):
         implied = list(members(graph.implied[later]))

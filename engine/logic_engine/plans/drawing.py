@@ -9,7 +9,7 @@ _OTHER_FILL = "#e9ecef"
 
 
 def _caption(step: StepTrace) -> list[str]:
-    """The state is in the words as well as in the colour."""
+    """The lines of a step's box. Its state is given in words as well as by the colour."""
     lines = [step.heading]
     lines += [f"by {', '.join(step.cites)}"] if step.cites else []
     lines += [f"discharges {', '.join(step.discharges)}"] if step.discharges else []

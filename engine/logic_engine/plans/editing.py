@@ -43,7 +43,7 @@ def unchecked_trace(checked: Checked, label: str) -> Trace:
 
 
 def convert(checked: Checked, label: str) -> tuple[Edit, ...]:
-    """From `after` to a matrix, or back."""
+    """The edits that rewrite a plan's dependencies from `after` to a matrix, or back."""
     plan = _editable(checked, label)
     return rewriting(checked, plan, plan, as_matrix=not has_matrix(checked, label))
 
@@ -72,7 +72,7 @@ def _index(plan: TypedPlan, label: str) -> int:
 
 
 def _editable(checked: Checked, label: str) -> TypedPlan:
-    """Refuses where rewriting the dependencies would lose some of what the author wrote."""
+    """The plan with this label. Raises `LogicError` if rewriting its dependencies would lose some of its text."""
     block, statement = find_plan(checked, label)
     after = {name.span.shifted(block.start) for step in statement.steps for name in step.after}
     for fault in checked.diagnostics:

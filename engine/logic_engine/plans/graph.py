@@ -35,7 +35,10 @@ def _ordered(before: Sequence[Sequence[int]]) -> list[int]:
 
 
 class Graph:
-    """Of steps that have no cycle."""
+    """The dependencies among steps that have no cycle. Each list but `order` is indexed by a step's place.
+
+    `before` has a step's direct predecessors, and `waves` its depth, from 1. `order` is one in which they can run.
+    """
 
     def __init__(self, steps: Sequence[TypedStep]) -> None:
         self.index = {step.label: index for index, step in enumerate(steps)}

@@ -62,10 +62,10 @@ def _goals(result: Result, question: Question) -> list[Expr]:
 
 
 class Aim(NamedTuple):
-    """The query's result, and what steps must establish to show it: nothing if it is unknown."""
+    """The query's result, and the `goals` that steps must establish to show it: none if it is unknown."""
 
     result: Result
-    # Under `classical`, where everything then follows.
+    # Whether the premises conflict under `classical`, so that everything follows.
     is_inconsistent: bool
     goals: Sequence[Expr]
     # The goals are true by logic alone, so any steps imply them, and only one that states them shows anything.
@@ -75,7 +75,10 @@ class Aim(NamedTuple):
 
 
 class Reasoner:
-    """A search gets `timeout`, and at most half of the time that is left, so that a hard one starves no easy one."""
+    """Puts questions to the provers, for the plans of one query.
+
+    A search gets `timeout`, and at most half of the time that is left, so that a hard one starves no easy one.
+    """
 
     def __init__(self, theory: Theory, query: str, timeout: float, budget: Budget, engine: str = "auto") -> None:
         self._as_written = theory, next(question for question in theory.questions if question.label == query)
@@ -96,15 +99,16 @@ class Reasoner:
         return posed(replace(theory, plans=(plan,)), question)[0].plans[0] if theory is not self.theory else plan
 
     def rereading(self, label: str, alternative: OtherReading) -> "Reasoner":
-        """With the guards and the closed predicates that the other reading gives."""
+        """A reasoner for the theory with another reading of one premise, and the guards and closure that it gives."""
         premises = tuple(each.read_as(alternative) if each.label == label else each for each in self.theory.premises)
         return self.about(replace(self.theory, premises=premises))
 
     def about(self, theory: Theory) -> "Reasoner":
-        """For the same query, in the same time."""
+        """A reasoner for the same query in another theory. It shares this one's budget."""
         return Reasoner(theory, self.question.label, self._timeout, self._budget, self._engine)
 
     def turn(self) -> Budget:
+        """The budget for one search."""
         return self._budget.share(0.5).at_most(self._timeout)
 
     @cached_property
@@ -112,7 +116,10 @@ class Reasoner:
         return prover_of(self.theory, self.question, minimize=False, engine=self._engine)
 
     def aim(self, lemmas: Sequence[Premise]) -> Aim:
-        """`lemmas` follow from the premises. They change no answer, but spare the solver a proof that is in hand."""
+        """Answers the query, once, and returns what a plan must establish.
+
+        `lemmas` follow from the premises. They change no answer, but spare the solver a proof that is in hand.
+        """
         if not self._aim:
             is_classical = not self.theory.semantics.fires_forwards
             # As a premise, a lemma could conclude a closed predicate.
@@ -138,10 +145,11 @@ class Reasoner:
         return [stated, premises] if len(stated) < len(premises) else [premises]
 
     def cited_by(self, step: TypedStep) -> list[Premise]:
-        """With the query's `given` lines, and less what the query is asked `without`."""
+        """The premises that a step may use: its citations, less any in the query's `without`, and the `given` lines."""
         return [*(self.citable[label] for label in step.cites if label in self.citable), *self.question.givens]
 
     def from_theory(self, goal: Expr) -> Attempt:
+        """An attempt at the goal from all the query's premises, and no steps."""
         return self._whole.prove([goal], self.turn())[0]
 
     def attempt(self, goal: Expr, premises: Sequence[Premise]) -> Attempt:
@@ -162,9 +170,12 @@ class Reasoner:
         return CaseProver(self._whole, [premise for premise in premises if not is_step(premise)], steps)
 
     def follows(self, goal: Expr, premises: Sequence[Premise]) -> bool:
-        """Whether it was shown to."""
+        """Whether the goal was proved from these premises. An undecided search counts as no."""
         return self.attempt(goal, premises).status == "proved"
 
     def least(self, goal: Expr, base: Sequence[Premise], candidates: Sequence[Premise]) -> list[Premise]:
-        """Candidates that give `goal` with `base`, as all of them must. None is spare; earlier ones come first."""
+        """A minimal set of `candidates` that gives `goal` with `base`, preferring earlier ones.
+
+        All the candidates together must give it.
+        """
         return preferred_core(base, candidates, lambda premises: self.follows(goal, premises))

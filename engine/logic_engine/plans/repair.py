@@ -45,7 +45,7 @@ def cycles_broken(plan: TypedPlan) -> list[Change]:
 
 
 def normalizing(plan: TypedPlan, ignored: Collection[str] = ()) -> list[Change]:
-    """Cycles broken, the transitive reduction, and the steps in an order in which they can run."""
+    """The changes that break cycles, drop implied edges, and put the steps in an order in which they can run."""
     changes = cycles_broken(plan)
     steps = changed(plan, changes).steps
     graph = Graph(steps)
@@ -59,7 +59,7 @@ def normalizing(plan: TypedPlan, ignored: Collection[str] = ()) -> list[Change]:
 
 
 def net_changes(old: TypedPlan, new: TypedPlan, changes: Sequence[Change]) -> list[Change]:
-    """Without those that later ones undid, or that undo what the author never wrote."""
+    """The changes that show between `old` and `new`: not those that later ones undid, or that undo earlier ones."""
     before, after = ({step.label: step for step in plan.steps} for plan in (old, new))
 
     def has(steps: dict[str, TypedStep], kind: str, first: str, second: str) -> bool:
@@ -100,7 +100,10 @@ def _in_state(run: Run, state: StepState) -> list[tuple[StepClaim, TypedStep]]:
 
 
 def _corrections(run: Run) -> list[Change]:
-    """These come first: once mended, a wrong step may be just what another one lacks."""
+    """The changes that mend or drop wrong steps, and drop citations that the query is asked without.
+
+    These are made before all others: once mended, a wrong step may be just what another one lacks.
+    """
     without, reason = run.reasoner.question.without, f"`{run.plan.query}` is asked without it"
     cited = ((step.label, label) for step in run.plan.steps for label in step.cites if label in without)
     changes = [Change("DropCitation", labels, reason) for labels in cited]
@@ -115,11 +118,13 @@ def _corrections(run: Run) -> list[Change]:
 
 
 def _supplies(run: Run, writer: StepWriter) -> list[Change]:
+    """The changes that give each step with a missing prerequisite what it lacks."""
     lacking = _in_state(run, "missing-prerequisite")
     return [each for pair in lacking for each in _guards(run, *pair, writer) or prerequisites(run, *pair)]
 
 
 def mending(claim: StepClaim, step: TypedStep) -> Change | None:
+    """The change that replaces a wrong step's formula by what its author probably meant, if that was found."""
     if not (step.formula and claim.slip and claim.slip.meant):
         return None
     reason = f"{_quoted(step)} does not follow. {claim.slip.remark.rstrip('.')}"
@@ -156,7 +161,10 @@ def _edges_out(run: Run, start: int, end: int) -> Iterator[tuple[str, str]]:
 
 
 def _guards(run: Run, claim: StepClaim, step: TypedStep, writer: StepWriter) -> list[Change]:
-    """Where a step skips whole inferences, steps for those. The next round adds what it may still lack."""
+    """The changes that insert a step for each whole inference that `step` skips.
+
+    The next round adds what it may still lack.
+    """
     missing = [need for need in claim.needs if not is_step(need)]
     if len(missing) < 2 or step.discharges or not step.formula or not all(need.is_labelled for need in missing):
         return []
@@ -174,7 +182,10 @@ def _guards(run: Run, claim: StepClaim, step: TypedStep, writer: StepWriter) -> 
 
 
 def discharging(run: Run) -> list[Change]:
-    """Where the steps stop short, for the first step that draws a conclusion from a supposition and leaves it open."""
+    """If the steps stop short, changes that let one of them discharge its open suppositions.
+
+    It is the first step that draws a conclusion from a supposition and leaves it open.
+    """
     graph = run.graph
     left = undischarged(graph) if run.unreached else 0
     for index in (index for index in graph.order if (graph.inside(left) & ~graph.suppositions) >> index & 1):
@@ -193,6 +204,7 @@ def discharging(run: Run) -> list[Change]:
 
 
 def _ending(run: Run, writer: StepWriter) -> list[Change]:
+    """The changes that add steps to reach the goals that the plan stops short of."""
     goals, known = [claim.goal for claim in run.unreached if claim.goal], run.premises_of(run.true & run.outright)
     if len(goals) == 1 and (step := _closing_step(run, goals[0], known, writer)):
         return [Change("AddStep", (step.label,), f"no step discharged {listed(step.discharges)}", step)]
@@ -204,7 +216,7 @@ def _ending(run: Run, writer: StepWriter) -> list[Change]:
 
 
 def _closing_step(run: Run, goal: Expr, known: Sequence[Premise], writer: StepWriter) -> TypedStep | None:
-    """One that gives the goal from what was shown under suppositions that are still open."""
+    """A step that gives the goal from what was shown under suppositions that are still open, and discharges them."""
     graph, left = run.graph, undischarged(run.graph)
     inner = run.premises_of(run.true & graph.inside(left) & graph.within(left))
     if not (inner and run.reasoner.follows(goal, [*known, *inner])):
@@ -216,7 +228,7 @@ def _closing_step(run: Run, goal: Expr, known: Sequence[Premise], writer: StepWr
 
 
 def _prunings(run: Run) -> list[Change]:
-    """The redundant steps, and with them those that only they used."""
+    """The changes that remove the redundant steps, and with them those that only they used."""
     if not any(claim.state == "redundant" for claim in run.steps):
         return []
     needed = {index for claim in run.targets for index in run.indexes(claim.used)}
@@ -232,6 +244,7 @@ def _prunings(run: Run) -> list[Change]:
 
 
 def pruning(step: TypedStep, twin: TypedStep | None, query: str) -> Change:
+    """The change that removes a step: a merge if `twin` states the same from all that it uses, or else a drop."""
     if (
         twin
         and not twin.is_supposition

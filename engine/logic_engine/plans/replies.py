@@ -71,7 +71,10 @@ def _step(checked: Checked, plan: TypedPlan, line: str) -> TypedStep:
 
 
 def _linked(step: TypedStep, premises: Collection[str], steps: Mapping[str, TypedStep], reply: Reply) -> TypedStep:
-    """Without the names that stand for nothing. A step that is cited like a premise is taken to precede it."""
+    """The step without the names that stand for nothing, for each of which `reply` gets a complaint.
+
+    A step that is cited like a premise is taken to precede it.
+    """
     for name in (*step.cites, *step.after):
         if name not in steps and (name not in premises or name in step.after):
             reply.complain(name, f"`{step.label}` names it, but there is no such premise or step.")
@@ -89,7 +92,7 @@ def _premise_labels(checked: Checked) -> set[str]:
 
 
 def read_plan(checked: Checked, empty: TypedPlan, text: str, ordered: bool = True) -> Reply:
-    """Unless `ordered`, the steps are a plain list, in which each comes after the one above."""
+    """Reads a model's steps and matrix. Unless `ordered`, each step simply comes after the one above."""
     reply = _reply(empty, text)
     steps: dict[str, TypedStep] = {}
     # With the steps that could not be read, since the matrix has rows and columns for those too.
@@ -121,7 +124,10 @@ def read_plan(checked: Checked, empty: TypedPlan, text: str, ordered: bool = Tru
 
 
 def read_changes(checked: Checked, plan: TypedPlan, text: str, sound: Collection[str] = ()) -> Reply:
-    """The `sound` steps may get other edges and citations, and are otherwise kept as they are."""
+    """Reads a model's edits and applies them to the plan.
+
+    The `sound` steps may get other edges and citations, and are otherwise kept as they are.
+    """
     reply = _reply(plan, text)
     kinds: dict[str, Kind] = {
         kind.lower(): kind for kind in get_args(Kind) if kind in _OPERANDS | _OPERANDS_BEFORE_STEP

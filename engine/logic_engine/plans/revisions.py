@@ -49,7 +49,7 @@ class Revision:
 
 
 def require_sound(checked: Checked) -> None:
-    """A static error leaves the theory incomplete, unless it is only in the shape of a plan."""
+    """Raises `LogicError` for a static error, which leaves the theory incomplete, unless it is in a plan's shape."""
     for fault in checked.diagnostics:
         if CODES[fault.code].is_static_error and fault.code not in _SHAPE_CODES:
             raise LogicError(f"The file must be mended first. Line {fault.place.start.line}: {fault.message}")
@@ -65,7 +65,7 @@ class PlanRunner:
         self._timeout = timeout
 
     def run(self, plan: TypedPlan) -> Trace:
-        """The plan has no cycle."""
+        """Runs a plan, which must have no cycle."""
         return self._in_worker(_traced, plan, seconds_for(plan, self._timeout))
 
     def repair(self, plan: TypedPlan, ignored: Collection[str] = ()) -> tuple[TypedPlan, list[Change], Trace]:
@@ -94,7 +94,7 @@ def _repaired(reasoner: Reasoner, plan: TypedPlan, ignored: Collection[str]) -> 
 
 
 def empty_plan(checked: Checked, query: str) -> TypedPlan:
-    """With a label that the file does not have."""
+    """A plan for the query with no steps, and a label that the file does not have."""
     question = next((question for question in checked.theory.questions if question.label == query), None)
     if not question:
         raise LogicError(f"There is no query `{query}`.")
@@ -123,7 +123,7 @@ def _relabelled(step: TypedStep, labels: Mapping[str, str]) -> TypedStep:
 
 
 def replan(checked: Checked, label: str, worker: Worker, timeout: float) -> Revision:
-    """What could not be mended shows in the trace."""
+    """Repairs the file's plan of this label. What could not be mended shows in the trace."""
     old = plan_named(checked, label)
     plan, changes, trace = PlanRunner(checked, worker, timeout).repair(
         old, find_plan(checked, label)[0].ignored_codes()

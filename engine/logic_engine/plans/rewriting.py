@@ -84,7 +84,7 @@ def labelling(checked: Checked, premises: Iterable[Premise]) -> dict[str, tuple[
 
 
 def rewriting(checked: Checked, old: TypedPlan, new: TypedPlan, as_matrix: bool | None = None) -> tuple[Edit, ...]:
-    """`old` is the plan as the file has it. It keeps its form unless `as_matrix` chooses one."""
+    """The edits that turn the file's plan `old` into `new`. It keeps its form unless `as_matrix` chooses one."""
     block, statement = find_plan(checked, old.label)
     as_matrix = bool(statement.matrix) if as_matrix is None else as_matrix
     text = _Layout(block.text, statement, old).rewritten(new, as_matrix)
@@ -114,7 +114,7 @@ class _Layout:
         self._indent = first[: len(first) - len(first.lstrip())] or "  "
 
     def _start_of(self, part: syntax.Node) -> int:
-        """The end of the last line above it that is not blank or a comment."""
+        """Where a part's text starts: at the end of the last line above it that is not blank or a comment."""
         number, column = self._lines.position(part.span.start)
         if self._lines.line(number)[: column - 1].strip():
             return part.span.start
@@ -153,6 +153,7 @@ class _Layout:
         return "".join(f"\n{indent}{aside}" for aside in asides)
 
     def _patched(self, node: syntax.Step, span: Span, step: TypedStep, with_after: bool) -> str:
+        """The text of a step, with only what differs from the old step written anew. Its comments are kept."""
         old, wanted = self._steps[step.label], _syntax(step, with_after)
         has_new_links = print_links(node) != print_links(wanted)
         if (old.formula, old.english) == (step.formula, step.english) and not has_new_links:
@@ -181,7 +182,7 @@ class _Layout:
         return text[:start] + formula + links + first + self._on_own_lines(moved[1:], self._indent * 2)
 
     def _matrix(self, steps: Sequence[TypedStep]) -> str:
-        """With no steps, only the comments of the matrix that was there."""
+        """The text of the matrix for `steps`, with the old one's comments. With no steps, only those comments."""
         matrix, indent = self._statement.matrix, self._indent
         if not matrix:
             return self._on_own_lines(["matrix", *(indent + row for row in _rows(steps))], indent) if steps else ""

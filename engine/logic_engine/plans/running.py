@@ -22,7 +22,10 @@ _FEW_MENTIONS = 8
 
 
 class Run:
-    """`steps` are in the order of the text. `targets` are what the steps' formulas must give to settle the query."""
+    """One run of a plan, all of which happens in the constructor. A set of steps is a bit set, as in `graph.py`.
+
+    `steps` are in the order of the text. `targets` are what the steps' formulas must give to settle the query.
+    """
 
     def __init__(self, reasoner: Reasoner, plan: TypedPlan) -> None:
         self.reasoner = reasoner
@@ -66,6 +69,7 @@ class Run:
         return [as_premise(step) for index in members(steps) if (step := self.plan.steps[index]).formula]
 
     def _diagnose(self) -> None:
+        """Checks the targets, finds what each unproved claim lacks or waits for, and marks the redundant steps."""
         established = {at: self._premises[at] for at in members(self.true & self.outright)}
         stating = stating_steps(self.reasoner, self.aim, established)
         for claim, index in zip(self.targets, stating, strict=True):
@@ -93,6 +97,7 @@ class Run:
         return [self.graph.index[label] for label in step_labels(premises)]
 
     def _check_step(self, index: int) -> bool:
+        """Sets the state of a step, and returns whether its formula is known to follow from the theory."""
         claim, step = self.steps[index], self.plan.steps[index]
         if step.formula and step.is_supposition:
             claim.state = "holds"
@@ -104,7 +109,10 @@ class Run:
         return self._check(claim)
 
     def _check(self, claim: StepClaim) -> bool:
-        """Whether the claim is true. One that is true and does not follow is diagnosed later, when all are known."""
+        """Sets the claim's state, and returns whether it is known to follow from the theory.
+
+        One that does, but not from what it may use, is diagnosed later, when all are known.
+        """
         if not (goal := claim.goal):
             claim.state, claim.stand_ins = "untranslated", claim.lent
             return False
@@ -136,13 +144,19 @@ class Run:
         return [*claim.cited, *self.premises_of(self._related(claim, claim.pool & self.true))]
 
     def _slip_in_vain(self, claim: StepClaim, step: TypedStep) -> Slip | None:
-        """Under suppositions that the premises refute, every step is true. Only what it cites can show it wrong."""
+        """The likely mistake in a step whose suppositions the premises refute, if there is one.
+
+        Under those, every step is vacuously true, so only what it cites can show it wrong.
+        """
         if not (claim.supposed and step.cites and self._is_true(conditional(claim.supposed, FALSE))):
             return None
         return find_slip(self.reasoner, step, self._usable(claim), by_its_citations=True)
 
     def _lacks_supposition(self, claim: StepClaim, goal: Expr, index: int) -> bool:
-        """Whether it would follow under a supposition that is open above it in the text, but does not precede it."""
+        """Whether it would follow under a supposition that is open above it in the text, but does not precede it.
+
+        If so, the claim is marked as missing a prerequisite, or as blocked by an ancestor that misses the same.
+        """
         graph = self.graph
         if not (lacking := open_above(graph, index) & ~graph.ancestors[index]):
             return False
@@ -162,7 +176,10 @@ class Run:
         return bool(needs)
 
     def _from_anywhere(self, claim: StepClaim, goal: Expr) -> Attempt:
-        """Where only an edge is missing, the other steps show it with far less search than the premises would."""
+        """An attempt at the goal from the plan's true steps, or else from the whole theory.
+
+        Where only an edge is missing, the other steps show it with far less search than the premises would.
+        """
         others = self._related(claim, self.true)
         if others & ~claim.pool:
             attempt = self.reasoner.attempt(goal, [*self.premises_of(others), *claim.cited])
@@ -174,7 +191,10 @@ class Run:
         return self.reasoner.from_theory(formula).status == "proved"
 
     def _follows_from_mistakes(self, claim: StepClaim, goal: Expr) -> bool:
-        """A valid inference from a wrong step is no new mistake. Nor is an ending that is wrong because of one."""
+        """Whether the claim follows with the help of a wrong step. If so, it is marked as blocked.
+
+        A valid inference from a wrong step is no new mistake. Nor is an ending that is wrong because of one.
+        """
         for conclusion in [goal] if claim.step else [goal, negation(goal)]:
             attempt = self._attempt(claim, conclusion, claim.pool)
             if attempt.status == "proved" and bits(self.indexes(attempt.premises)) & ~self.true:
@@ -183,6 +203,7 @@ class Run:
         return False
 
     def _attempt(self, claim: StepClaim, goal: Expr, pool: int) -> Attempt:
+        """An attempt from the claim's citations and the steps in `pool`. The related steps are tried first."""
         related = self._related(claim, pool)
         attempt = self.reasoner.attempt(goal, [*self.premises_of(related), *claim.cited])
         if attempt.status == "proved" or related == pool:
@@ -202,7 +223,10 @@ class Run:
         return bits(near) & pool
 
     def _excuse(self, claim: StepClaim) -> bool:
-        """Whether the claim would follow, or might, once the faults before it are mended."""
+        """Whether the claim would follow, or might, once the faults before it are mended.
+
+        If so, marks it as blocked.
+        """
         assert claim.goal
         earlier = [self.steps[index] for index in members(claim.pool)]
         faulty = [each for each in earlier if each.stand_ins or each.state == "untranslated"]
@@ -221,7 +245,10 @@ class Run:
         return True
 
     def _find_needs(self, claim: StepClaim) -> None:
-        """Other steps are preferred to premises: they are what the author has already worked out."""
+        """Sets `claim.needs` to a minimal set of further steps and premises with which it would follow.
+
+        Other steps are preferred to premises: they are what the author has already worked out.
+        """
         assert claim.goal
         own = [*claim.cited, *self.premises_of(claim.pool & self.true)]
         if not claim.step:
@@ -245,7 +272,7 @@ class Run:
         return (1 << index | self.graph.ancestors[index]) & self.true
 
     def _premises_for(self, goal: Expr, known: list[Premise]) -> list[Premise]:
-        """Those of a proof that starts from what is known and, if it can, has only premises that a step can cite."""
+        """The further premises that give `goal` with what is `known`: if possible, only ones that a step can cite."""
         labels = {premise.label for premise in known}
         unknown = ([each for each in usable if each.label not in labels] for usable in self.reasoner.usable())
         attempts = (self.reasoner.attempt(goal, [*known, *premises]) for premises in unknown)
@@ -268,12 +295,16 @@ class Run:
         return self.true & ~bits(dependent)
 
     def _pass_on_fault(self, claim: StepClaim) -> None:
+        """Marks the claim as blocked if its proof used a step that does not stand."""
         failed = (self.steps[index] for index in self.indexes(claim.used) if not self.steps[index].stands)
         if culprit := next(failed, None):
             claim.state, claim.culprit = "blocked", culprit.blame
 
     def _mark_redundant(self, kept: Container[int | None]) -> None:
-        """From the last step up. Of two steps that can each replace the other, only one is marked."""
+        """Marks the steps that the plan can do without, but for those in `kept`, and updates what their users use.
+
+        It goes from the last step up. Of two steps that can each replace the other, only one is marked.
+        """
         users: dict[int, set[StepClaim]] = defaultdict(set)
         for claim in (*self.steps, *self.targets):
             for index in self.indexes(claim.used):
@@ -298,7 +329,7 @@ class Run:
                 claim.used = used
 
     def _without(self, spare: int, claims: set[StepClaim]) -> dict[StepClaim, Sequence[Premise]] | None:
-        """What each of the claims follows from with those steps gone, if each still does."""
+        """What each of the claims follows from once the `spare` steps are gone, or `None` if one no longer does."""
         proofs: dict[StepClaim, Sequence[Premise]] = {}
         for claim in claims:
             if not claim.goal or len(claim.used) > len(claim.cited) + FEW_STEPS:

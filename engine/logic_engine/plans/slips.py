@@ -17,7 +17,10 @@ Rewrite = Callable[[Expr], Iterator[Expr]]
 
 
 class Slip(NamedTuple):
-    """`remark` is a sentence for the author."""
+    """The likely mistake in a wrong step, such as swapped arguments or a lost `not`.
+
+    `remark` is a sentence for the author, and `meant` the formula that they probably meant, if there is one.
+    """
 
     remark: str
     meant: Expr | None = None
@@ -26,9 +29,10 @@ class Slip(NamedTuple):
 def find_slip(
     reasoner: Reasoner, step: TypedStep, usable: Sequence[Premise], *, by_its_citations: bool = False
 ) -> Slip | None:
-    """First by what the step may use, since that is what its author had in mind, then by the whole theory.
+    """The likeliest mistake in a step that does not follow, or `None` if no guess can be proved.
 
-    With `by_its_citations`, only a formula whose proof needs all that the step cites is offered.
+    Guesses are tried first against what the step may use, since that is what its author had in mind, and then against
+    the whole theory. With `by_its_citations`, only a formula whose proof needs all that the step cites is offered.
     """
     assert step.formula
     turned = [
@@ -115,7 +119,7 @@ def _renaming(usable: Sequence[Premise]) -> Rewrite:
 
 
 def _backwards(reasoner: Reasoner, goal: Expr, usable: Sequence[Premise]) -> Slip | None:
-    """Whether the step would follow if one of its rules ran the other way."""
+    """The slip of using a rule the wrong way round, if the step would follow with one of its rules turned."""
     is_classical = not reasoner.theory.semantics.fires_forwards
     turns = ((rule, turn) for rule in usable if is_classical or not is_step(rule) for turn in _turned(rule.formula))
     for rule, (how, formula) in islice(turns, _MAX_GUESSES):

@@ -43,7 +43,7 @@ def undischarged(graph: Graph) -> int:
 def leaked(
     reasoner: Reasoner, plan: TypedPlan, graph: Graph, step: TypedStep, supposed: Sequence[Premise]
 ) -> Slip | None:
-    """For a wrong step that carries what was shown under a supposition out of it."""
+    """The slip of stating outside a supposition what was shown only under it, if this wrong step does that."""
     index = graph.index[step.label]
     for inner, left in _left_behind(graph, index):
         if step.formula and plan.steps[inner].formula == step.formula:
