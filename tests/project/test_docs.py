@@ -79,7 +79,7 @@ def test_a_reader_who_follows_along_sees_what_is_shown(page, tmp_path):
 def test_what_the_readme_says_to_try_works(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     commands = re.findall(r"\| `(logic \w+ examples/.*?)` \|", text_of("README.md"))
-    assert [run(*command.split(), cwd=tmp_path).returncode for command in commands] == [0, 0, 0]
+    assert [run(*command.split(), cwd=tmp_path).returncode for command in commands] == [0, 0, 0, 0]
 
 
 def test_the_table_of_cases_gives_what_is_shown():
