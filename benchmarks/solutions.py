@@ -8,6 +8,7 @@ from benchmarks.timing import Ratio, best_time
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
 from logic_engine.answers.answering import Answerer
+from logic_engine.evidence.results import plain_answer
 from logic_engine.runtime.budget import Budget
 
 # Ten ways to place each of three pairs.
@@ -22,7 +23,7 @@ query q: solutions slot
 
 def _ours() -> None:
     theory = check(Source("schedule.logic", _SCHEDULE)).theory
-    assert Answerer(theory).answer(theory.questions[0], Budget.of(600)).answer == "1000"
+    assert plain_answer(Answerer(theory).answer(theory.questions[0], Budget.of(600)).answer) == "1000"
 
 
 def _plain() -> None:
