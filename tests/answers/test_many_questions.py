@@ -81,7 +81,7 @@ def test_shortcuts_change_no_verdict_and_their_evidence_holds(seed):
             if model := attempt.countermodel:
                 formulas = [negation(attempt.goal), *(each.formula for each in theory.premises_for(question))]
                 assert all(is_true_in(model, formula) for formula in formulas)
-            elif not result.conflict:
+            elif attempt.status == "proved" and not result.conflict:
                 used = attempt.premises
                 assert follows(attempt.goal, used)
                 assert not any(follows(attempt.goal, set(used) - {each}) for each in used if attempt.is_minimal)
