@@ -42,7 +42,7 @@ def _evaluating_first(
     Few files need these provers, and the others need not wait for their import.
     """
     formulas = [premise.formula for premise in program.premises]
-    computes = any(map(_is_hard_to_search, formulas))
+    computes = any(map(_is_hard_to_search, [*formulas, *program.theory.asked()]))
     if program.closed or computes:
         from logic_engine.provers.closed.prover import ClosedProver
 
