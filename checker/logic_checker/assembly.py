@@ -61,7 +61,7 @@ def assemble(
                 plans.append(_plan(entry, statement, rows))
     symbols = signature.symbols.values()
     is_all = semantics.closes_everything
-    closed = _placed({each: each for each in symbols if each.is_closed or (is_all and each.kind == "pred")}, definition)
+    closed = _placed({each: each for each in symbols if semantics.closes(each)}, definition)
     # Each sort stands at the first symbol that makes its constants differ.
     sorts = {sort: each for each in reversed(closed) for sort in each.params}
     sorts |= {each.result: each for each in reversed(list(symbols)) if is_all and each.kind == "const"}

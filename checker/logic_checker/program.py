@@ -237,7 +237,7 @@ def dependencies_in(
     """All that a premise can add to `Program.dependencies`, whatever the other premises are, and perhaps more."""
 
     def is_closed(symbol: Symbol) -> bool:
-        return symbol.kind == "pred" and (symbol.is_closed or semantics.closes_everything or semantics.fires_forwards)
+        return semantics.closes(symbol) or (symbol.kind == "pred" and semantics.fires_forwards)
 
     if isinstance(premise, Apply) and not is_default and all(map(is_name, premise.args)):
         return

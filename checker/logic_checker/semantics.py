@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from logic_checker.formulas import Expr
+from logic_checker.formulas import Expr, Symbol
 from logic_checker.rules import forward_rules, require_plain
 
 
@@ -17,6 +17,10 @@ class Semantics:
     names_everyone: bool = False
     # Every predicate holds only where a premise concludes it.
     closes_everything: bool = False
+
+    def closes(self, symbol: Symbol) -> bool:
+        """Whether the symbol is a closed predicate, by its declaration or by this semantics."""
+        return symbol.kind == "pred" and (symbol.is_closed or self.closes_everything)
 
     def require_allowed(self, formula: Expr, *, is_premise: bool) -> None:
         """Raises `NotARuleError` if this semantics has no meaning for the formula."""

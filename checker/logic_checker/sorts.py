@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeAlias, cast
 
 
@@ -97,3 +98,10 @@ def widest(sorts: Sequence[Sort]) -> Sort:
     if sorts[0].is_number:
         return REAL if REAL in sorts else INT
     return sorts[0].root
+
+
+@lru_cache(maxsize=64)
+def places_in(sort: Sort) -> dict[str | int, int]:
+    """The place of each member in its sort, counted from 1."""
+    members: Sequence[str | int] = sort.members or ()
+    return {member: place for place, member in enumerate(members, 1)}

@@ -211,7 +211,7 @@ class _StatementChecker:
             meant = value_query(expr, self.declared.symbols)
             self.findings.append(Finding("suspicious-formula", message, expr.span, hint, meant))
         if role == "premise" and (self.semantics.closes_everything or self._names_a_closed_predicate(mentions)):
-            self.findings += unconcluded_demands(formula, expr.span, self.semantics.closes_everything)
+            self.findings += unconcluded_demands(formula, expr.span, self.semantics)
         # `fact true  ::: …` is how a sentence that only sets the scene is written down.
         if role == "premise" and is_tautology(formula) and not (formula == TRUE and holder.english):
             message = "This premise is true whatever the facts are, so it says nothing."

@@ -24,6 +24,7 @@ from logic_checker.formulas import (
 )
 from logic_checker.normal import outermost
 from logic_checker.rules import rules_of
+from logic_checker.semantics import Semantics
 from logic_checker.sorts import REAL
 from logic_checker.values import value_text
 from logic_grammar import syntax
@@ -176,18 +177,14 @@ def _column(formula: Expr, columns: Mapping[Expr, int], every_row: int) -> int:
     return result
 
 
-def unconcluded_demands(premise: Expr, span: Span, closes_everything: bool) -> Iterator[Finding]:
+def unconcluded_demands(premise: Expr, span: Span, semantics: Semantics) -> Iterator[Finding]:
     """Warns where a premise needs a closed predicate to hold, but does not conclude it.
 
     `age >= 16 or Free` reads like a rule for `Free`. It is not one, so it is met by making the age 16 or more.
     """
-
-    def is_closed(symbol: Symbol) -> bool:
-        return symbol.kind == "pred" and (symbol.is_closed or closes_everything)
-
     for rule in rules_of(premise):
-        needed = [] if rule.subject or rule.is_converse else list(filter(is_closed, _demanded(rule.head)))
-        if needed and not all(is_closed(each) or is_name(Apply(each)) for each in symbols_in([rule.formula])):
+        needed = [] if rule.subject or rule.is_converse else list(filter(semantics.closes, _demanded(rule.head)))
+        if needed and not all(semantics.closes(each) or is_name(Apply(each)) for each in symbols_in([rule.formula])):
             name = needed[0].name
             message = (
                 f"This premise does not conclude `{name}`, which is closed. "

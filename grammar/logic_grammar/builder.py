@@ -1,6 +1,5 @@
 """Builds syntax nodes as the parser reduces. One method a rule of `logic.lark`."""
 
-import unicodedata
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -12,7 +11,7 @@ from logic_grammar import syntax
 from logic_grammar.limits import MAX_DIGITS, MAX_TABLE_CELLS
 from logic_grammar.syntax import Broken, Expr, Name, Number, Op
 from logic_grammar.text import Span
-from logic_grammar.words import ASCII_SPELLING, SEMANTICS_NAMES
+from logic_grammar.words import ASCII_SPELLING, SEMANTICS_NAMES, name_in
 
 # What a grammar rule matched: tokens, nodes that are already built, and `None` for an optional part that is absent.
 Parts = list[Any]
@@ -265,7 +264,7 @@ class Builder(Transformer[Token, syntax.Statement]):
     binders = names
 
     def name(self, parts: Parts) -> Name:
-        return Name(unicodedata.normalize("NFC", parts[0].value.strip("`")), span=span_of(parts[0]))
+        return Name(name_in(parts[0].value), span=span_of(parts[0]))
 
     def binder(self, parts: Parts) -> syntax.Binder:
         return syntax.Binder(parts[0], _after(":", parts), span=_extent(parts))

@@ -15,7 +15,7 @@ from logic_grammar.parser import parse_statement, statement_tokens
 from logic_grammar.rows import lined_up
 from logic_grammar.shapes import shape_of
 from logic_grammar.text import LINE_END, Span, line_end_of
-from logic_grammar.words import ASCII_SPELLING, UNICODE_SPELLING
+from logic_grammar.words import ASCII_SPELLING, ASIDES, UNICODE_SPELLING
 
 Spelling = Literal["ascii", "unicode"] | None
 
@@ -174,7 +174,7 @@ class _Layout:
     def _add(self, token: Token, previous: Token | None) -> None:
         """Appends a token to the last line, with a space before it where one belongs."""
         line = self.lines[-1]
-        if token.type in ("ENGLISH", "COMMENT"):
+        if token.type in ASIDES:
             line.aside = _aside(token)
             return
         if token.type in ("ROW", "BAR", "RULER"):

@@ -11,9 +11,8 @@ from lark import Token
 from logic_grammar.builder import span_of
 from logic_grammar.syntax import Broken, Name
 from logic_grammar.text import Span
-from logic_grammar.words import CLAUSE_KEYWORDS, KEYWORDS, QUESTION_WORDS, STATEMENT_KEYWORDS
+from logic_grammar.words import CLAUSE_KEYWORDS, KEYWORDS, NAMES, QUESTION_WORDS, STATEMENT_KEYWORDS, name_in
 
-_NAMES = ("NAME", "QUOTED_NAME")
 _COMPARISONS = ("EQ", "NE", "LT", "LE", "GT", "GE")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _EXPECTED = {
@@ -148,7 +147,7 @@ def _hint(text: str, before: Sequence[Token], found: Token, accepted: set[str]) 
         return "English starts with three colons, `:::`."
     if found == "/" or found == "%":
         return "A comment starts with `#`."
-    if not gap and previous.type in (*_NAMES, "DIGITS") and found.type in ("STRAY", "NAME"):
+    if not gap and previous.type in (*NAMES, "DIGITS") and found.type in ("STRAY", "NAME"):
         return "A name is letters, digits and `_`, and starts with no digit. Put any other name in backquotes."
     return ""
 
@@ -172,9 +171,9 @@ def _foreign_spelling(text: str, before: Sequence[Token], found: Token) -> str:
 def _misplaced_word(before: Sequence[Token], found: Token) -> str:
     if found in ("div", "mod"):
         return f"Write `{found}(a, b)`."
-    if found.type in _NAMES and before[-1] in ("min", "max") and before[0] == "query":
+    if found.type in NAMES and before[-1] in ("min", "max") and before[0] == "query":
         return f"Write `{before[-1]}imum t`."
-    if found.type in _NAMES and before[-1] in QUESTION_WORDS:
+    if found.type in NAMES and before[-1] in QUESTION_WORDS:
         return f"`{before[-1]}` can only start a query."
     return ""
 
@@ -204,8 +203,8 @@ def intended_declaration(tokens: Sequence[Token]) -> tuple[str, tuple[Name, ...]
         map(str, tokens[2:3])
     ):
         candidates = []
-    names = (token for token in candidates if token.type in _NAMES)
-    return keyword, tuple(Name(unicodedata.normalize("NFC", name.strip("`")), span=span_of(name)) for name in names)
+    names = (token for token in candidates if token.type in NAMES)
+    return keyword, tuple(Name(name_in(name), span=span_of(name)) for name in names)
 
 
 class Misspelt(NamedTuple):

@@ -18,20 +18,18 @@ from logic_grammar.shapes import parse_by_shape
 from logic_grammar.syntax import Broken, English, Statement
 from logic_grammar.tables import lark_parser
 from logic_grammar.text import LINE_END, Span
-from logic_grammar.words import GLUED_VARIABLE, QUESTION_WORDS, SOFT_KEYWORDS
+from logic_grammar.words import ASIDES, GLUED_VARIABLE, NAMES, QUESTION_WORDS, SOFT_KEYWORDS
 
 if TYPE_CHECKING:
     from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-ASIDES = ("ENGLISH", "COMMENT")
 _SOFT_TYPES = {word: word.upper() for word in SOFT_KEYWORDS} | dict.fromkeys(map(str, QUESTION_WORDS), "QUESTION_WORD")
-_NAMES = ("NAME", "QUOTED_NAME")
-_TERM_STARTS = (*_NAMES, "DIGITS", "DECIMAL", "ABS", "ORD", "COUNT", "SUM", "IF", "MIN_OR_MAX")
+_TERM_STARTS = (*NAMES, "DIGITS", "DECIMAL", "ABS", "ORD", "COUNT", "SUM", "IF", "MIN_OR_MAX")
 _FORMULA_STARTS = (*_TERM_STARTS, "NOT", "NOT_SIGN", "FORALL", "FORALL_SIGN", "EXISTS", "EXISTS_SIGN", "TRUE", "FALSE")
 # The tokens of `plan p for q`.
 _PLAN_HEAD = 4
 # What follows `min` or `max` where it binds a variable, as in `max(b: Bag. …)`.
-_BINDER_OPENINGS = [["LPAR", name, sign] for name in _NAMES for sign in ("COLON", "DOT")]
+_BINDER_OPENINGS = [["LPAR", name, sign] for name in NAMES for sign in ("COLON", "DOT")]
 _GLUED_VARIABLE = regex.compile(GLUED_VARIABLE)
 G = TypeVar("G", bound=syntax.Glossed)
 
@@ -100,7 +98,7 @@ def _is_clear(kind: str, text: str, code: Sequence[Token], index: int) -> bool:
     if kind not in ("SUPPOSE", "DISCHARGES"):
         return True
     # A step with such a label starts its line, and no name follows it there.
-    has_label = following is not None and following.type in _NAMES and _share_line(text, code[index], following)
+    has_label = following is not None and following.type in NAMES and _share_line(text, code[index], following)
     return has_label or (kind == "DISCHARGES" and index > 0 and _share_line(text, code[index - 1], code[index]))
 
 

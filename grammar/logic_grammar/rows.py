@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from logic_grammar.words import ASIDES
+
 # The printer imports this module, also in commands that load no parser.
 if TYPE_CHECKING:
     from lark import Token
@@ -29,7 +31,7 @@ def with_bars(text: str, tokens: Sequence["Token"]) -> list["Token"]:
     is_in_rows = False
     for _, group in groupby(tokens, lambda token: _line_start(text, token)):
         line = list(group)
-        code = [token for token in line if token.type not in ("ENGLISH", "COMMENT")]
+        code = [token for token in line if token.type not in ASIDES]
         bars = [token for token in code if token in ("|", "||")]
         if code and _RULER.fullmatch(written := text[code[0].start_pos : code[-1].end_pos]):
             ruler = code[0].update("RULER", written)

@@ -4,7 +4,6 @@ A statement's *shape* is its text with a stand-in for each of those: that of `fa
 A shape is parsed once, and its tree becomes a *mould*, which makes the tree of any statement of that shape.
 """
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import fields
@@ -19,7 +18,7 @@ from logic_grammar import syntax
 from logic_grammar.limits import MAX_DIGITS
 from logic_grammar.syntax import Statement
 from logic_grammar.text import Span
-from logic_grammar.words import KEYWORDS, PLAIN_NAME, QUESTION_WORDS, SOFT_KEYWORDS
+from logic_grammar.words import KEYWORDS, PLAIN_NAME, QUESTION_WORDS, SOFT_KEYWORDS, name_in
 
 # The tokens of `logic.lark` whose text can vary. Splitting at these leaves them as the pieces at odd indexes.
 _VARYING = regex.compile(rf"({PLAIN_NAME}|[0-9]+(?:\.[0-9]+)?|`[^`\r\n]+`|(?::::|#)[^\r\n]*)")
@@ -140,7 +139,7 @@ _shared_span = lru_cache(maxsize=4096)(Span)
 
 @lru_cache(maxsize=4096)
 def _name(token: str, start: int) -> syntax.Name:
-    return syntax.Name(unicodedata.normalize("NFC", token.strip("`")), span=_shared_span(start, start + len(token)))
+    return syntax.Name(name_in(token), span=_shared_span(start, start + len(token)))
 
 
 @lru_cache(maxsize=4096)

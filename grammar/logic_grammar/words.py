@@ -1,7 +1,11 @@
 """The language's keywords, the spellings of its operators, and how names are written."""
 
+import unicodedata
 from typing import Literal
 
+# The types of the tokens that are names, and of those that stand beside the code.
+NAMES = ("NAME", "QUOTED_NAME")
+ASIDES = ("ENGLISH", "COMMENT")
 STATEMENT_KEYWORDS = (
     "semantics", "include", "sort", "const", "pred", "closed", "func",
     "fact", "rule", "assume", "default", "table", "query", "choice", "plan",
@@ -47,6 +51,11 @@ ASCII_SPELLING |= {"⊤": "true", "⊥": "false"}
 PLAIN_NAME = r"[\p{L}_][\p{L}\p{M}\p{N}_]*"
 # A textbook leaves no space after a quantifier's variable, as in `∀xR(x)` and `∃yx = y`. This finds the variable.
 GLUED_VARIABLE = r"(?<=[∀∃]\s*)[a-z][0-9₀-₉]*(?=\p{Lu}|[a-z][0-9₀-₉]*\s*[=≠])"
+
+
+def name_in(text: str) -> str:
+    """The name that a token spells: with no backquotes, and the same however its accents are composed."""
+    return unicodedata.normalize("NFC", text.strip("`"))
 
 
 def written(name: str) -> str:

@@ -101,11 +101,15 @@ class Doubts:
         may_be_undone = any(premise.is_defeasible for attempt in result.attempts for premise in attempt.premises)
         if result.answer == "contradictory" and not may_be_undone:
             return result
-        doubt = f"{counted(len(places), 'premise')} {'are' if places[1:] else 'is'} not translated"
+        doubt = not_translated(len(places))
         result = replace(result, untranslated=places, doubt=" and ".join(filter(None, [doubt, result.doubt])))
         if _survives_more_premises(question, result) and not may_be_undone:
             return result
         return replace(result, answer="undecided", provisional=result.answer)
+
+
+def not_translated(count: int) -> str:
+    return f"{counted(count, 'premise')} {'is' if count == 1 else 'are'} not translated"
 
 
 def _verdicts(result: Result) -> set[tuple[str, str]]:

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from logic_checker.diagnostics import counted
 from logic_checker.formulas import (
     FALSE,
     Apply,
@@ -30,6 +29,7 @@ from logic_checker.sorts import INT, Sort
 from logic_checker.theory import Answer, Extreme, Question, Solutions, Theory, Which
 from logic_checker.values import read_value, value_term
 from logic_engine.answers.answering import Answerer
+from logic_engine.answers.doubts import not_translated
 from logic_engine.evidence.findings import Family, Known, Scene, Tally, Unknown, Value
 from logic_engine.evidence.results import Attempt, Result, Ruling
 from logic_engine.provers.cores import backbone
@@ -145,9 +145,7 @@ def solution_of(theory: Theory, budget: Budget) -> Result | None:
 def _with_untranslated(theory: Theory, result: Result) -> Result:
     if result.doubt or not theory.untranslated:
         return result
-    doubt = (
-        f"{counted(len(theory.untranslated), 'premise')} {'are' if theory.untranslated[1:] else 'is'} not translated"
-    )
+    doubt = not_translated(len(theory.untranslated))
     return replace(result, answer="undecided", provisional=result.answer, untranslated=theory.untranslated, doubt=doubt)
 
 

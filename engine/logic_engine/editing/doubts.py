@@ -14,9 +14,10 @@ from logic_engine.words.readback import english_beside
 from logic_grammar import syntax
 from logic_grammar.builder import span_of
 from logic_grammar.document import Block
-from logic_grammar.parser import ASIDES, parse_formula, tokenize
+from logic_grammar.parser import parse_formula, tokenize
 from logic_grammar.printer import print_expr
 from logic_grammar.text import LINE_END, Edit, Span
+from logic_grammar.words import ASIDES
 
 
 class Settlement(NamedTuple):

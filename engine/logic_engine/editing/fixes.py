@@ -14,9 +14,9 @@ from logic_engine.editing.layout import appended_line, block_of, removed_stateme
 from logic_grammar import syntax
 from logic_grammar.document import Block
 from logic_grammar.mistakes import misspelt_number
-from logic_grammar.parser import ASIDES, tokenize
+from logic_grammar.parser import tokenize
 from logic_grammar.text import LINE_END, Edit, Span
-from logic_grammar.words import CLAUSE_KEYWORDS, STATEMENT_KEYWORDS, UNICODE_SPELLING, written
+from logic_grammar.words import ASIDES, CLAUSE_KEYWORDS, STATEMENT_KEYWORDS, UNICODE_SPELLING, written
 
 
 def fixes_for(checked: Checked, diagnostic: Diagnostic, missing: MissingNames) -> list[Fix]:

@@ -63,7 +63,7 @@ class Trace:
         return self.state in ("holds", "open") or self.provisional is not None
 
 
-def _place_json(place: Place) -> dict[str, int]:
+def place_json(place: Place) -> dict[str, int]:
     start, end = place.start, place.end
     return {"line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column}
 
@@ -86,7 +86,7 @@ def trace_json(trace: Trace) -> dict[str, Any]:
             "used_steps": list(step.used_steps),
             "state": step.state,
             "message": step.message,
-            **_place_json(step.place),
+            **place_json(step.place),
         }
         for step in trace.steps
     ]
@@ -95,7 +95,7 @@ def trace_json(trace: Trace) -> dict[str, Any]:
         **head,
         "answer": trace.answer,
         "provisional": trace.provisional,
-        **_place_json(trace.place),
+        **place_json(trace.place),
         "steps": steps,
     }
 

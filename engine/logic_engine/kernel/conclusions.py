@@ -69,6 +69,10 @@ class Knowledge(Situation):
             del self.used[start:]
             return None
 
+    def literal(self, term: Expr) -> Expr:
+        """The value of a term with no variables, written as a number, a date or a name."""
+        return self._theory.signature.term(sort_of(term), self.value(term, {}))
+
     def value(self, expr: Expr, bound: Bound) -> Exact:
         self._budget.check()
         match expr:

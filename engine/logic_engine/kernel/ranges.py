@@ -24,7 +24,7 @@ from logic_checker.formulas import (
     substitute,
     walk,
 )
-from logic_checker.sorts import BOOL, Sort
+from logic_checker.sorts import BOOL, Sort, places_in
 from logic_engine.kernel.plain import is_value
 from logic_engine.runtime.budget import Budget
 from logic_grammar.syntax import Operator
@@ -187,15 +187,9 @@ class Cells:
 def code(value: Expr) -> int:
     """The number that stands for a value: itself, 0 or 1 for a truth value, or a member's place, from 1."""
     if isinstance(value, Apply):
-        return _places(value.symbol.result)[value.symbol.name]
+        return places_in(value.symbol.result)[value.symbol.name]
     assert isinstance(value, Number | Truth)
     return int(value.value)
-
-
-@lru_cache(maxsize=64)
-def _places(sort: Sort) -> dict[str | int, int]:
-    members: Sequence[str | int] = sort.members or ()
-    return {member: place for place, member in enumerate(members, 1)}
 
 
 def are_few(sorts: Sequence[Sort]) -> bool:

@@ -165,7 +165,7 @@ def _signs(formula: Expr, symbol: Symbol, sign: bool = True) -> list[bool]:
 
 def _is_noun(symbol: Symbol, wording: Wording) -> bool:
     places = wording.spells(symbol.name)
-    is_counted = any(wording.words[at].endswith("s") or wording.words[at - 1] in ("a", "an") for at in places)
+    is_counted = any(wording.words[at].endswith("s") or (at and wording.words[at - 1] in ("a", "an")) for at in places)
     is_class = symbol.kind == "pred" and len(symbol.params) == 1
     return is_class and (is_counted or bool(re.match(r"\{1\} is an? ", symbol.gloss)))
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from logic_checker.diagnostics import Diagnostic, Place
+from logic_checker.diagnostics import Diagnostic
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import Countermodel
-from logic_engine.evidence.traces import trace_json
+from logic_engine.evidence.traces import place_json, trace_json
 from logic_engine.wording.as_json import Json, countermodel_json, result_json
 
 
@@ -48,17 +48,13 @@ def _report_json(report: Report, situation: Callable[[Countermodel], object]) ->
 
 def _diagnostic(diagnostic: Diagnostic, report: Report) -> Json:
     related = [
-        {"path": report.shown_path(place), "message": message, **_range(place)} for place, message in diagnostic.related
+        {"path": report.shown_path(place), "message": message, **place_json(place)}
+        for place, message in diagnostic.related
     ]
     return {
         "code": diagnostic.code,
         "severity": diagnostic.severity,
         "message": diagnostic.full_message,
-        **_range(diagnostic.place),
+        **place_json(diagnostic.place),
         "related": related,
     }
-
-
-def _range(place: Place) -> Json:
-    start, end = place.start, place.end
-    return {"line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column}

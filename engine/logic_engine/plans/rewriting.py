@@ -13,10 +13,10 @@ from logic_engine.runtime.errors import LogicError
 from logic_grammar import syntax
 from logic_grammar.builder import span_of
 from logic_grammar.document import Block
-from logic_grammar.parser import ASIDES, tokenize
+from logic_grammar.parser import tokenize
 from logic_grammar.printer import print_links, print_statement, print_step
 from logic_grammar.text import Edit, Lines, Span
-from logic_grammar.words import written
+from logic_grammar.words import ASIDES, written
 
 # A line with the line end before it: a statement's last line has none after it.
 _LINE = re.compile(r"(?:\A|\r\n?|\n)[^\r\n]*")

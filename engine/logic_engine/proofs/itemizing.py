@@ -171,10 +171,9 @@ class _Reader:
         atom = condition.args[0] if isinstance(condition, Op) and condition.op == "not" else condition
         if isinstance(atom, Apply):
             return [condition]
-        return [Op("=", (side, self._literal(side))) for side in formulas.children(atom) if not is_literal(side)]
-
-    def _literal(self, term: Expr) -> Expr:
-        return self._signature.term(sort_of(term), self._knowledge.value(term, {}))
+        return [
+            Op("=", (side, self._knowledge.literal(side))) for side in formulas.children(atom) if not is_literal(side)
+        ]
 
     def _deciding(self, formula: Expr) -> list[Expr]:
         """The atoms and comparisons, each negated if it is false, that give `formula` the truth value that it has."""
@@ -199,7 +198,7 @@ class _Reader:
 
     def _with_named_arguments(self, applied: Apply, conditions: list[Expr]) -> Apply:
         """`rate(zone)` becomes `rate(local)`, and `zone = local` is added to `conditions`."""
-        names = [self._literal(arg) for arg in applied.args]
+        names = [self._knowledge.literal(arg) for arg in applied.args]
         for arg, name in zip(applied.args, names, strict=True):
             if not all(is_name(Apply(symbol)) for symbol in formulas.symbols_in([arg])):
                 conditions.append(Op("=", (self._item(arg, conditions), name)))
@@ -250,7 +249,7 @@ class _Reader:
                 # This is how a sum over an empty list is written out.
                 return Number(0)
             case Op("ord", (member,)) if is_name(member):
-                return self._literal(term)
+                return self._knowledge.literal(term)
             case Op(op, args) if not (is_literal(term) or term in self._facts):
                 return Op(op, tuple(self._arithmetic(arg, conditions) for arg in args))
         return self._item(term, conditions)

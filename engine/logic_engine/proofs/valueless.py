@@ -27,7 +27,7 @@ def valueless_behind(program: Program, asked: Expr, budget: Budget) -> tuple[Val
 
 class _Search:
     def __init__(self, program: Program, budget: Budget) -> None:
-        self._program, self._signature = program, program.theory.signature
+        self._program = program
         self._knowledge = knowledge_of(program, budget)
         self._found: dict[Apply, list[Valueless]] = {}
 
@@ -37,7 +37,7 @@ class _Search:
             return []
         match expr:
             case Apply(symbol, args) if all(map(self._is_settled, args)):
-                term = Apply(symbol, tuple(map(self._literal, args)))
+                term = Apply(symbol, tuple(map(self._knowledge.literal, args)))
                 if term not in self._found:
                     self._found[term] = []
                     self._found[term] = self._of_rules(term)
@@ -84,10 +84,7 @@ class _Search:
             return False
         return True
 
-    def _literal(self, term: Expr) -> Expr:
-        return self._signature.term(sort_of(term), self._knowledge.value(term, {}))
-
     def _stated(self, term: Expr) -> Expr:
         if sort_of(term) == BOOL:
             return term if self._knowledge.truth(term, {}) else negation(term)
-        return Op("=", (term, self._literal(term)))
+        return Op("=", (term, self._knowledge.literal(term)))

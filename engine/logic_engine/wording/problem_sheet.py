@@ -14,7 +14,8 @@ from logic_checker.formulas import Symbol, members_of, show
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.theory import Question
 from logic_grammar import syntax
-from logic_grammar.parser import ASIDES, tokenize
+from logic_grammar.parser import tokenize
+from logic_grammar.words import ASIDES
 
 _OTHER_READING = "or else"
 

@@ -10,8 +10,7 @@ from logic_grammar import syntax
 from logic_grammar.builder import span_of
 from logic_grammar.parser import statement_tokens, tokenize
 from logic_grammar.text import Span
-from logic_grammar.words import KEYWORDS, QUESTION_WORDS, SOFT_KEYWORDS
-from logic_server.features.context import NAMES
+from logic_grammar.words import KEYWORDS, NAMES, QUESTION_WORDS, SOFT_KEYWORDS
 from logic_server.features.names import mentions_in
 
 # The protocol's standard names, which themes know.

@@ -18,11 +18,20 @@ from logic_checker.theory import Asked, Choice, Claim, Extreme, Solutions, Untra
 from logic_engine.runtime.files import leads_to_another_share
 from logic_grammar import syntax
 from logic_grammar.builder import span_of
-from logic_grammar.parser import ASIDES, accepted_after, parse_statement, tokenize
+from logic_grammar.parser import accepted_after, parse_statement, tokenize
 from logic_grammar.text import Span
-from logic_grammar.words import CLAUSE_KEYWORDS, KEYWORDS, QUESTION_WORDS, SOFT_KEYWORDS, STATEMENT_KEYWORDS, written
+from logic_grammar.words import (
+    ASIDES,
+    CLAUSE_KEYWORDS,
+    KEYWORDS,
+    NAMES,
+    QUESTION_WORDS,
+    SOFT_KEYWORDS,
+    STATEMENT_KEYWORDS,
+    written,
+)
 from logic_server.features.built_ins import USAGES
-from logic_server.features.context import BUILT_INS, NAMES, Context, context_after
+from logic_server.features.context import BUILT_INS, Context, context_after
 from logic_server.features.outline import Kind, kind_of
 from logic_server.features.statements import templates
 

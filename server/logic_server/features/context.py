@@ -1,6 +1,5 @@
 """What is wanted at a point in a statement, told from its tokens alone, so that the statement need not parse."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -14,9 +13,9 @@ from logic_checker.expressions import Mention
 from logic_checker.formulas import Symbol
 from logic_checker.sorts import BOOL, DATE, INT, REAL, Sort
 from logic_grammar.builder import span_of
-from logic_grammar.parser import ASIDES, statement_tokens, tokenize
+from logic_grammar.parser import statement_tokens, tokenize
 from logic_grammar.text import Span
-from logic_grammar.words import QUESTION_WORDS
+from logic_grammar.words import ASIDES, NAMES, QUESTION_WORDS, name_in
 
 # What a name would be if it came next. A "new" one is being declared, a "local" is the label of an option or a step,
 # and a "counted" one follows `solutions`. "operator" means that no name is due, as after a whole term.
@@ -25,7 +24,6 @@ Role = Literal[
     "counted", "supposition", "new sort", "new symbol", "new label", "new local", "new variable",
 ]  # fmt: skip
 
-NAMES = ("NAME", "QUOTED_NAME")
 _QUANTIFIERS = ("FORALL", "FORALL_SIGN", "EXISTS", "EXISTS_SIGN", "WHICH")
 _COMPARISONS = ("EQ", "NE", "LT", "LE", "GT", "GE", "IN", "IN_SIGN")
 _NUMBERS = (INT, REAL)
@@ -135,10 +133,10 @@ class Context:
         for index, token in enumerate(code):
             following = code[index + 1].type if code[index + 1 : index + 2] else ""
             if self._is_question_word(token):
-                self._ask(name_of(token))
-                yield Mention("built-in", name_of(token), span_of(token))
-            elif token.type in NAMES and following == "LPAR" and self.is_built_in(name_of(token)):
-                yield Mention("built-in", name_of(token), span_of(token))
+                self._ask(name_in(token))
+                yield Mention("built-in", name_in(token), span_of(token))
+            elif token.type in NAMES and following == "LPAR" and self.is_built_in(name_in(token)):
+                yield Mention("built-in", name_in(token), span_of(token))
             elif token.type in NAMES:
                 has_colon = following in ("COLON", "OVERRIDES")
                 starts_line = index > 0 and any(
@@ -169,7 +167,7 @@ class Context:
 
         `has_colon` says that `:` or `overrides` follows, as after a label.
         """
-        name, span = name_of(token), span_of(token)
+        name, span = name_in(token), span_of(token)
         role, self.role = self.role, "operator"
         if starts_line and self.keyword in ("choice", "plan"):
             is_new = role == "operator" or (has_colon and role == "term")
@@ -217,7 +215,7 @@ class Context:
         elif kind in _ROLE_AFTER:
             self._start_clause(_ROLE_AFTER[kind])
         elif kind == "COLON" and (added := self._new_members()):
-            self._members |= {name_of(each): Variable(span_of(each)) for each in added}
+            self._members |= {name_in(each): Variable(span_of(each)) for each in added}
             self._start_clause("sort")
         elif self._clause == "term":
             self._sign_in_formula(token)
@@ -266,7 +264,7 @@ class Context:
         self._is_binding = False
         if kind == "COLON" and self.tokens[-2:-1] == ["("] and before.type in NAMES:
             # `distinct(x: …` shows only now that it binds `x`.
-            self.brackets[-1].variables[name_of(before)] = Variable(span_of(before))
+            self.brackets[-1].variables[name_in(before)] = Variable(span_of(before))
             self.role, self._is_binding = "sort", True
         elif kind == "LPAR":
             self.brackets.append(self._opened_by(before))
@@ -292,7 +290,7 @@ class Context:
 
     def _opened_by(self, before: Token) -> Bracket:
         """The bracket that a `(` opens after the token `before`, which may name what is called."""
-        name = name_of(before)
+        name = name_in(before)
         if before.type == "ABS" or (before.type in NAMES and self.is_built_in(name)):
             return Bracket(built_in=name, items=BUILT_INS[name][0])
         return Bracket(self.declared.symbols.get(name) if before.type in NAMES else None)
@@ -316,15 +314,11 @@ def _comparable_with(sort: Sort) -> tuple[Sort, ...]:
     return (sort, REAL) if sort.is_number else (sort.root,)
 
 
-def name_of(token: Token) -> str:
-    return unicodedata.normalize("NFC", token.strip("`"))
-
-
 def context_after(text: str, declared: Declared) -> Context:
     """The context at the end of `text`, which is the start of a statement."""
     match tokenize(text)[:4]:
         case ["plan", _, "for", question]:
-            declared = declared.within(name_of(question))
+            declared = declared.within(name_in(question))
     context = Context(declared)
     for _ in context.read(text):
         pass

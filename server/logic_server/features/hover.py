@@ -147,7 +147,7 @@ def _some(labels: Sequence[str]) -> str:
 
 def _closure(checked: Checked, symbol: Symbol) -> list[Part]:
     """For a closed predicate, a note that names the premises which conclude it."""
-    if symbol.kind != "pred" or not (symbol.is_closed or checked.semantics.closes_everything):
+    if not checked.semantics.closes(symbol):
         return []
     about = [entry for entry in checked.entries if ("symbol", symbol.name) in entry[2].uses]
     labels = [

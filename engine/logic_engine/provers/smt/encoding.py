@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import product
 from typing import assert_never
 
@@ -29,7 +29,17 @@ from logic_checker.formulas import (
     unrolled,
     walk,
 )
-from logic_checker.sorts import REAL, DateSort, FormulaSort, IntegerSort, ListedSort, OpenSort, RealSort, Sort
+from logic_checker.sorts import (
+    REAL,
+    DateSort,
+    FormulaSort,
+    IntegerSort,
+    ListedSort,
+    OpenSort,
+    RealSort,
+    Sort,
+    places_in,
+)
 from logic_checker.values import day_of
 
 # A quantifier over a closed sort is written out while the text stays below this size; solvers do better so.
@@ -122,14 +132,8 @@ def _with_names(operands: Sequence[str], body: str) -> str:
     return f"(let ({' '.join(f'(?.{index} {operand})' for index, operand in enumerate(operands))}) {body})"
 
 
-@lru_cache(maxsize=64)
-def _places(root: Sort) -> dict[str | int, int]:
-    members: Sequence[str | int] = root.members or ()
-    return {member: place for place, member in enumerate(members, 1)}
-
-
 def member_code(sort: Sort, member: str | int) -> int:
-    return member if isinstance(member, int) else _places(sort.root)[member]
+    return member if isinstance(member, int) else places_in(sort.root)[member]
 
 
 class Encoder:
