@@ -1,11 +1,11 @@
 """Writes src/records.ts from the Python records of a result. A test fails when that file is stale."""
 
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import KW_ONLY, MISSING, fields
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from logic_engine.wording.as_json import ReportedResult, SituationJson
+from logic_engine.wording.as_json import SPARSE, ReportedResult, SituationJson
 
 TARGET = Path(__file__).parent / "src" / "records.ts"
 _PLAIN = {str: "string", int: "number", bool: "boolean", NoneType: "null", SituationJson: "unknown"}
@@ -33,9 +33,11 @@ def typescript() -> str:
     parts = ["// Made by make_records.py from the Python records. Run `make docs` to make it again.\n"]
     # The list grows as the fields name further records.
     for record in records:
-        optional = {each.name for each in fields(record) if each.default is not MISSING} if is_dataclass(record) else ()
+        optional = {each.name for each in fields(record) if each.default is not MISSING} if record in SPARSE else ()
         lines = (
-            f"  {name}{'?' * (name in optional)}: {written(kind)};\n" for name, kind in get_type_hints(record).items()
+            f"  {name}{'?' * (name in optional)}: {written(kind)};\n"
+            for name, kind in get_type_hints(record).items()
+            if kind is not KW_ONLY
         )
         parts.append(f"export interface {written(record)} {{\n{''.join(lines)}}}\n")
     return "\n".join(parts)

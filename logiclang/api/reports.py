@@ -32,13 +32,13 @@ class Result(Answered):
 
     # The evidence as `logic solve` shows it. Its wording may change.
     explanation: str
-    values: tuple[str, ...]
+    values: tuple[str, ...] = ()
     # The verdict on each option of a choice, or each candidate of a `which`.
-    verdicts: dict[str, str] = field(hash=False)
+    verdicts: dict[str, str] = field(default_factory=dict, hash=False)
     # Where one proof gives the answer. `proofs` has it too, and those about each option.
-    proof: Proof | None = field(repr=False)
-    proofs: tuple[Proof, ...] = field(repr=False)
-    situations: tuple[Situation, ...] = field(repr=False)
+    proof: Proof | None = field(default=None, repr=False)
+    proofs: tuple[Proof, ...] = field(default=(), repr=False)
+    situations: tuple[Situation, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 export interface Result {
   name: string;
   answer: string | string[];
-  answer_kind: "verdict" | "option" | "value" | "names";
   expected: string | string[] | null;
   premises: string[];
+  answer_kind: "verdict" | "option" | "value" | "names";
   doubt: string | null;
   provisional: string | string[] | null;
   defaults: string[];

@@ -31,6 +31,10 @@ class ListedOption(NamedTuple):
     # The answer of the language that selects it.
     verdict: str
 
+    def __repr__(self) -> str:
+        # This text goes into `Problem.digest`, which stored rows hold, so it must not follow the name of the class.
+        return f"Option(letter={self.letter!r}, text={self.text!r}, verdict={self.verdict!r})"
+
 
 @dataclass(frozen=True)
 class Problem:

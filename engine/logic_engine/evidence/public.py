@@ -4,7 +4,7 @@ Formulas are text, and each field is the JSON key of the same name, which `docs/
 `wording/records.py` fills them in. The API loads this module as it starts, so it imports nothing of the engine.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeAlias
 
 # A verdict in lower case, an option's label, a value as text, or for `which` the sorted names.
@@ -91,19 +91,20 @@ class Answered:
 
     name: str
     answer: PlainAnswer
-    answer_kind: Literal["verdict", "option", "value", "names"]
     expected: PlainAnswer | None
     premises: tuple[str, ...]
-    doubt: str | None
-    provisional: PlainAnswer | None
-    defaults: tuple[str, ...]
-    assumptions: tuple[str, ...]
-    without_assumptions: PlainAnswer | None
-    alternatives: tuple[Alternative, ...]
-    undefined: tuple[str, ...]
-    missing: tuple[Offer, ...] | None
-    missing_cut_short: bool
-    missing_inputs: tuple[str, ...]
-    no_rule: tuple[str, ...]
-    every_value: bool
-    reasons: tuple[Reason, ...] = field(repr=False)
+    _: KW_ONLY
+    answer_kind: Literal["verdict", "option", "value", "names"] = "verdict"
+    doubt: str | None = None
+    provisional: PlainAnswer | None = None
+    defaults: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    without_assumptions: PlainAnswer | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    undefined: tuple[str, ...] = ()
+    missing: tuple[Offer, ...] | None = None
+    missing_cut_short: bool = False
+    missing_inputs: tuple[str, ...] = ()
+    no_rule: tuple[str, ...] = ()
+    every_value: bool = False
+    reasons: tuple[Reason, ...] = field(default=(), repr=False)

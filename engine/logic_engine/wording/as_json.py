@@ -108,6 +108,10 @@ class ReportedResult(public.Answered):
     account: ReportedAccount | None
 
 
+# The JSON of these records leaves out a field that has its default.
+SPARSE = (ReportedDerived, ReportedAttempt)
+
+
 def answer_json(answer: Answer | None) -> str | list[str] | None:
     plain = plain_answer(answer)
     return list(plain) if isinstance(plain, tuple) else plain
@@ -148,7 +152,7 @@ def _serializer() -> Callable[[object], Json]:
     converter.register_unstructure_hook_factory(is_namedtuple, namedtuple_dict_unstructure_factory)
     converter.register_unstructure_hook_func(lambda kind: kind is tuple, list)
     converter.register_unstructure_hook_func(lambda kind: kind is SituationJson, lambda data: data)
-    for sparse in (ReportedDerived, ReportedAttempt):
+    for sparse in SPARSE:
         converter.register_unstructure_hook(
             sparse, make_dict_unstructure_fn(sparse, converter, _cattrs_omit_if_default=True)
         )
