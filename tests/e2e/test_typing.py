@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from e2e.workbench import write
-
 pytestmark = pytest.mark.e2e
 
 PLAIN = "::: Every poet is curious.\n::: Ada is a poet.\nquery q ::: Ada is curious.\n"
@@ -180,12 +178,11 @@ def test_a_table_is_typed_mended_at_its_cell_aligned_and_marked_by_a_proof(share
 
 def test_the_includers_of_a_renamed_file_are_saved_unless_they_have_changes_of_the_user_s(vscode):
     includer = 'include "base.logic"\nquery q: Rain\n'
-    files = {"edited.logic": includer, "base.logic": "pred Rain\nfact Rain\n"}
+    files = {"edited.logic": includer, "closed.logic": includer, "base.logic": "pred Rain\nfact Rain\n"}
     code = vscode(files, {"files.autoSave": "off", "files.refactoring.autoSave": False})
     expect(code.line("query q")).to_contain_text("⇒ true")
     code.go_to_end_of("query q")
     code.type("  # unsaved")
-    write(code.folder, {"closed.logic": includer})
     code.explorer_item("base.logic").click()
     code.keys.press("F2")
     code.page.locator(".explorer-folders-view input").fill("weather.logic")
