@@ -180,3 +180,9 @@ def test_in_random_policies_a_value_that_a_run_computes_has_an_invoice_for_that_
                         assert [*proof.workings.values()][-1].value == value
                         assert found.answer.text in next(invoice_points(proof.workings)).invoice[0].text
     assert counts[True] > 10 * counts[False] and counts[True] > 20
+
+
+def test_a_case_that_needs_a_solver_can_be_explained_after_one_that_does_not():
+    rules = "const hours, fee: Int\nrule fee = 2 * hours\nquery due: value fee\n"
+    reports = logiclang.run_text(rules, [{"id": "a", "hours": 2}, {"id": "b"}], explain=["a", "b"])
+    assert [report.explained[0].answer for report in reports] == ["4", "unknown"]

@@ -70,7 +70,7 @@ def test_a_text_past_the_limit_is_refused_before_any_request(translated, tmp_pat
     with ScriptedEndpoint("") as server:
         done = run("logic", "translate", "long.md", *server.flags, cwd=tmp_path)
     assert (done.returncode, server.requests) == (1, []) and not (tmp_path / "long.logic").exists()
-    assert done.stderr.startswith("long.md: there are 102,000 characters")
+    assert done.stderr.startswith("long.md: There are 102,000 characters")
 
 
 GAME = """\

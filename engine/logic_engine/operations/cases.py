@@ -206,7 +206,8 @@ class CaseRun:
 
     @cached_property
     def _pickled_runner(self) -> bytes:
-        return pickle.dumps(self._runner)
+        # A copy has none of the solvers that explaining a case leaves in the runner.
+        return pickle.dumps(replace(self._runner))
 
     def _search_all(self, runner: bytes, batch: Sequence[_Partial]) -> None:
         with self._session.workers.worker() as worker:
