@@ -91,6 +91,9 @@ def completions(checked: Checked, offset: int) -> tuple[Span, list[Completion]]:
         if token == "`" and (opening := start + span_of(token).start) >= line_start:
             word = Span(opening, offset)
     context = context_after(text[start : word.start], checked.declared)
+    if context.brackets[-1].built_in == "date" and not word.of(text):
+        # A date is mostly typed in digits, so its list waits for the first letter of a name.
+        return word, []
     starts_line = not text[line_start : word.start].strip()
     found = [*_names(checked, context, text[start : word.start]), *_keywords(context, starts_line)]
     if word.of(text).isdecimal():
