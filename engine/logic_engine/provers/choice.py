@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from logic_checker.built_ins import BuiltIn
-from logic_checker.formulas import Bind, Expr, Op, under_forall, walk
+from logic_checker.formulas import Bind, Expr, Op, symbols_in, under_forall, walk
 from logic_checker.premises import Premise
 from logic_checker.program import Program
 from logic_checker.sorts import DATE
@@ -47,10 +47,12 @@ def _evaluating_first(
         from logic_engine.provers.closed.prover import ClosedProver
 
         return ClosedProver(program, solver, with_situations=with_situations, reduces=computes)
-    if any(_instances(program.theory, formula) > MANY_INSTANCES for formula in formulas if isinstance(formula, Bind)):
+    if large := [
+        each for each in formulas if isinstance(each, Bind) and _instances(program.theory, each) > MANY_INSTANCES
+    ]:
         from logic_engine.provers.closed.horn import HornProver, horn_predicates
 
-        if horn_predicates(program):
+        if horn_predicates(program).intersection(symbols_in(large)):
             return HornProver(program, solver, with_situations=with_situations)
     return solver(program.classical)
 

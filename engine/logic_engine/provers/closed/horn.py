@@ -54,7 +54,9 @@ class HornProver:
         foresee(self._least, filter(self._is_only_helped, goals))
 
     def prove(self, goals: Sequence[Expr], budget: Budget) -> list[Attempt]:
-        found = {goal: attempt for goal in goals if (attempt := self._from_the_least_model(goal, budget))}
+        # A least model can be too large to compute where a solver still finds a small situation, so some time is kept.
+        share = budget.share(0.8)
+        found = {goal: attempt for goal in goals if (attempt := self._from_the_least_model(goal, share))}
         if others := [goal for goal in goals if goal not in found]:
             found.update(zip(others, self._general.prove(others, budget), strict=True))
         return [found[goal] for goal in goals]
@@ -94,6 +96,8 @@ class HornProver:
             case _:
                 return None
         (attempt,) = prover.prove([asked], budget)
+        if attempt.status == "undecided":
+            return None
         if attempt.status != "proved":
             return replace(attempt, goal=goal, countermodel=None if supposed else attempt.countermodel)
         # What is absent cannot have helped, but that the names differ or are all there are was only taken for granted.
