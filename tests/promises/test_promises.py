@@ -1,6 +1,6 @@
 """The two promises: programs written against the release keep working, and what users stored with it opens.
 
-`stored/` holds users' files, and rows that the release wrote. `recorded/` holds what the release showed on them.
+`stored/` holds users' files, and rows that the release wrote. `recorded/` holds what the releases showed on them.
 Each recorded fact must still be observed; further facts are welcome. Edit neither folder to make a test pass: a wrong
 result that was put right goes in `CORRECTED`. To record more, run `record.py` with the Python of the release.
 """

@@ -55,9 +55,9 @@ class Step:
     claim: str
     depth: int
     cells: tuple[Cell, ...]
-    premise_english: str | None
-    premises: tuple[str, ...]
-    cites: tuple[str, ...]
+    premise_english: str | None = None
+    premises: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
