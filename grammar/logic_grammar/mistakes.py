@@ -29,8 +29,8 @@ _FOREIGN = {
     "or": ("⋁", "\\lor", "\\vee", "OR", "v"),
     "not": ("∼", "￢", "\\lnot", "\\neg"),
     "xor": ("⊻", "XOR"),
-    "->": ("⊃", "⟶", "\\to", "\\rightarrow", "\\implies", "implies"),
-    "<->": ("≡", "⟺", "\\leftrightarrow", "\\iff", "iff"),
+    "->": ("⟶", "\\to", "\\rightarrow", "\\implies", "implies"),
+    "<->": ("⟺", "\\leftrightarrow", "\\iff", "iff"),
     "!=": ("/=", "\\neq"),
     "*": ("×",),
     "/": ("÷",),
@@ -153,7 +153,7 @@ def _hint(text: str, before: Sequence[Token], found: Token, accepted: set[str]) 
 
 
 def _foreign_spelling(text: str, before: Sequence[Token], found: Token) -> str:
-    """The hint for an operator from another notation, such as `⊃` or `/=`, or "" if `found` starts none."""
+    """The hint for an operator from another notation, such as `\\to` or `/=`, or "" if `found` starts none."""
     is_second_half = before[-1] == "/" and span_of(before[-1]).end == span_of(found).start
     rest = text[span_of(found).start - is_second_half :]
     spellings = [

@@ -148,5 +148,6 @@ def _heading(result: Result) -> Text:
     return Text.assemble(
         (printable(f"{result.name}: "), "bold"),
         (printable(answer), f"bold {_COLOURS.get(answer, 'green')}"),
+        (f" ({result.validity})" if result.validity else "", "bold"),
         (english, "dim"),
     )

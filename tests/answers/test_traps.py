@@ -106,8 +106,8 @@ def test_a_fix_never_turns_a_name_into_a_variable():
 @pytest.mark.parametrize(
     ("formula", "ours"),
     [
-        ("P ⊃ P", "`->`"),
-        ("P ≡ P", "`<->`"),
+        ("P ⟶ P", "`->`"),
+        ("P iff P", "`<->`"),
         ("P implies P", "`->`"),
     ],
 )

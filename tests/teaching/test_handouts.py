@@ -22,13 +22,15 @@ query a2: ∀xG(x)
 """
 
 
-def test_the_problem_sheet_and_the_answer_sheet(tmp_path):
-    (tmp_path / "sheet.logic").write_text(SHEET, encoding="utf-8")
+def sheets_of(text, tmp_path):
+    (tmp_path / "sheet.logic").write_text(text, encoding="utf-8")
     run("logic", "solve", "sheet.logic", "--html", "sheet.html", cwd=tmp_path)
     page = (tmp_path / "sheet.html").read_text(encoding="utf-8").partition("</style>")[2]
-    problem, answers = (
-        " ".join(html.unescape(re.sub("<[^>]*>", " ", part)).split()) for part in page.split('<h2 class="sheet">')
-    )
+    return (" ".join(html.unescape(re.sub("<[^>]*>", " ", part)).split()) for part in page.split('<h2 class="sheet">'))
+
+
+def test_the_problem_sheet_and_the_answer_sheet(tmp_path):
+    problem, answers = sheets_of(SHEET, tmp_path)
     assert "Animal animals on the farm dot Dot G(x) x is a goat F(x, y) x follows <b>y</b>" in problem
     assert "e1 Every goat follows Dot. e2 Some goat follows itself." in problem
     # A question with no English is its formula.
@@ -37,3 +39,28 @@ def test_the_problem_sheet_and_the_answer_sheet(tmp_path):
     assert "Every goat follows Dot. ∀x(G(x) → F(x,dot))" in answers
     assert all(each in answers for each in ("Line 7", "∃x(G(x) ∧ F(x,x))", "a1: valid", "a2: invalid"))
     assert not re.search("forall|exists|->", answers.partition("a1: valid")[2])
+
+
+def test_a_sentence_gets_its_formula_and_an_invalid_argument_one_countermodel(tmp_path):
+    invalid = "P  ::: So it pours.\n  given {}\n  expect invalid\n"
+    problem, answers = sheets_of(
+        "pred P  ::: it pours\npred Q  ::: it is quiet\nquery e: P ∨ Q  ::: It pours or it is quiet.\n"
+        f"query a: {invalid.format('P → Q')}query b: {invalid.format('¬P ∧ Q')}query c: Q  ::: Is it quiet?\n",
+        tmp_path,
+    )
+    assert "Symbolisation key" in problem
+    listing, a, b, _ = re.split("a: invalid|b: invalid|c: unknown", answers)
+    assert "It pours or it is quiet. P ∨ Q" in listing
+    assert "unknown" not in listing
+    for each in (a, b):
+        assert (each.count("follow"), each.count("Countermodel"), "P no" in each) == (1, 1, True)
+
+
+def test_a_puzzle_sheet_has_its_members_but_no_key_and_no_check_of_uniqueness(tmp_path):
+    problem, answers = sheets_of(
+        "sort Person = {uma, vic}\npred Won(Person)  ::: {1} won\n"
+        "fact c: forall p. Won(p) <-> p != uma  ::: All but Uma won.\nquery u: solutions\n  expect 1\n",
+        tmp_path,
+    )
+    assert problem.endswith("sheet The problem Person uma, vic c All but Uma won.")
+    assert all(each in answers for each in ("Symbolisation key", "u: 1"))

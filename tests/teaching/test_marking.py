@@ -48,10 +48,29 @@ def test_each_file_and_exercise_gets_a_mark(folder):
     ]
     assert (rows[5].answer, rows[5].reason) == (
         "∀x(G(x) ∧ H(x))",
-        "The key is true and the answer false where Animal = {dot}, not G(dot).",
+        "The key is true but the answer is false in this case: Animal has only dot; G(dot) is false.",
     )
     assert rows[9].reason == "`Hungry` is not declared."
     assert rows[11].reason == "`e2` is answered more than once, on lines 3 and 4."
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        ("query a: H(dot)\r\n  given G(dot\r\n  given ∀x(G(x) → H(x))", ["unreadable", "right"]),
+        ("query a: H(dot\n  given G(dot)\n  given ∀x(G(x) ⊃ H(x))", ["right", "unreadable"]),
+    ],
+)
+def test_a_slip_in_one_part_of_an_argument_leaves_the_other_marked(folder, text, marks):
+    (folder / "ada.logic").write_bytes(text.encode())
+    assert [row.mark for row in mark_files(folder / "key.logic", [folder / "ada.logic"])[3:]] == marks
+
+
+def test_a_stray_label_is_named_only_beside_the_label_that_it_is_near(folder):
+    (folder / "ada.logic").write_text("fact E3: true")
+    rows = mark_files(folder / "key.logic", [folder / "ada.logic"])
+    assert rows[0].reason == "No statement is labelled `e1`."
+    assert rows[2].reason == "No statement is labelled `e3`. You wrote `E3`; did you mean `e3`?"
 
 
 def test_the_command_in_each_format(folder):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from logic_grammar.formatter import respell
 from support import codes, run, solved
 
 NAMES = "pred P\npred Q\n"
@@ -22,6 +23,17 @@ def test_premises_may_conflict_on_purpose(argument):
     done = run("logic-check", "-", "--strict", input=f"{NAMES}{argument}\n  expect valid\n")
     assert done.returncode == 0
     assert "valid for that reason alone." in " ".join(done.stdout.split())
+
+
+def test_the_terminal_says_whether_an_argument_is_valid():
+    text = f"{NAMES}query a: P\n  given P\n  expect valid\nquery b: P\n  expect invalid\nquery c: P\n"
+    headings = [line for line in run("logic", "solve", "-", input=text).stdout.splitlines() if line[:1].isalpha()]
+    assert headings == ["a: true (valid)", "b: unknown (invalid)", "c: unknown"]
+
+
+def test_the_horseshoe_and_the_triple_bar_are_connectives():
+    assert solved(f"{NAMES}pred v\nquery q: (P⊃v) ≡ (~P ∨ v)").results[0].answer == "true"
+    assert respell("fact P ⊃ Q ≡ Q", "ascii") == "fact P -> Q <-> Q"
 
 
 def test_a_conflict_still_warns_where_another_question_rests_on_it():

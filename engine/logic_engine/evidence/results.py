@@ -9,7 +9,7 @@ from logic_checker.diagnostics import Place
 from logic_checker.formulas import Apply, Expr, Number, Symbol, negation
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import DATE, REAL, Sort
-from logic_checker.theory import VALIDITY, Answer, Names, OptionLabel, ValueText, Verdict
+from logic_checker.theory import VALIDITY, Answer, Names, OptionLabel, Validity, ValueText, Verdict
 from logic_checker.values import value_text
 from logic_engine.evidence.findings import Reason, Scene, Valueless, Working
 from logic_engine.evidence.findings import Value as Value
@@ -225,6 +225,13 @@ class Result:
         answers = (self.answer, self.provisional)
         validities = (validity for verdict, validity in VALIDITY.items() if verdict in answers)
         return None if self.expected is None else self.expected in (*answers, *validities)
+
+    @property
+    def validity(self) -> Validity | None:
+        """What the answer makes of an argument, which is a query with `expect valid` or `expect invalid`."""
+        if self.expected not in VALIDITY.values():
+            return None
+        return next((validity for verdict, validity in VALIDITY.items() if verdict == self.answer), None)
 
     @property
     def defaults(self) -> list[Premise]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from logic_checker.checker import Checked, check
 from logic_checker.codes import CODES
-from logic_checker.diagnostics import Source, listed
+from logic_checker.diagnostics import Source, listed, nearest
 from logic_checker.formulas import Expr, conjunction, has_modal, is_asking
 from logic_checker.semantics import CLASSICAL
 from logic_checker.statements import check_statement
@@ -23,7 +23,8 @@ from logic_engine.runtime.files import UnreadableError, identity
 from logic_engine.runtime.worker import Starting
 from logic_grammar import syntax
 from logic_grammar.document import Block, parse
-from logic_grammar.parser import tokenize
+from logic_grammar.parser import parse_statement, tokenize
+from logic_grammar.words import written
 
 
 class _Exercise(NamedTuple):
@@ -139,12 +140,13 @@ def _attempts(request: Request, path: str, key: Checked, exercises: Sequence[_Ex
         return [_Attempt("", None, Judgement("unreadable", str(error)))] * len(exercises)
     labels = {each.label for each in exercises}
     blocks = [(_label(block, labels), block) for block in parse(source.text).blocks]
-    strays = [label for label, _ in blocks if label and label not in labels]
-    hint = f" The key has no {listed(strays, 'or')}." if strays else ""
+    strays = {nearest(label, sorted(labels)): written(label) for label, _ in blocks if label and label not in labels}
     found = []
     for exercise in exercises:
         own = [block for label, block in blocks if label == exercise.label]
         if not own:
+            meant = written(exercise.label)
+            hint = f" You wrote `{strays[meant]}`; did you mean `{meant}`?" if meant in strays else ""
             found.append(
                 _Attempt("", None, Judgement("missing", f"No statement is labelled `{exercise.label}`.{hint}"))
             )
@@ -153,7 +155,7 @@ def _attempts(request: Request, path: str, key: Checked, exercises: Sequence[_Ex
             reason = f"`{exercise.label}` is answered more than once, on lines {' and '.join(map(str, lines))}."
             found.append(_Attempt("", lines[0], Judgement("unreadable", reason)))
         else:
-            found.append(_attempt(source, own[0], exercise, key))
+            found.append(_attempt(source, _part_for(exercise, own[0]), exercise, key))
     return found
 
 
@@ -163,6 +165,16 @@ def _label(block: Block, labels: Container[str]) -> str:
     if isinstance(statement, syntax.Broken):
         return next((name for token in tokenize(block.text)[:2] if (name := token.strip("`")) in labels), "")
     return statement.label.text if isinstance(statement, syntax.Premise | syntax.Question) and statement.label else ""
+
+
+def _part_for(exercise: _Exercise, block: Block) -> Block:
+    """Of an argument that does not parse, its conclusion or its `given` lines alone, if those parse."""
+    given = re.search(r"[\r\n]\s+given\b", block.text)
+    if not (given and isinstance(block.statement, syntax.Broken) and block.text.startswith("query")):
+        return block
+    text = f"query q: true{block.text[given.start() :]}" if exercise.is_givens else block.text[: given.start()]
+    statement = parse_statement(text)
+    return block if isinstance(statement, syntax.Broken) else Block(block.start, text, statement)
 
 
 def _attempt(source: Source, block: Block, exercise: _Exercise, key: Checked) -> _Attempt:

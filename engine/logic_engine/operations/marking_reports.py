@@ -62,11 +62,10 @@ def reasons(judgement: Judgement) -> list[str]:
 
 
 def _shown_by(counterexample: Counterexample) -> str:
-    verdict = (
-        "The key is true and the answer false" if counterexample.key_is_true else "The answer is true and the key false"
-    )
+    true, false = ("key", "answer") if counterexample.key_is_true else ("answer", "key")
+    verdict = f"The {true} is true but the {false} is false"
     if not (case := counterexample.case):
         return f"{verdict} in some case, but a limit ended the search for one to show."
-    domains = [f"{written(sort)} = {{{', '.join(names)}}}" for sort, names in case.individuals.items()]
-    facts = [*domains, *(fact.formula for fact in case.facts)]
-    return f"{verdict} where {', '.join(facts)}." if facts else f"{verdict} in every case."
+    domains = [f"{written(sort)} has only {' and '.join(names)}" for sort, names in case.individuals.items()]
+    facts = [*domains, *(f"{fact.term} is {fact.value}" for fact in case.facts)]
+    return f"{verdict} in this case: {'; '.join(facts)}." if facts else f"{verdict} in every case."

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from itertools import groupby, takewhile
 
 from logic_checker.checker import Checked
 from logic_checker.formulas import FALSE, show
-from logic_checker.theory import VALIDITY
+from logic_checker.theory import Question, Theory
 from logic_engine.evidence.accounts import Account, Box, Drawing, Grid, InvoiceLine, Point
 from logic_engine.evidence.results import Attempt, Proof, ProofStep, Result, show_answer
 from logic_engine.runtime.pages import whole_page
 from logic_engine.wording.abridging import Abridger
 from logic_engine.wording.explain import doubt_lines, missing_lines
-from logic_engine.wording.problem_sheet import SheetItem, entries_html, problem_html, symbolisation_key
+from logic_engine.wording.problem_sheet import SheetItem, entries_html, members_html, problem_html, symbolisation_key
 from logic_engine.wording.proof_lines import added_english, grounds_of
+from logic_engine.wording.telling import point_about
 from logic_grammar.formatter import respell
 from logic_grammar.text import LINE_END
 
@@ -27,13 +29,27 @@ def handout(title: str, checked: Checked, results: Sequence[Result], warnings: S
     comment = takewhile(lambda line: line.startswith("#"), LINE_END.split(checked.source.text))
     problem, with_formulas = (list(problem_html(checked, with_formulas=each)) for each in (False, True))
     parts = [*_preface([line.lstrip("#").removeprefix(" ").rstrip() for line in comment])]
-    parts += [*symbolisation_key(checked), "<h2>The problem</h2>", *problem, '<h2 class="sheet">Answers</h2>']
+    theory, key = checked.theory, list(symbolisation_key(checked))
+    sentences = {question.label for question in theory.questions if _stands_alone(question, theory)}
+    # The answer to an exercise in symbolising is its formula, which the answer sheet lists with the problem.
+    solved = [each for each in results if not (each.name in sentences and each.answer == "unknown")]
+    is_for_symbolising = not solved or len(solved) < len(results) or any(each.validity for each in solved)
+    needs_key = is_for_symbolising or any("<code" in part for part in problem)
+    parts += [*key, "<h2>The problem</h2>"] if needs_key else ["<h2>The problem</h2>", members_html(checked)]
+    parts += [*problem, '<h2 class="sheet">Answers</h2>']
     parts += [f'<p class="doubt">{prose_html(warning)}</p>' for warning in warnings]
     parts += with_formulas if with_formulas != problem else ()
-    abridger, notation = Abridger(), _in_signs if re.search("[∀∃¬∧∨→↔]", "".join(with_formulas)) else str
-    for result in results:
-        parts += _answer(result, abridger.account(result), notation)
+    parts += () if needs_key else key
+    abridger, notation = Abridger(), _in_signs if re.search("[∀∃¬∧∨→↔⊃≡]", "".join(with_formulas)) else str
+    for result in solved:
+        parts += _answer(result, abridger, notation)
     return whole_page(title, "\n".join([*parts, ""]), "logic_engine.wording", "handout.css")
+
+
+def _stands_alone(question: Question, theory: Theory) -> bool:
+    """Whether it is a sentence in English that asks nothing, with no premise to settle it and no `expect`."""
+    is_sentence = bool(question.claim and question.english) and not question.english.endswith("?")
+    return is_sentence and question.expected is None and not theory.stated_for(question)
 
 
 def _in_signs(formula: str) -> str:
@@ -47,13 +63,16 @@ def _preface(lines: Sequence[str]) -> Iterator[str]:
         yield "" if is_blank else f"<pre>{escape(text)}</pre>" if is_figure else f"<p>{prose_html(text)}</p>"
 
 
-def _answer(result: Result, account: Account, notation: _Notation) -> Iterator[str]:
-    answer = show_answer(result.answer)
-    if result.expected in VALIDITY.values():
-        answer = next((validity for verdict, validity in VALIDITY.items() if verdict == result.answer), answer)
+def _answer(result: Result, abridger: Abridger, notation: _Notation) -> Iterator[str]:
+    answer = result.validity or show_answer(result.answer)
     yield f'<h2 class="answer">{escape(result.name)}: <b>{escape(answer)}</b></h2>'
     yield from doubts_html(result)
-    yield from evidence_html(result, account, notation)
+    # The first attempt is at the conclusion itself, and its countermodel is all that an invalid argument needs.
+    point = point_about(result.attempts[0]) if result.validity == "invalid" and result.attempts else None
+    if point and point.drawing:
+        yield from _point(replace(point, drawing=replace(point.drawing, title="Countermodel")), notation)
+    else:
+        yield from evidence_html(result, abridger.account(result), notation)
 
 
 def doubts_html(result: Result) -> Iterator[str]:

@@ -12,7 +12,8 @@ from logic_checker.checker import Checked
 from logic_checker.diagnostics import Place
 from logic_checker.formulas import Symbol, members_of, show
 from logic_checker.premises import OtherReading, Premise
-from logic_checker.theory import Question
+from logic_checker.sorts import Sort
+from logic_checker.theory import Question, Solutions
 from logic_grammar import syntax
 from logic_grammar.parser import tokenize
 from logic_grammar.words import ASIDES
@@ -45,13 +46,23 @@ def symbolisation_key(checked: Checked) -> Iterator[str]:
         statements = (block.statement for _, block in checked.declarations)
         english = {each.name.text: each.english_text for each in statements if isinstance(each, syntax.SortDecl)}
         sorts = (
-            SheetItem(name, "", "{" + ", ".join(map(show, members_of(sort))) + "}")
-            if sort.is_closed and not sort.is_integer
+            SheetItem(name, "", f"{{{members}}}")
+            if (members := _members(sort))
             else SheetItem(name, english.get(name, "").replace("{1}", "…"), "")
             for name, sort in signature.sorts.items()
         )
         yield "<h2>Symbolisation key</h2>"
         yield entries_html([*(each for each in sorts if each.english or each.formula), *glossed])
+
+
+def members_html(checked: Checked) -> str:
+    """Who and what a puzzle is about, for a sheet with no symbolisation key. The clues may not name them all."""
+    sorts = checked.signature.sorts.items()
+    return entries_html(SheetItem(name, members, "") for name, sort in sorts if (members := _members(sort)))
+
+
+def _members(sort: Sort) -> str:
+    return ", ".join(map(show, members_of(sort))) if sort.is_closed and not sort.is_integer else ""
 
 
 def _meaning(symbol: Symbol) -> SheetItem:
@@ -74,8 +85,10 @@ def problem_html(checked: Checked, *, with_formulas: bool) -> Iterator[str]:
     theory = checked.theory
     yield html(entry for premise in theory.premises_for() for entry in _premise(checked, premise))
     for question in theory.questions:
-        yield f"<h3>Question: {escape(question.label)}</h3>"
-        yield html(_question(checked, question))
+        # A count of solutions with no English is the author's own check of a puzzle.
+        if with_formulas or question.english or not isinstance(question.asks, Solutions):
+            yield f"<h3>Question: {escape(question.label)}</h3>"
+            yield html(_question(checked, question))
 
 
 def _premise(checked: Checked, premise: Premise) -> Iterator[SheetItem]:
