@@ -150,10 +150,11 @@ def _premises_named(labels: Iterable[syntax.Name], rows: _Rows) -> tuple[str, ..
 def _table(entry: Entry, table: syntax.Table, rows: _Rows) -> Iterator[Premise]:
     file, block, checked = entry
     overrides = _premises_named(table.overrides, rows)
+    name, heading = table.label.text, file.place(block, table.label.span)
     for label, row in labelled_rows(table).items():
         if formula := checked.formulas.get(row.span):
             place = file.place(block, row.span)
-            yield Premise(label, formula, row.english_text, place, overrides=overrides, table=table.label.text)
+            yield Premise(label, formula, row.english_text, place, overrides=overrides, table=name, table_place=heading)
 
 
 def _premise(entry: Entry, label: str, expr: syntax.Expr, node: syntax.Premise | syntax.Given, rows: _Rows) -> Premise:

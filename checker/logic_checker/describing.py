@@ -65,6 +65,8 @@ def undeclared_symbol(
         hint = f"{hint} {new}" if meant else f"{new} If it stands for one of the members, declare it: `{declaration}`."
     elif name.text in ("ceil", "ceiling") and implied.kind == "func":
         hint = f"To round up, write `-floor(-t)`. {hint}"
+    elif not meant and implied.kind == "func" and params == (DATE, DATE):
+        hint = f"For the number of days from date `a` to date `b`, write `b - a`. {hint}"
     return Finding("undeclared-name", f"`{name.text}` is not declared.", name.span, hint, meant, declaration)
 
 

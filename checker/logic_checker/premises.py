@@ -36,8 +36,9 @@ class Premise:
     overrides: tuple[str, ...] = ()
     # Every premise that is not a default overrides it, wherever that concludes about the same thing.
     is_default: bool = False
-    # For a row of a table, the label of that table.
+    # For a row of a table, the label of that table, and where that label stands.
     table: str = ""
+    table_place: Place | None = None
     # The rest are set only by the passes of a `Program`. These rules override it, and its formula has their guards.
     exceptions: tuple["Premise", ...] = ()
     # Where a pass has changed it: the rules that it now stands for, and the formula that its author wrote.

@@ -116,7 +116,7 @@ def test_the_english_quotes_the_clue_and_uses_glosses():
     steps = steps_of(ANIMALS + "fact not Barks(rex)\nquery q: Dog(rex)")
     assert [step["english"] for step in steps] == [
         "We are told that Rex does not bark.",
-        "By dogs: “Dogs bark.” But Rex does not bark, so its condition fails: Rex is not a dog.",
+        "By dogs: “Dogs bark.” But Rex does not bark, so Rex is not a dog.",
     ]
 
 

@@ -59,7 +59,7 @@ def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
             outcome = asker(members).look_for_conflict(budget)
             if [each.code for each in outcome.diagnostics] != ["inconsistent"]:
                 return outcome
-        note = f"Each closed sort was tried with up to {MAX_TRIED_MEMBERS} further members."
+        note = f"Only cases that add at most {MAX_TRIED_MEMBERS} members to each closed sort were tried."
         return Outcome(tuple(replace(each, notes=(*each.notes, note)) for each in outcome.diagnostics))
 
     longest = asker(lists[-1])

@@ -52,7 +52,7 @@ def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] =
                 yield finding
     if old.signature.extensible_sorts or new.signature.extensible_sorts:
         yield ComparisonNote(
-            f"Each `closed sort` was tried with up to {MAX_TRIED_MEMBERS} further members, and no more."
+            f"The comparison tried only cases that add at most {MAX_TRIED_MEMBERS} members to each `closed sort`."
         )
 
 

@@ -72,13 +72,15 @@ def uncovered_case(gap: Gap) -> Diagnostic:
     tried = (
         f"None of {listed(each.label for each in rules)} applies" if rules[1:] else f"`{rules[0].label}` does not apply"
     )
+    # No one row of a table is to blame for what they all leave out.
+    table = rules[-1].table_place
     return Diagnostic(
         "uncovered-case",
         f"In some cases no rule gives `{subject.symbol.name}` a value.",
-        rules[-1].place,
+        table or rules[-1].place,
         "Widen a condition, add a default that these rules override, or state that such a case cannot arise.",
         as_notes([*_case(told), f"{tried}, so `{term}` could be anything."]),
-        _related(rules[:-1], "does not apply"),
+        _related(rules if table else rules[:-1], "does not apply"),
     )
 
 

@@ -136,7 +136,7 @@ def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:
         message = "This premise has no formula, so it was not audited, and it may conflict with the others."
         yield remarks.unaudited(message, place, "Translate it.")
     for sort in checked.signature.extensible_sorts:
-        message = f"The audit tried `{sort.name}` with up to {MAX_TRIED_MEMBERS} further members, and no more."
+        message = f"The audit tried only cases that add at most {MAX_TRIED_MEMBERS} members to `{sort.name}`."
         yield Diagnostic("audit-bound", message, checked.theory.named_sorts[sort])
     for premise in checked.theory.premises:
         if premise.alternatives:

@@ -22,6 +22,7 @@ _MAX_INSTANCES = 2_000
 _COMPARISONS: dict[str, Literal["=", "!=", "<", "<=", ">", ">="]] = {
     "is not less than": ">=", "is not greater than": "<=", "is less than": "<", "is greater than": ">",
     "is at most": "<=", "is at least": ">=", "is not among": "!=", "is among": "=", "is neither": "!=", "is not": "!=",
+    "is before": "<", "is on or before": "<=", "is after": ">", "is on or after": ">=",
     "is": "=", "=": "=", "≠": "!=",
 }  # fmt: skip
 _COMPARED = re.compile(rf"(.+?) ({'|'.join(_COMPARISONS)}) (?:either |one of )?(.+)")

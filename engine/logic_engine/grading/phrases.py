@@ -200,8 +200,8 @@ CHATTER = _compiled(
         r"here(?: is|'s| are) .*|okay|ok|sure|alright|hmm+|wait|done|good|great|qed|q\.e\.d|∎|(?:I )?hope .*",
         r"(?:this|that) (?:completes|ends|concludes) the \w+|(?:the|our) (?:assumption"
         r"|supposition) (?:is|was|must be) \w+",
-        r"nothing else is left|with no value to spare, one of them has to be .*|nothing was assumed of .*",
-        r"these \d+ steps hold|its condition fails|it cannot be otherwise",
+        r"nothing else is left|each value must be used|one of them is `[^`]+`|nothing was assumed of .*",
+        r"these \d+ steps hold|it cannot be otherwise",
         r"together, these steps give what was to be shown|these steps give what was to be shown",
     )
 )

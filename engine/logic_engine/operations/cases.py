@@ -104,7 +104,7 @@ class CaseRun:
         yield from taken_for_granted(self._theory, self._questions, table.inputs)
         for sort in self._theory.signature.extensible_sorts:
             if sort not in table.lists:
-                yield f"The table lists no `{sort.name}`, so no case has any but those that the file declares."
+                yield f"The table has no `{sort.name.lower()}` column, so no case adds a member to `{sort.name}`."
         if unchecked := [each.label for each in table.expecting.values() if each.label not in self.labels]:
             yield f"The table expects answers to {listed(unchecked)}, which this run does not check."
         for premise in (each for each in self._theory.premises if each.is_assumption):

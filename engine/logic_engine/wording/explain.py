@@ -51,11 +51,9 @@ def _explanation(result: Result, account: Account, draw: _Draw) -> list[str]:
     lines += missing_lines(result.missing)
     for section in account.sections:
         body = [line for point in section.points for line in _point_lines(point, draw)]
-        lines += (
-            [f"{section.subject} {section.outcome}: {section.caption}".rstrip(), *indented(body)]
-            if section.subject
-            else body
-        )
+        denial = "it is false that " if section.caption and section.verdict == "false" else ""
+        heading = f"{section.subject} {section.outcome}: {denial}{section.caption}".rstrip()
+        lines += [heading, *indented(body)] if section.subject else body
     return lines
 
 
@@ -99,7 +97,7 @@ def missing_lines(missing: Missing | None) -> Iterator[str]:
     elif missing and missing.is_cut_short:
         yield "A limit ended the search for facts that would settle it."
     elif missing and not missing.offers:
-        yield "No small set of facts about the named individuals would settle it, short of the answer itself."
+        yield "No missing fact was found to suggest."
 
 
 def in_words(alternative: OtherReading) -> str:

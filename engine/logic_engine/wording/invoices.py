@@ -20,7 +20,7 @@ from logic_checker.tables import table_and_row
 from logic_checker.values import amount_text, day_of, is_literal, value_text, with_decimals
 from logic_engine.evidence.accounts import InvoiceLine, Point, RuleRemark
 from logic_engine.evidence.findings import Unapplied, Valueless, Working
-from logic_engine.words.readback import COMPARISONS, clause, noun, operand, series
+from logic_engine.words.readback import clause, comparing_verb, noun, operand, series
 
 _MAX_CONDITIONS = 12
 
@@ -253,7 +253,7 @@ class _Invoice:
         """What a comparison says of its left side, such as "is at most 15"."""
         atom, holds = _atom(condition)
         assert isinstance(atom, Op)
-        verb = COMPARISONS["=" if atom.op == "in" else atom.op][not holds]
+        verb = comparing_verb("=" if atom.op == "in" else atom.op, atom.args[0], holds)
         return f"{verb} {series(list(map(self._side, atom.args[1:])), 'or')}"
 
     def _side(self, term: Expr) -> str:

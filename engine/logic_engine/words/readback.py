@@ -23,6 +23,7 @@ from logic_checker.formulas import (
     conjuncts,
     is_asking,
     show,
+    sort_of,
     symbols_in,
     walk,
 )
@@ -32,13 +33,19 @@ from logic_engine.words.names import spoken_words
 from logic_engine.words.templates import filled, is_glossed, natural_template, negated
 
 # What each comparison says where it holds, and where it does not.
-COMPARISONS = {
+_COMPARISONS = {
     "=": ("is", "is not"),
     "!=": ("is not", "is"),
     "<": ("is less than", "is not less than"),
     "<=": ("is at most", "is greater than"),
     ">": ("is greater than", "is not greater than"),
     ">=": ("is at least", "is less than"),
+}
+_DATE_COMPARISONS = _COMPARISONS | {
+    "<": ("is before", "is on or after"),
+    "<=": ("is on or before", "is after"),
+    ">": ("is after", "is on or before"),
+    ">=": ("is on or after", "is before"),
 }
 _FUNCTIONS = {
     "/": "{0} divided by {1}",
@@ -66,6 +73,11 @@ class _Clause(NamedTuple):
     def within(self, most: _Reach) -> str:
         """The text, in parentheses if it reaches further than `most`."""
         return self.text if self.reach <= most else f"({self.text})"
+
+
+def comparing_verb(op: str, left: Expr, holds: bool) -> str:
+    """What a comparison or its denial says of its `left` side, such as "is less than", or "is before" of a date."""
+    return (_DATE_COMPARISONS if sort_of(left) == DATE else _COMPARISONS)[op][not holds]
 
 
 def has_words(formula: Expr) -> bool:
@@ -119,8 +131,8 @@ def _clause(formula: Expr, holds: bool = True) -> _Clause:
             if template := natural_template(symbol) if holds else negated(natural_template(symbol)):
                 reach = _Reach.OPEN if re.search(r"\b(and|or|if|but)\b", symbol.gloss) else _Reach.SIMPLE
                 return _Clause(filled(template, [operand(arg) for arg in args]), reach)
-        case Op(op, (left, right)) if op in COMPARISONS:
-            return _Clause(f"{_side(left)} {COMPARISONS[op][not holds]} {_side(right)}")
+        case Op(op, (left, right)) if op in _COMPARISONS:
+            return _Clause(f"{_side(left)} {comparing_verb(op, left, holds)} {_side(right)}")
         case Op("in", (subject, one, other)):
             either, otherwise = ("either", "or") if holds else ("neither", "nor")
             return _Clause(f"{_side(subject)} is {either} {operand(one)} {otherwise} {operand(other)}")

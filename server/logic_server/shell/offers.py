@@ -41,9 +41,7 @@ async def assume(ls: Server, buffer: Buffer, name: str, given: object) -> Transl
     checked = buffer.checked
     if given is None:
         if not (offers := await _offers(ls, buffer, name)):
-            return TranslationEdit(
-                (), f"The search found no small set of facts about the named individuals that would settle `{name}`."
-            )
+            return TranslationEdit((), f"No missing fact was found to suggest for `{name}`.")
         choices = [types.MessageActionItem(title) for title in offers]
         question = types.ShowMessageRequestParams(types.MessageType.Info, f"What would settle `{name}`:", choices)
         if not (chosen := await ls.window_show_message_request_async(question)):

@@ -164,7 +164,8 @@ class Headings:
                 return MemberName(sort)
         if sort_meant := self._list_named(heading):
             raise CellError(
-                f"It names a list. Give a row for each `{sort_meant.name}`, under one `id`, or a JSON array."
+                f"It names a list. Rename the column to `{sort_meant.name.lower()}`, and give each member a row, "
+                "under one `id`. In JSON, give an array."
             )
         return None
 

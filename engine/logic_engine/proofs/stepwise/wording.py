@@ -50,11 +50,11 @@ def english_of(step: Deduction, rule: StepRule, parents: Sequence[Deduction]) ->
             return f"Nothing was assumed of {names}, so {claim}."
         case "only place":
             value = show(children(step.claim)[1])
-            return f"{clue}With no value to spare, one of them has to be `{value}`. {_so(known, claim)}"
+            return f"{clue}Each value must be used, so one of them is `{value}`. {_so(known, claim)}"
         case "elimination" | "disjunct" if facts and not has_words(step.claim):
             return f"{clue}We know that {known}, which leaves {claim}."
         case "contraposition":
-            return f"{clue}But {known}, so its condition fails: {claim}."
+            return f"{clue}But {known}, so {claim}."
         case "clue" if step.premise and step.premise.formula == step.claim:
             return step.premise.english or f"We are told that {claim}."
         case "clue" if step.premise and not step.premise.english and step.claim in step.used:
