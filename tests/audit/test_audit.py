@@ -230,6 +230,12 @@ def test_a_gap_is_shown_with_the_plainest_value_in_it(sort, low, high, shown):
     assert gap.notes[1] == f"  {shown}"
 
 
+def test_a_gap_in_a_table_is_marked_on_its_label():
+    text = "const x, f: Int\ntable fees\n  | x || f |\n  | < 5 || 1 |\n  | > 5 || 2 |\n"
+    (gap,) = findings(text)
+    assert gap.place.span.of(text) == "fees"
+
+
 def test_a_dead_rule_says_what_kills_it():
     text = """
         const age, fare: Int

@@ -65,6 +65,14 @@ def test_each_part_stands_below_its_sum_and_nothing_else_appears():
         ("const x, y: Real\nfact x = 100 and y = x / 3\nquery q: value y", "`y` is 100/3 (33.33…) = 100 / 3"),
         ("const x, y: Int\nfact x = -2 and y = 5 - x - 1\nquery q: value y", "`y` is 6 = 5 - (-2) - 1"),
         ("const x: Int\nfact x = 7\nquery q: x > 5", "`x` (7) is greater than 5"),
+        (
+            "const d: Date\nfact d = date(2027, 3, 30)\nquery q: d < date(2027, 4, 1)",
+            "`d` (2027-03-30) is before 2027-04-01",
+        ),
+        (
+            "const a, b, t: Real\nfact a = 12\nfact b = 5.25\nrule t = 2 * (a + b)\nquery q: value t",
+            "`t` is 34.50 = 2 * (12.00 + 5.25)",
+        ),
         ("const x: Int\nfact x = 7\nquery q: x = 5", "`x` (7) is not 5"),
         (
             "closed sort B\nfunc w(B): Int\nconst t: Int\nrule t = 3 + sum(b: B. w(b))\nquery q: value t",

@@ -228,6 +228,8 @@ def _text(summary: Summary) -> str:
     for depth, share in summary.by_depth.items():
         figures["no forward proof" if depth is None else f"proof depth {depth}"] = str(share)
     lines = [f"  {name:25}{value}" for name, value in figures.items()]
+    if "untranslated" in summary.failures:
+        lines.append("To see what was not translated and why, read the row's `log`, or keep the files with --keep DIR.")
     return "\n".join([f"{summary.dataset}: {summary.name}", *lines, *_labels_to_look_at(summary.disputing)])
 
 

@@ -37,8 +37,11 @@ def workings_of(links: Sequence[Link], program: Program, goal: Expr, budget: Bud
     # What is added to an amount is the same kind of amount, even if each row for it has a whole number.
     for subject in reversed(list(workings)):
         whole = workings[subject]
-        for part in (workings[each] for each in _addends(whole.arithmetic, subject, workings) if sort_of(each) == REAL):
-            workings[part.subject] = replace(part, places=max(part.places, whole.places))
+        for term in formulas.walk(whole.arithmetic) if whole.arithmetic else ():
+            parts = [workings[each] for each in _addends(term, subject, workings) if sort_of(each) == REAL]
+            alike = [*parts, whole] if term is whole.arithmetic else parts
+            for part in parts:
+                workings[part.subject] = replace(part, places=max(each.places for each in alike))
     return workings
 
 
@@ -267,7 +270,9 @@ class DecimalPlaces:
         self._known: dict[Symbol, int] = {}
 
     def of(self, term: Expr) -> int:
-        return self._within(term) if sort_of(term) == REAL else 0
+        """One place counts as none: a `12.5` in a table is no reason to write `25.0` beside `125`."""
+        places = self._within(term) if sort_of(term) == REAL else 0
+        return places if places > 1 else 0
 
     def _within(self, term: Expr) -> int:
         match term:

@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from logic_checker.diagnostics import listed
 from logic_checker.formulas import FALSE, Symbol, show
 from logic_checker.premises import OtherReading
-from logic_checker.theory import Answer
+from logic_checker.theory import Answer, Which
 from logic_engine.evidence.accounts import Account, Drawing, Grid, InvoiceLine, Point
 from logic_engine.evidence.findings import Value
 from logic_engine.evidence.results import Attempt, Countermodel, Missing, Rereading, Result, show_answer
@@ -49,9 +49,11 @@ def attempt_lines(attempt: Attempt) -> Iterator[str]:
 def _explanation(result: Result, account: Account, draw: _Draw) -> list[str]:
     lines = [*doubt_lines(result), *(_point_lines(account.solution, draw) if account.solution else ())]
     lines += missing_lines(result.missing)
+    # A candidate's caption is a sentence, which an option's need not be.
+    is_which = bool(result.scene and isinstance(result.scene.asks, Which))
     for section in account.sections:
         body = [line for point in section.points for line in _point_lines(point, draw)]
-        denial = "it is false that " if section.caption and section.verdict == "false" else ""
+        denial = "it is false that " if is_which and section.caption and section.verdict == "false" else ""
         heading = f"{section.subject} {section.outcome}: {denial}{section.caption}".rstrip()
         lines += [heading, *indented(body)] if section.subject else body
     return lines

@@ -71,6 +71,11 @@ PROGRAM = ("rawlogicprograms", "program")
 SOLUTION = ("solution",)
 # Options and label in one: each option's text, with 1 for the right one.
 SCORES = ("targetscores",)
+# What `logic export` writes besides the problem. None of it adds to the `context` and the `question`.
+EXPORTED = (
+    "source", "origin", "kind", "semantics", "verified", "doubts", "formulas", "needed", "proof", "steps",
+    "difficulty", "logic",
+)  # fmt: skip
 # By the part of a problem that `--map` can name.
 SPELLINGS = {
     "id": ID,

@@ -170,6 +170,8 @@ def _draft(name: str, keys: Any, layout: Layout) -> _Draft:
         _require_options(record, keys, label.text.strip("()."))
     except ValueError as error:
         return _Draft(Record(name, fault=str(error), raw=keys.raw))
+    if keys.had(("logic",)) and keys.had(("semantics",)):
+        keys.take(spelt.EXPORTED)
     return _Draft(replace(record, unread=tuple(dict.fromkeys(str(key) for key, _ in keys.left))), label)
 
 
