@@ -57,8 +57,12 @@ def verdicts(report):
 
 
 def is_true_in(model, formula):
-    """From what is shown alone: a row that is lacking is an error."""
-    situation = Situation(lambda sort: model.individuals[sort.name], lambda symbol, args: model.tables[symbol][args])
+    """From what is shown alone: a row that is lacking is an error, and a symbol with no table may have any value."""
+
+    def shown(symbol, args):
+        return model.tables[symbol][args] if symbol in model.tables else 0
+
+    situation = Situation(lambda sort: model.individuals[sort.name], shown)
     return situation.value(formula, {})
 
 

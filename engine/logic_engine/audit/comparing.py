@@ -44,9 +44,11 @@ def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] =
         message = f"OLD has `semantics {names[0]}` and NEW `semantics {names[1]}`, so only their answers are compared."
         yield Mismatch("semantics", *names, message, is_decisive=True)
         return
-    seen = set()
+    seen, changed = set(), {*changed}
     for pair in _with_lists(old, new):
         for finding in _compared(*pair, seconds, changed):
+            if isinstance(finding, ChangedQuestion):
+                changed.add(finding.name)
             if finding is None or _subject(finding) not in seen:
                 seen.add(finding and _subject(finding))
                 yield finding
