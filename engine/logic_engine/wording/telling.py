@@ -213,7 +213,8 @@ def _counted(result: Result) -> Point:
 def _default_points(result: Result) -> Iterator[Point]:
     if defaults := result.defaults:
         remarks = (RuleRemark(each.label, f"{each.label}: `{show(each.written or each.formula)}`") for each in defaults)
-        yield Point(f"This rests on {'defaults' if defaults[1:] else 'a default'}:", remarks=tuple(remarks))
+        these = "these defaults, which hold" if defaults[1:] else "this default, which holds"
+        yield Point(f"The answer uses {these} unless the case says otherwise:", remarks=tuple(remarks))
 
 
 def _tally_point(tally: Tally) -> Point:
