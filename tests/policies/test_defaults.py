@@ -45,7 +45,10 @@ def test_an_answer_names_just_the_defaults_that_it_rests_on():
     blank, filled = solved(f"{NAMES}{text}query r: value wage + tips\n  given tips = 1", proofs=True).results
     assert result_json(blank)["defaults"] == ["no_tips", "default at line 8"]
     assert result_json(filled)["defaults"] == ["default at line 8"]
-    assert explain(filled)[-2:] == ["The answer uses this default, which holds unless the case says otherwise:", "  default at line 8: `wage = 9`"]
+    assert explain(filled)[-2:] == [
+        "The answer uses this default, which holds unless the case says otherwise:",
+        "  default at line 8: `wage = 9`",
+    ]
 
 
 def test_a_choice_names_the_default_that_rules_an_option_out():
