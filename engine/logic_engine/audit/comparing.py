@@ -44,9 +44,9 @@ def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] =
         message = f"OLD has `semantics {names[0]}` and NEW `semantics {names[1]}`, so only their answers are compared."
         yield Mismatch("semantics", *names, message, is_decisive=True)
         return
-    seen, changed = set(), {*changed}
+    seen, changed = set[object](), {*changed}
     for pair in _with_lists(old, new):
-        for finding in _compared(*pair, seconds, changed):
+        for finding in _compared(*pair, seconds, changed, seen):
             if isinstance(finding, ChangedQuestion):
                 changed.add(finding.name)
             if finding is None or _subject(finding) not in seen:
@@ -81,11 +81,16 @@ def _subject(finding: Finding) -> object:
     return (type(finding), finding.name) if isinstance(finding, Mismatch | ChangedQuestion) else finding
 
 
-def _compared(old: Theory, new: Theory, seconds: float, changed: Collection[str]) -> _Findings:
-    """The findings for two versions in which the members of each `closed sort` are fixed."""
+def _compared(
+    old: Theory, new: Theory, seconds: float, changed: Collection[str], seen: Collection[object]
+) -> _Findings:
+    """The findings for two versions in which the members of each `closed sort` are fixed.
+
+    `seen` has the subjects of the findings for shorter lists.
+    """
     old, new, apart, mismatches = matched(old, new)
     yield from mismatches
-    versions = _Versions(old, new, apart, seconds)
+    versions = _Versions(old, new, apart, seconds, seen)
     yield from versions.premises.findings()
     if versions.premises.is_shown and not any(each.is_decisive for each in mismatches):
         yield from versions.other_readings()
@@ -115,8 +120,8 @@ def _outline(plan: TypedPlan) -> list[object]:
 class _Versions:
     """Two theories whose symbols have been matched."""
 
-    def __init__(self, old: Theory, new: Theory, apart: set[str], seconds: float) -> None:
-        self._old, self._new, self._apart, self._seconds = old, new, apart, seconds
+    def __init__(self, old: Theory, new: Theory, apart: set[str], seconds: float, seen: Collection[object]) -> None:
+        self._old, self._new, self._apart, self._seconds, self._seen = old, new, apart, seconds, seen
         self.premises = self._equivalence(*self._rule_sets(old, new))
         self._questions = QuestionComparer(old, new, self.premises, seconds)
 
@@ -179,7 +184,7 @@ class _Versions:
         return one.with_tables_closed(new.signature.symbols), other.with_tables_closed(old.signature.symbols)
 
     def _equivalence(self, old: RuleSet, new: RuleSet) -> Equivalence:
-        return Equivalence(old, new, self._apart, self._seconds)
+        return Equivalence(old, new, self._apart, self._seconds, self._seen)
 
 
 def _in_context(context: str, equivalence: Equivalence) -> _Findings:

@@ -1,6 +1,6 @@
 """Finds the premises of each of two rule sets that do not follow from the other, each with a case that shows it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
@@ -18,12 +18,15 @@ from logic_engine.runtime.budget import Budget, GaveUpError
 class Equivalence:
     """Tries two rule sets against each other. The attributes are final once `findings` has run to its end.
 
-    Formulas that use a name in `apart`, which the versions declare differently, cannot be compared.
+    Formulas that use a name in `apart`, which the versions declare differently, cannot be compared. `shown` has the
+    side and label of each premise for which the caller has a case already, so that no time goes into finding another.
     """
 
-    def __init__(self, old: RuleSet, new: RuleSet, apart: set[str], seconds: float) -> None:
+    def __init__(
+        self, old: RuleSet, new: RuleSet, apart: set[str], seconds: float, shown: Container[object] = ()
+    ) -> None:
         self.old, self.new = old, new
-        self.trials = Trial("old", old, new, apart, seconds), Trial("new", new, old, apart, seconds)
+        self.trials = Trial("old", old, new, apart, seconds, shown), Trial("new", new, old, apart, seconds, shown)
         # Whether the two are shown to be equivalent: there has been no difference and no doubt.
         self.is_shown = True
 
@@ -46,7 +49,10 @@ class Equivalence:
 class Trial:
     """Tries the premises of `own`, the version on `side`, against the `other` version."""
 
-    def __init__(self, side: Side, own: RuleSet, other: RuleSet, apart: set[str], seconds: float) -> None:
+    def __init__(
+        self, side: Side, own: RuleSet, other: RuleSet, apart: set[str], seconds: float, shown: Container[object]
+    ) -> None:
+        self._shown = shown
         self._side, self._own, self._other, self._apart, self._seconds = side, own, other, apart, seconds
         self._name, self._other_name = ("OLD", "NEW") if side == "old" else ("NEW", "OLD")
         self._solver = Solver()
@@ -149,7 +155,9 @@ class Trial:
     def _difference(self, claim: Obligation, budget: Budget) -> Difference:
         premise, subjects = claim.premise, [claim.subject] if claim.subject else []
         focus = [claim.focus, *subjects, *(arg for each in subjects for arg in each.args)]
-        told = smallest_case([self._other, self._own], self._known, claim.breach, focus, budget)
+        told = None
+        if (self._side, premise.label) not in self._shown:
+            told = smallest_case([self._other, self._own], self._known, claim.breach, focus, budget)
         instead: tuple[CellValue, ...] = ()
         if told:
             said = (*told.case.facts, *told.case.outcomes)
