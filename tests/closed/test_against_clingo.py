@@ -35,6 +35,7 @@ def test_the_smtlib_export_agrees_with_clingo():
 
 @pytest.mark.parametrize("has_inputs", [False, True])
 def test_the_premises_that_an_answer_names_are_enough(has_inputs):
+    proved = 0
     for seed in range(1000, 1040):
         theory = theory_of(program := Program(seed, has_inputs))
         in_force = {premise.label: premise for premise in theory.premises_for()}
@@ -42,6 +43,8 @@ def test_the_premises_that_an_answer_names_are_enough(has_inputs):
             if attempt.status == "proved":
                 prover = Z3Prover([in_force[premise.label] for premise in attempt.premises], minimize=False)
                 assert prover.prove([attempt.goal], Budget.of(60))[0].status == "proved", program.text
+                proved += 1
+    assert proved > 40
 
 
 def test_over_known_individuals_what_the_rules_determine_has_a_checked_proof():
