@@ -163,7 +163,7 @@ def test_a_case_whose_list_is_in_doubt_is_not_answered(run_table, table, line, c
         ('{"bags": []}\n{"bags": [{"wieght": 1}]}', r"line 2 \(`bags.wieght`\).*Did you mean `weight`"),
         ('{"bags": [], "weight": 1}', "belongs in the objects of that list"),
         ("fare,weight\n1,2\n", "needs a column `id`"),
-        ("id,fare,bags\na,1,2\n", "a row for each `Bag`"),
+        ("id,fare,bags\na,1,2\n", "Rename the column to `bag`"),
     ],
 )
 def test_a_key_or_a_heading_that_does_not_fit_a_list_stops_the_run(run_table, table, message):
