@@ -44,18 +44,32 @@ class Program:
         self, theory: "Theory", stated: Sequence[Premise], closed: Mapping[Symbol, Place] | None = None
     ) -> None:
         self.theory = theory
-        # The closed predicates, and the open sorts whose constants all differ, each with the place that makes it so.
-        self.closed, self.named_sorts = theory.closed, theory.named_sorts
+        self._closed = closed
         if theory.semantics.fires_forwards:
-            symbols = theory.signature.symbols.values()
-            self.closed = {each: _NOWHERE for own in symbols if own.kind == "pred" for each in (own, denial(own))}
-            constants = (symbol for symbol in symbols if symbol.kind == "const" and theory.semantics.names_everyone)
-            self.named_sorts = {symbol.result: _NOWHERE for symbol in constants}
             stated = [_signed(premise) for premise in stated]
-        if closed is not None:
-            self.closed = closed
         # The stated premises, signed and guarded.
         self.premises: Sequence[Premise] = guarded(stated, theory.overriders)
+
+    # These two wait until they are needed, since a plan makes a small program for each of its steps.
+
+    @cached_property
+    def closed(self) -> Mapping[Symbol, Place]:
+        """The closed predicates, each with the place that makes it so."""
+        if self._closed is not None:
+            return self._closed
+        if not self.theory.semantics.fires_forwards:
+            return self.theory.closed
+        symbols = self.theory.signature.symbols.values()
+        return {each: _NOWHERE for own in symbols if own.kind == "pred" for each in (own, denial(own))}
+
+    @cached_property
+    def named_sorts(self) -> Mapping[Sort, Place]:
+        """The open sorts whose constants all differ, each with the place that makes it so."""
+        theory = self.theory
+        if not theory.semantics.fires_forwards:
+            return theory.named_sorts
+        symbols = theory.signature.symbols.values()
+        return {each.result: _NOWHERE for each in symbols if each.kind == "const" and theory.semantics.names_everyone}
 
     @cached_property
     def rules(self) -> list[Stated]:
