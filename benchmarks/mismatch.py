@@ -20,5 +20,7 @@ def _file(folder: str, sentences: int) -> Path:
 
 def measure() -> Iterator[Ratio]:
     with TemporaryDirectory() as folder:
-        small, large = (cost_of(BIN / "logic-check", _file(folder, count), repeats=2) for count in (250, 2000))
+        small, large = (
+            cost_of(BIN / "logic-check", "--no-cache", _file(folder, count), repeats=2) for count in (250, 2000)
+        )
     yield Ratio("2,000 sentences compared with their formulas, against 250", large.seconds, small.seconds, 10)
