@@ -1,6 +1,6 @@
 """Asks whether the doubts that a file records change an answer: assumptions, alternatives and untranslated English."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import assert_never
@@ -20,6 +20,7 @@ from logic_checker.theory import (
     asked_by,
 )
 from logic_engine.answers.answering import Answerer
+from logic_engine.answers.lapses import lapses_behind
 from logic_engine.evidence.results import Rereading, Result
 from logic_engine.runtime.budget import Budget
 
@@ -36,6 +37,17 @@ class Doubts:
 
     def need_solving(self, question: Question) -> bool:
         return bool(self._has_assumptions or self._ambiguous or question.alternatives)
+
+    def answered(
+        self, question: Question, solve: Callable[[Question, Budget], Result], budget: Budget
+    ) -> tuple[Result, Result]:
+        """Answers a question with `solve`, and leaves time to weigh the doubts.
+
+        Returns the result as `solve` gave it, and the result with its doubts and with any terms that had no value.
+        """
+        solved = solve(question, budget.share(0.5) if self.need_solving(question) else budget)
+        result = self.weighed(question, solved, budget)
+        return solved, replace(result, undefined=lapses_behind(self._theory, question, solved, budget.share(0.5)))
 
     def weighed(self, question: Question, result: Result, budget: Budget) -> Result:
         """`result`, with the doubts that matter to it."""

@@ -13,7 +13,6 @@ from logic_checker.theory import Question, Solutions, Theory
 from logic_engine.answers import remarks
 from logic_engine.answers.answering import NOT_TRANSLATED, Answerer
 from logic_engine.answers.doubts import Doubts
-from logic_engine.answers.lapses import lapses_behind
 from logic_engine.answers.rule_traps import rule_traps
 from logic_engine.evidence.reports import MORE_TIME, Outcome, Task
 from logic_engine.evidence.results import Attempt, Result
@@ -92,10 +91,7 @@ class _Asker:
             yield Task(self._settings.timeout, partial(self.add_details, question), lambda _: Outcome())
 
     def ask(self, question: Question, budget: Budget) -> Outcome:
-        until = budget.share(0.5) if self._doubts.need_solving(question) else budget
-        solved = self._answerer.answer(question, until)
-        result = self._doubts.weighed(question, solved, budget)
-        result = replace(result, undefined=lapses_behind(self._theory, question, solved, budget.share(0.5)))
+        solved, result = self._doubts.answered(question, self._answerer.answer, budget)
         if result.passed is False:
             # The diagnostic quotes them.
             result = self._detailed(question, result, budget)

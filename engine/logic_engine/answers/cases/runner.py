@@ -17,7 +17,6 @@ from logic_engine.answers.answering import Answerer
 from logic_engine.answers.cases.computed import needs_own_search, with_same_premises
 from logic_engine.answers.cases.needs import NeedsFinder
 from logic_engine.answers.doubts import Doubts
-from logic_engine.answers.lapses import lapses_behind
 from logic_engine.evidence.case_tables import Case, CaseAnswer, CellValue, Input, Needs
 from logic_engine.evidence.results import Result
 from logic_engine.runtime.budget import Budget
@@ -214,10 +213,7 @@ class _Row:
 
     def answer(self, question: Question, budget: Budget) -> CaseAnswer:
         """Answers a question in full: with its doubts, and if it is unexpected or contradictory, what it rests on."""
-        until = budget.share(0.5) if self._doubts.need_solving(question) else budget
-        solved = self._solved(question, until)
-        result = self._doubts.weighed(question, solved, budget)
-        result = replace(result, undefined=lapses_behind(self.theory, question, solved, budget.share(0.5)))
+        solved, result = self._doubts.answered(question, self._solved, budget)
         doubts = [
             each.message for each in (*remarks.unfinished_search(question, solved), *remarks.doubts(question, result))
         ]
