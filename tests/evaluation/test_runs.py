@@ -5,11 +5,13 @@ import threading
 from collections import Counter
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
 from logic_engine.evaluation import downloads
 from logic_engine.evaluation.rows import read_rows
+from logic_engine.operations.evaluating import load_cases
 from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import cache_folder
 from scripted_endpoint import HANG, Raw, ScriptedEndpoint, Status
@@ -39,6 +41,24 @@ def test_a_killed_run_resumes_to_the_same_rows_and_pays_for_nothing_twice(record
         run("logic", *flags, "--out", whole, "--no-cache")
     assert killed.read_text() == whole.read_text()
     assert [json.loads(line)["answer"] for line in killed.read_text().splitlines()] == ["A"] * 4
+
+
+def test_records_have_the_digests_that_the_release_stored_in_their_rows():
+    stored = Path(__file__).parents[1] / "promises/stored/evaluation"
+    cases, rows = load_cases([str(stored / "records.jsonl")]), read_rows(stored / "default.jsonl")
+    assert {case.key: case.problem.digest for case in cases} == {row.key: row.digest for row in rows}
+
+
+def test_accents_quotes_options_and_semantics_go_into_a_digest_as_in_the_release(tmp_path):
+    wren = {"context": "Pip is a wren.", "question": "Which is true?", "answer": "A"}
+    problems = [
+        {"context": 'Zoë\'s café is open. It says "hi".', "question": "Zoë's café is open.", "answer": "A"},
+        wren | {"options": ["A) Pip is a wren.", "B) Pip is a cat."]},
+        wren | {"options": ["A) Pip is a wren."]},
+    ]
+    (data := tmp_path / "set.json").write_text(json.dumps(problems))
+    digests = [case.problem.digest for case in load_cases([str(data)], "rules")]
+    assert digests == ["fb0b744f8d7f1de1", "1075a38f9d647c2e", "14087d5c9d5da4ef"]
 
 
 def test_a_failed_call_is_one_row_and_is_tried_again(evaluate, records, tmp_path, monkeypatch):

@@ -31,10 +31,6 @@ class ListedOption(NamedTuple):
     # The answer of the language that selects it.
     verdict: str
 
-    def __repr__(self) -> str:
-        # This text goes into `Problem.digest`, which stored rows hold, so it must not follow the name of the class.
-        return f"Option(letter={self.letter!r}, text={self.text!r}, verdict={self.verdict!r})"
-
 
 @dataclass(frozen=True)
 class Problem:
@@ -76,7 +72,24 @@ class Problem:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(ascii(self).encode()).hexdigest()[:16]
+        """Tells a resumed run whether a stored row is for this problem.
+
+        Stored rows hold it, so the text that is hashed is a fixed format, whatever the classes and fields are called.
+        """
+        options = ", ".join(
+            f"Option(letter={o.letter!a}, text={o.text!a}, verdict={o.verdict!a})" for o in self.options
+        )
+        record = self.record and (
+            f"Record(id='', sentences={self.sentences!a}, question={self.question!a}, "
+            f"options={dict(self.record.options)!a}, label=None, formulas={self.record.formulas!a}, "
+            f"program={self.record.program!a}, fault='')"
+        )
+        hashed = (
+            f"Problem(sentences={self.sentences!a}, question={self.question!a}, "
+            f"options=({options}{',' * (len(self.options) == 1)}), is_choice={self.is_choice}, record={record}, "
+            f"semantics={self.semantics!a}, text={self.text!a})"
+        )
+        return hashlib.sha256(hashed.encode()).hexdigest()[:16]
 
     def answer_for(self, verdict: str | None) -> str | None:
         """As the data set writes answers: a record's letter, or what a file's `expect` would say."""

@@ -44,10 +44,7 @@ _MAX_DEPTH = 6
 
 @dataclass(frozen=True)
 class Record:
-    """One problem of a data set, whatever shape it was published in.
-
-    Its `repr` is in the digest by which stored rows know their problem, so a new field stays out of that.
-    """
+    """One problem of a data set, whatever shape it was published in."""
 
     id: str
     sentences: tuple[str, ...] = ()
@@ -64,18 +61,18 @@ class Record:
     fault: str = ""
     raw: Any = field(default=None, repr=False, compare=False)
     # The keys that hold something and were not read.
-    unread: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    unread: tuple[str, ...] = field(default=(), compare=False)
     # The answer, if it is a table. `question` then states it.
-    grid: Grid | None = field(default=None, repr=False)
+    grid: Grid | None = None
     # How the label was read, if it could be read otherwise.
-    doubt: str = field(default="", repr=False, compare=False)
+    doubt: str = field(default="", compare=False)
     # The question as it was written, with any word on how to answer, if that is more than `question`.
-    wording: str = field(default="", repr=False, compare=False)
+    wording: str = field(default="", compare=False)
     # If the answer is open: each question that is asked, and the label's answer to each, as after `expect`.
-    parts: tuple[str, ...] = field(default=(), repr=False)
-    answers: tuple[str, ...] = field(default=(), repr=False)
+    parts: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
     # Advice on reading the file, if none of its records is whole or has an answer.
-    advice: str = field(default="", repr=False, compare=False)
+    advice: str = field(default="", compare=False)
 
     @property
     def has_premises(self) -> bool:
