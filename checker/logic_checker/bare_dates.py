@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from logic_checker.calendar import day_number
 from logic_checker.diagnostics import Finding
+from logic_checker.sorts import DATE
 from logic_grammar import syntax
 from logic_grammar.syntax import Apply, Expr, Number, Op
 from logic_grammar.text import Span
@@ -24,7 +25,8 @@ def with_bare_dates(findings: Sequence[Finding], expr: Expr, has_own_date: bool)
         if (at := next(caused, None)) is None:
             found.append(date)
         else:
-            is_certain = date.is_certain and found[at].message.startswith(("Expected a date", "Expected 3"))
+            # The fix is certain where a date is due, and in `date(2027-03-20)`, which has too few arguments.
+            is_certain = date.is_certain and (found[at].wanted == DATE or found[at].code == "arity")
             found[at] = replace(found[at], hint=date.hint, meant=date.meant, is_certain=is_certain)
     return [replace(each, is_certain=False) if each.code == "suspicious-formula" else each for each in found]
 

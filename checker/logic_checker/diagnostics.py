@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from logic_checker.codes import CODES, Severity
+from logic_checker.sorts import Sort
 from logic_grammar.text import Edit, Lines, Position, Span
 from logic_grammar.words import written
 
@@ -91,6 +92,8 @@ class Finding:
     first: Span | None = None
     # Whether nothing but `meant` can have been meant.
     is_certain: bool = False
+    # For an expression of the wrong sort, the sort that its place calls for.
+    wanted: Sort | None = None
 
     def placed(self, source: Source, offset: int) -> Diagnostic:
         """The diagnostic for this finding, whose statement starts at `offset` in `source`."""

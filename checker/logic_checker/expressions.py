@@ -70,12 +70,18 @@ class ExpressionChecker:
         self.findings.append(Finding("sort-mismatch", message, node.span, hint))
         return FAULTY
 
+    def _misfit(self, node: syntax.Node, wanted: Sort, found: Expr, hint: str = "") -> Expr:
+        """Like `_mismatch`, for `found` standing where the sort `wanted` is due."""
+        message = expected_but_found(wanted, found)
+        self.findings.append(Finding("sort-mismatch", message, node.span, hint, wanted=wanted))
+        return FAULTY
+
     def _expect(self, wanted: Sort, expr: syntax.Expr, scope: Scope, likely: Sort | None = None) -> Expr:
         """Checks `expr`, and reports it unless it fits `wanted`. `likely` is a better guess for an undeclared name."""
         result = self._check(expr, scope, likely or wanted)
         if _fits(result, wanted):
             return result
-        return self._mismatch(expr, expected_but_found(wanted, result))
+        return self._misfit(expr, wanted, result)
 
     def _term(self, expr: syntax.Expr, scope: Scope, likely: Sort = UNKNOWN, hint: str = "") -> Expr:
         result = self._check(expr, scope, likely)
@@ -149,8 +155,7 @@ class ExpressionChecker:
         if len(misfits) == 2 and all(_fits(args[i], symbol.params[j]) for i, j in (misfits, misfits[::-1])):
             return self._mismatch(expr, f"Two arguments of `{symbol.name}` seem to be swapped.", declared_as(symbol))
         for index in misfits:
-            message = expected_but_found(symbol.params[index], args[index])
-            self._mismatch(expr.args[index], message, declared_as(symbol))
+            self._misfit(expr.args[index], symbol.params[index], args[index], declared_as(symbol))
         return typed.Apply(symbol, args)
 
     def _operation(self, expr: syntax.Op, scope: Scope, wanted: Sort) -> Expr:
@@ -207,7 +212,7 @@ class ExpressionChecker:
             )
             if DATE in map(sort_of, operands):
                 hint = "A date is written `date(2027, 3, 20)`, and a date less a date is a number of days."
-            self._mismatch(expr.args[index], expected_but_found(sorts[index], operands[index]), hint)
+            self._misfit(expr.args[index], sorts[index], operands[index], hint)
         if misfits or FAULTY in operands:
             return typed.TRUE if op in typed.ORDERINGS else FAULTY
         if op == "neg":
@@ -258,7 +263,7 @@ class ExpressionChecker:
         common = widest([sort for sort in map(sort_of, terms) if sort != UNKNOWN] or [UNKNOWN])
         for index, term in enumerate(terms):
             if not _fits(term, common):
-                terms[index] = self._mismatch(exprs[index], expected_but_found(common, term))
+                terms[index] = self._misfit(exprs[index], common, term)
         return tuple(terms)
 
     def _apparent_sort(self, expr: syntax.Expr, scope: Scope) -> Sort:

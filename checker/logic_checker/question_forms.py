@@ -60,8 +60,8 @@ def value_query(expr: syntax.Expr, declared: Container[str]) -> str:
 def offering_value(findings: Iterable[Finding], query: syntax.Expr, declared: Container[str]) -> Iterator[Finding]:
     """The findings, where the error that a whole query is a term and no formula gets the fix `value t`."""
     for finding in findings:
-        is_term = finding.span == query.span and finding.message.startswith("Expected a formula")
-        meant = value_query(query, declared) if is_term and not finding.hint else ""
+        is_term = finding.span == query.span and finding.wanted == BOOL
+        meant = value_query(query, declared) if is_term else ""
         yield replace(finding, hint="To ask what it is, put `value` before it.", meant=meant) if meant else finding
 
 

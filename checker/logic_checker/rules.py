@@ -207,6 +207,14 @@ def forward_rules(premise: Expr) -> list[Rule]:
     return [Rule(variables, body, head) for body, heads in directions for head in _literals(heads)]
 
 
+def is_forward_rule(premise: Expr) -> bool:
+    """Whether the premise can stand under `semantics rules`, and concludes something there."""
+    try:
+        return bool(forward_rules(premise))
+    except NotARuleError:
+        return False
+
+
 def _literals(head: Expr) -> tuple[Expr, ...]:
     """The literals of a conclusion that is a conjunction of them. Raises `NotARuleError` for any other."""
     match outermost(head):

@@ -67,7 +67,7 @@ _HABITS = (
 def unexpected(text: str, before: Sequence[Token], found: Token | None, accepted: set[str]) -> Broken:
     """The error for `found`, or for the end of the statement, after the tokens `before`."""
     if not before and found:
-        return _no_statement(found)
+        return _no_statement(text, found)
     if found is None:
         unclosed = _unclosed(before)
         hint = f"A `{unclosed}` is still open: close it with `{_CLOSERS[unclosed]}`." if unclosed else ""
@@ -80,9 +80,12 @@ def unexpected(text: str, before: Sequence[Token], found: Token | None, accepted
     return Broken("syntax", message, _hint(text, before, found, accepted), span=span_of(found))
 
 
-def _no_statement(found: Token) -> Broken:
+def _no_statement(text: str, found: Token) -> Broken:
     hint = f"A statement starts with one of: {', '.join(STATEMENT_KEYWORDS)}. English goes after `:::`."
-    if meant := _statement_keyword(found):
+    is_label = found.type in NAMES and regex.match(r"[ \t]*:(?!:)", text, pos=span_of(found).end)
+    if is_label and found.lower() not in KEYWORDS:
+        hint = f"A label needs a keyword before it: `query {found}: …` to ask, or `fact {found}: …` to state a premise."
+    elif meant := _statement_keyword(found):
         hint = f"Did you mean `{meant}`?"
     elif found in ("|", "||"):
         hint = "Indent this row to make it a part of the table above."

@@ -86,6 +86,8 @@ def test_english_belongs_to_what_it_follows():
         ("fact P(a", "a", "still open"),
         ("fact a and", "and", "Expected a formula or a term after `and`"),
         ("facts a", "facts", "Did you mean `fact`?"),
+        ("e1: P -> Q", "e1", "`query e1: …` to ask, or `fact e1: …`"),
+        ("rule1 : P", "rule1", "`fact rule1: …`"),
         ("const count: Thing", "count", "is a keyword"),
         ("fact 1 < x < 3", "<", "do not chain"),
         ("fact a\n  fact b", "fact", "column 0"),

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Literal, TypeVar
 
-from logic_checker.codes import CODES
 from logic_checker.diagnostics import counted, listed
 from logic_engine.analysis.reports import analyze
 from logic_engine.evidence.cases import (
@@ -19,7 +18,7 @@ from logic_engine.evidence.cases import (
 )
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.evidence.results import show_answer
-from logic_engine.operations.converting import FaultyFileError
+from logic_engine.operations.converting import require_no_errors
 from logic_engine.operations.session import Session
 from logic_engine.runtime.files import Workspace
 from logic_engine.runtime.worker import Starting
@@ -138,8 +137,7 @@ def _answered(request: Request, side: str, session: Session) -> Report:
     request.workspace.filled_source(request.path)
     settings = replace(request.settings, solve=True, proofs=False, audit=False)
     report = analyze(replace(request, settings=settings), session.workers)
-    if errors := tuple(each for each in report.diagnostics if CODES[each.code].is_static_error):
-        raise FaultyFileError(replace(report, diagnostics=errors), f"compared, and this is {side}")
+    require_no_errors(request.path, report, f"compared, and this is {side}")
     return report
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from logic_checker.checker import Checked, check
+from logic_checker.codes import CODES
 from logic_checker.diagnostics import listed
 from logic_engine.analysis.reports import analyze
 from logic_engine.evidence.reports import Report, Request
@@ -38,11 +39,10 @@ class FaultyFileError(LogicError):
         self.report = report
 
 
-def require_no_errors(path: str, checked: Checked, done: str) -> None:
+def require_no_errors(path: str, file: Checked | Report, done: str) -> None:
     """Raises `FaultyFileError` if the file has static errors. `done` words what is refused, such as `exported`."""
-    if checked.has_static_error:
-        errors = tuple(diagnostic for diagnostic in checked.diagnostics if diagnostic.severity == "error")
-        sources = {name: each.source for name, each in checked.files.items()}
+    if errors := tuple(each for each in file.diagnostics if CODES[each.code].is_static_error):
+        sources = file.sources if isinstance(file, Report) else {name: each.source for name, each in file.files.items()}
         raise FaultyFileError(Report(path, errors, sources=sources), done)
 
 

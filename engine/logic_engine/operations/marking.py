@@ -14,8 +14,8 @@ from logic_checker.semantics import CLASSICAL
 from logic_checker.statements import check_statement
 from logic_checker.theory import Signature
 from logic_engine.evidence.cases import Judgement
-from logic_engine.evidence.reports import Report, Request
-from logic_engine.operations.converting import FaultyFileError
+from logic_engine.evidence.reports import Request
+from logic_engine.operations.converting import require_no_errors
 from logic_engine.operations.session import Session
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.errors import UsageError
@@ -24,7 +24,7 @@ from logic_engine.runtime.worker import Starting
 from logic_grammar import syntax
 from logic_grammar.document import Block, parse
 from logic_grammar.parser import parse_statement, tokenize
-from logic_grammar.words import written
+from logic_grammar.words import name_in, written
 
 
 class _Exercise(NamedTuple):
@@ -73,9 +73,7 @@ def mark(key: Request, paths: Sequence[str], session: Session) -> Marking:
     Raises `FaultyFileError` if the key has an error.
     """
     checked = check(key.workspace.filled_source(key.path), key.workspace.include)
-    if errors := tuple(each for each in checked.diagnostics if CODES[each.code].is_static_error):
-        sources = {path: file.source for path, file in checked.files.items()}
-        raise FaultyFileError(Report(key.path, errors, sources=sources), "used as a key")
+    require_no_errors(key.path, checked, "used as a key")
     exercises, remarks = _exercises(checked)
     if not exercises:
         raise UsageError(f"{key.path}: the key has no labelled formula, such as `fact e1: ∀x P(x)`.")
@@ -163,7 +161,7 @@ def _label(block: Block, labels: Container[str]) -> str:
     """The label of a statement. One that does not parse has that of the exercise which its first words name."""
     statement = block.statement
     if isinstance(statement, syntax.Broken):
-        return next((name for token in tokenize(block.text)[:2] if (name := token.strip("`")) in labels), "")
+        return next((name for token in tokenize(block.text)[:2] if (name := name_in(token)) in labels), "")
     return statement.label.text if isinstance(statement, syntax.Premise | syntax.Question) and statement.label else ""
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from logic_checker import formulas
 from logic_checker.formulas import FALSE, ORDERINGS, Apply, Bind, Expr, Op, negation, show
 from logic_checker.premises import Premise
-from logic_checker.rules import NotARuleError, forward_rules
+from logic_checker.rules import is_forward_rule
 from logic_checker.theory import TypedStep
 from logic_engine.plans.reasoner import Reasoner, is_step, step_labels
 
@@ -123,7 +123,7 @@ def _backwards(reasoner: Reasoner, goal: Expr, usable: Sequence[Premise]) -> Sli
     is_classical = not reasoner.theory.semantics.fires_forwards
     turns = ((rule, turn) for rule in usable if is_classical or not is_step(rule) for turn in _turned(rule.formula))
     for rule, (how, formula) in islice(turns, _MAX_GUESSES):
-        if is_classical or _is_rule(formula):
+        if is_classical or is_forward_rule(formula):
             turned = [replace(rule, formula=formula), *(premise for premise in usable if premise is not rule)]
             attempt, conflict = reasoner.attempts([goal, FALSE], turned)
             if attempt.status == "proved" and conflict.status == "unprovable":
@@ -141,11 +141,3 @@ def _turned(rule: Expr) -> Iterator[tuple[str, Expr]]:
         # Under `classical` these two say nothing new, and so are never the ones that are named.
         yield "inverse", Op("->", (negation(body), negation(head)))
         yield "contrapositive", Op("->", (negation(head), negation(body)))
-
-
-def _is_rule(formula: Expr) -> bool:
-    try:
-        forward_rules(formula)
-    except NotARuleError:
-        return False
-    return True

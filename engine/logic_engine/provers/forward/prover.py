@@ -8,7 +8,7 @@ from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Var, sort_of
 from logic_checker.normal import outermost
 from logic_checker.premises import Premise
 from logic_checker.program import Program, Stated
-from logic_checker.rules import NotARuleError, affirmed_name, denial_name, forward_rules, require_plain, signed
+from logic_checker.rules import NotARuleError, affirmed_name, denial_name, is_forward_rule, require_plain, signed
 from logic_checker.semantics import CHAINING
 from logic_checker.theory import Theory
 from logic_engine.evidence.results import Attempt, Derivation, Derived, DerivedRow, Value
@@ -154,7 +154,8 @@ def chaining_prover(theory: Theory, premises: Sequence[Premise]) -> ForwardProve
     if theory.semantics.fires_forwards:
         return ForwardProver(theory, premises)
     rules = (replace(each, written=None, rewritten=(), exceptions=(), is_default=False) for each in premises)
-    return ForwardProver(Theory(CHAINING, theory.signature, (), (), ()), list(filter(_is_rule, rules)))
+    usable = [each for each in rules if is_forward_rule(each.formula)]
+    return ForwardProver(Theory(CHAINING, theory.signature, (), (), ()), usable)
 
 
 def forward_derivation(theory: Theory, premises: Sequence[Premise], goal: Expr, budget: Budget) -> Sequence[Derived]:
@@ -169,13 +170,6 @@ def is_plain(goal: Expr) -> bool:
     except NotARuleError:
         return False
     return True
-
-
-def _is_rule(premise: Premise) -> bool:
-    try:
-        return bool(forward_rules(premise.formula))
-    except NotARuleError:
-        return False
 
 
 def _fact(atom: Apply, bound: Mapping[str, Value]) -> Fact:
