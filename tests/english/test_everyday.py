@@ -4,7 +4,7 @@ import pytest
 
 from logic_engine.english.builtin import english_to_logic, translate_builtin
 from logic_engine.evidence.results import plain_answer
-from logic_engine.words.matching import content_of
+from logic_engine.words.matching import are_made_up, content_of
 from logic_grammar.text import apply_edits
 from support import check_json, checked, codes, solved
 
@@ -149,6 +149,24 @@ def test_an_answer_that_may_lack_a_link_is_a_warning(prose, reason):
     [warning] = solved(text).diagnostics
     assert (warning.code, reason in warning.message) == ("lost-link", True)
     assert "lost-link" not in codes(solved(f"{text}  expect {'{}' if 'Who' in prose else 'unknown'}\n"))
+
+
+@pytest.mark.parametrize(
+    ("question", "warnings"),
+    [
+        ("Is Weldo a balump?", set()),
+        ("Does Weldo brunize Selvin?", set()),
+        ("Is Weldo a dog?", {"lost-link"}),
+    ],
+)
+def test_no_reader_knows_a_link_between_made_up_words(question, warnings):
+    prose = "Weldo is a florop. All florops trelify. Selvin is marvish. Everything that is krelive is a balump."
+    assert outcome(f"{prose} {question}") == (["unknown"], warnings)
+
+
+def test_a_few_rare_words_or_two_forms_of_one_do_not_count_as_made_up():
+    assert not are_made_up(["Labradoodle", "Canid", "Digitigrade"])
+    assert not are_made_up(["Florop", "Florops", "Marvish", "Krelive"])
 
 
 def test_a_condition_that_has_no_bearing_on_the_question_is_no_lost_link():

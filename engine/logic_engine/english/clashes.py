@@ -28,7 +28,7 @@ from logic_engine.english.concepts import (
 from logic_engine.english.lexicon import PREPOSITIONS
 from logic_engine.english.parsing.groups import is_adjective
 from logic_engine.english.scales import POSITION, SCALE_NAMES, is_graded
-from logic_engine.words.matching import one_slip_apart
+from logic_engine.words.matching import are_made_up, one_slip_apart
 from logic_engine.words.morphology import graded, is_doer, is_known, lemmas
 
 _MAX_SUBSET = 3
@@ -92,7 +92,8 @@ class Clashes:
     def about_question(self, uses: Sequence[Use]) -> str | None:
         """A further reason to decline a question, or nothing.
 
-        A relation or an amount that no premise has is more likely a rewording of one than a real question.
+        A relation or an amount that no premise has is more likely a rewording of one than a real question, unless the
+        text's words are made up.
         """
         things = [use.concept for use in uses if use.is_impersonal and use.concept not in self._declared]
         asked = (use.concept for use in uses if use.concept.kind == "pred" and use.concept != SOMEONE)
@@ -111,6 +112,7 @@ class Clashes:
                 and concept.word_class != "place"
                 and concept not in (IDENTITY, WHO, SOMEONE)
                 and self._words
+                and not are_made_up(each.text for each in self._uses if each.kind != "const")
             ):
                 return f"No premise speaks of `{concept.text}`; use their words, or add one that relates it to them."
         return None

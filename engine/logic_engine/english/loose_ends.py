@@ -174,7 +174,7 @@ class LooseEnds:
         while waiting:
             symbol = waiting.popleft()
             # Two statements about Ann do not lead to each other just because both name her.
-            for conditional in by_result.pop(symbol, ()) if not _is_individual(symbol) else ():
+            for conditional in by_result.pop(symbol, ()) if not is_individual(symbol) else ():
                 yield conditional
                 waiting += symbols_in([conditional[1]])
 
@@ -183,7 +183,7 @@ class LooseEnds:
 
         A rule asks whether the lamp is a book, and nothing says, but a reader may know.
         """
-        names = [symbol for symbol in self._asked if _is_individual(symbol)]
+        names = [symbol for symbol in self._asked if is_individual(symbol)]
         stated = {atom for part in self._parts if not isinstance(part, Bind) for atom in _atoms(part)}
         for atom in _atoms(condition):
             variables = free_variables(atom)
@@ -198,7 +198,7 @@ class LooseEnds:
         A rule about "the customer" may be meant for every one, and "the garden" may be "the yard".
         """
         for symbol in symbols_in([result]):
-            is_described = _is_individual(symbol) and symbol.gloss[:1].islower()
+            is_described = is_individual(symbol) and symbol.gloss[:1].islower()
             if is_described and symbol not in self._asked and not set(symbols_in([result])).isdisjoint(self._asked):
                 yield f"`{premise.label}` speaks of `{symbol.name}`, which is taken for one particular thing."
 
@@ -234,7 +234,7 @@ class LooseEnds:
             return first in (second, *symbols_in(condition for _, condition, _ in self._leading_to([second])))
 
         for part in (part for part in self._parts if asked in symbols_in([part])):
-            others = [each for each in symbols_in([part]) if each != asked and not _is_individual(each)]
+            others = [each for each in symbols_in([part]) if each != asked and not is_individual(each)]
             if known in others or (asked in asserted(part) and any(leads(known, each) for each in others)):
                 return True
         return leads(known, asked) or leads(asked, known)
@@ -277,7 +277,7 @@ def _atoms(formula: Expr) -> Iterator[Apply]:
     return (node for node in walk(formula) if isinstance(node, Apply) and node.symbol.kind == "pred")
 
 
-def _is_individual(symbol: Symbol) -> bool:
+def is_individual(symbol: Symbol) -> bool:
     return symbol.kind in ("const", "member") and not symbol.result.is_number
 
 
@@ -290,7 +290,7 @@ def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
     """
     is_narrowed = len(conjuncts(condition)) > 1
     has_limit = any(isinstance(node, Op) and node.op in _COMPARING for node in walk(condition))
-    concluded = [symbol for symbol in symbols_in([result]) if not _is_individual(symbol)]
+    concluded = [symbol for symbol in symbols_in([result]) if not is_individual(symbol)]
     words = [word for symbol in concluded for word in words_of(symbol.name)]
     has_object = any(len(symbol.params) > 1 or symbol.result.is_number for symbol in concluded)
     is_granted = any(word == "can" or word.endswith(("able", "ible")) or stem(word) in _GRANTING for word in words)

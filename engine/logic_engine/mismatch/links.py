@@ -23,7 +23,7 @@ from logic_checker.premises import Premise
 from logic_checker.theory import Question, Theory, Verdict
 from logic_engine.answers.answering import Answerer
 from logic_engine.english.builtin import is_word_for_word
-from logic_engine.english.loose_ends import LooseEnds, asserted
+from logic_engine.english.loose_ends import LooseEnds, asserted, is_individual
 from logic_engine.evidence.reports import Outcome
 from logic_engine.evidence.results import Result, verdict_of
 from logic_engine.mismatch.pairs import Doubt, Pair, places_of
@@ -32,7 +32,7 @@ from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
 from logic_engine.provers.choice import prover_for
 from logic_engine.runtime.budget import Budget
-from logic_engine.words.matching import content_of, words_of
+from logic_engine.words.matching import are_made_up, content_of, words_of
 
 # This bounds the work, whatever the size of the file.
 _MAX_SUSPICIONS = 12
@@ -169,6 +169,8 @@ def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget)
     # An author who writes `expect` has thought about it.
     asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
     suspects = [(question, end) for question in asked if (end := _loose_end(theory, question))]
+    if suspects and are_made_up(each.name for each in theory.signature.symbols.values() if not is_individual(each)):
+        return Outcome()
     answerer, warnings = Answerer(theory, minimize=False), []
     for question, end in suspects:
         result = answered.get(question.label) or answerer.answer(question, budget)

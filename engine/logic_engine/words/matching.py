@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import combinations
 
+from logic_engine.words.morphology import is_known
 from logic_engine.words.names import spaced
 
 # Starts the English of a statement that no sentence of the problem stands for. Importers write it.
@@ -24,6 +27,8 @@ _CONTRACTION = re.compile(r"\b(ca|wo|sha)n['’]t\b|n['’]t\b|(?<=\bcan)not\b",
 _NUMBER_SIGN = re.compile(r"\b[Nn]o\. ?(?=\d)|(?<=\w )No (?=\d)")
 _TAG = re.compile(rf"^\[\w+\]|^{re.escape(NOT_IN_PROBLEM)}|\{{\d+\}}")
 _CUT_SHORT = {"ca": "can", "wo": "will", "sha": "shall"}
+# The dictionary lacks many real words, but hardly all of so many in one text.
+_FEWEST_MADE_UP = 4
 _ENDING = re.compile(r"(?<=.{3})(?:ing|ed|[es])+$")
 
 
@@ -66,6 +71,17 @@ def are_akin(first: str, second: str) -> bool:
         return short == long
     is_slip = len(short) > 4 and short[:2] == long[:2] and one_slip_apart(short, long)
     return long.startswith(short) or short[:6] == long[:6] or is_slip
+
+
+def are_made_up(names: Iterable[str]) -> bool:
+    """Whether the names of a text's predicates and amounts are all nonsense, as in "Every florop is marvish".
+
+    No reader knows a link between such words, unless two of them look like forms of one.
+    """
+    words = [word for name in names for word in words_of(name) if word not in FUNCTION_WORDS]
+    if len(words) < _FEWEST_MADE_UP or any(map(is_known, words)):
+        return False
+    return not any(are_akin(*pair) for pair in combinations(map(stem, words), 2))
 
 
 def one_slip_apart(first: str, second: str) -> bool:
