@@ -1,6 +1,7 @@
 """Audit a rule set, compare two versions, and mark a class against a key."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
@@ -84,7 +85,7 @@ class Marked:
 
     file: str
     exercise: str
-    mark: Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided"]
+    mark: Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided", "unmarked"]
     answer: str
     reason: str
 
@@ -114,17 +115,20 @@ def mark_files(
 ) -> tuple[Marked, ...]:
     """Marks each labelled formula of the files and folders in `answers` against the key, as `diff --by-label` does.
 
-    Raises `LogicError` if the key cannot be read, or has an error.
+    A file or a part of the key that plays no part is named in a `UserWarning`. Raises `LogicError` if the key cannot
+    be read, or has an error.
     """
     from logic_engine.evidence.reports import Request
     from logic_engine.operations.marking import mark
     from logic_engine.operations.marking_reports import reasons
-    from logic_engine.runtime.discovery import find_files
 
     path, workspace = workspace_with(key, None)
     given = [os.fspath(each) for each in ([answers] if isinstance(answers, str | os.PathLike) else answers)]
     with naming_first_error(), open_session() as session:
-        rows = mark(Request(path, settings_with(timeout), workspace), find_files(given) if given else [], session).rows
+        marking = mark(Request(path, settings_with(timeout), workspace), given, session)
+    for remark in marking.remarks:
+        warnings.warn(remark, stacklevel=2)
+    rows = marking.rows
     return tuple(Marked(r.path, r.exercise, r.judgement.mark, r.answer, " ".join(reasons(r.judgement))) for r in rows)
 
 

@@ -8,7 +8,7 @@ from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
 from logiclang.cli import inputs
 from logiclang.cli.reports.text import showing_file_errors
-from logiclang.cli.terminal import printable, printable_json, terminal_session
+from logiclang.cli.terminal import printable, printable_json, say, terminal_session
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,11 +43,13 @@ def _mark(arguments: argparse.Namespace) -> int:
     files = find_files(arguments.new)
     request = Request(key, inputs.settings_by_file([key], arguments)[key], inputs.workspace_for([key, *files]))
     with showing_file_errors(), terminal_session() as session:
-        marking = mark(request, files, session)
+        marking = mark(request, arguments.new, session)
     if arguments.output == "json":
         print(printable_json(marking_json(marking), indent=2))
     else:
         print(printable("\n".join((marking_csv if arguments.output == "csv" else marking_text)(marking))))
+    for remark in marking.remarks if arguments.output == "csv" else ():
+        say(remark)
     return int(any(row.judgement.mark != "right" for row in marking.rows))
 
 

@@ -39,6 +39,8 @@ def folder(tmp_path):
 
 def test_each_file_and_exercise_gets_a_mark(folder):
     rows = mark_files(folder / "key.logic", [folder, folder / "absent.logic"])
+    assert [row.answer for row in rows if row.mark == "unmarked"] == ["pred G(Thing)", "fact e4: ⊥"]
+    rows = [row for row in rows if row.mark != "unmarked"]
     assert [row.exercise for row in rows] == ["e1", "e2", "e3", "a given", "a"] * 4
     assert [[row.mark for row in rows[start : start + 5]] for start in (0, 5, 10, 15)] == [
         ["right", "right", "too weak", "too weak", "right"],
@@ -101,4 +103,102 @@ def test_a_search_that_runs_out_spoils_one_row(tmp_path):
 def test_a_key_that_cannot_be_used(folder, text, message):
     (folder / "key.logic").write_text(text)
     with pytest.raises(LogicError, match=message):
+        mark_files(folder / "key.logic", [folder])
+
+
+def marks_of(tmp_path, key, *answers):
+    """The rows of each answer, as lists of `(mark, reason)`."""
+    paths = [tmp_path / f"{number}.logic" for number in range(len(answers) + 1)]
+    for path, text in zip(paths, (key, *answers), strict=True):
+        path.write_text(text, encoding="utf-8")
+    rows = mark_files(paths[0], paths[1:])
+    return [[(row.mark, row.reason) for row in rows if row.file == str(path)] for path in paths[1:]]
+
+
+def assert_last_rows(tmp_path, key, cases):
+    """Each answer's last row has the mark and the words that `cases` give it, and its other rows are right."""
+    for (answer, (mark, words)), (*others, last) in zip(cases.items(), marks_of(tmp_path, key, *cases), strict=True):
+        assert (last[0], words in last[1]) == (mark, True), (answer, last)
+        assert all(each == ("right", "") for each in others), (answer, others)
+
+
+def test_nothing_that_a_student_wrote_passes_in_silence(tmp_path):
+    key = "sort S\nconst a, b: S\npred P(S)  ::: {1} is pale\npred Q\nfact Q\nquery e: P(a) -> Q\n  expect valid"
+    right = "query e: Q or not P(a)\n"
+    cases = {
+        f"semantics classical\nconst b: S\npred P(S) ::: {{1}} is Pale.\nfact (Q)\n{right}  expect valid": (
+            "right",
+            "",
+        ),
+        f'include "0.logic"\n{right}  alternative not Q -> not P(a)': ("right", ""),
+        f"{right}  given Q": ("different", "The answer has `given`, which the key does not."),
+        f"{right}  given Q and": ("unreadable", "the statement ends there"),
+        f"{right}  without f": ("different", "`without f`"),
+        f"{right}  alternative Q": ("too strong", "the alternative `Q`"),
+        f"{right}  alternative Z": ("unreadable", "`Z` is not declared"),
+        "default e: P(a) -> Q": ("different", "`default`"),
+        "rule e overrides f: P(a) -> Q": ("different", "`overrides f`"),
+        "e: P(a) -> Q": ("unreadable", "`query e: …`"),
+        f"{right}  expect invalid": ("unmarked", "The key has `expect valid`"),
+        f"{right}given Q": ("unmarked", "Indent `given`"),
+        f"{right}fact not Q": ("unmarked", "no exercise"),
+        f"{right}query f: Q": ("unmarked", "no exercise"),
+        f"{right}::: All is quiet.": ("unmarked", "no exercise"),
+        f"{right}sort S = {{a, b}}": ("unmarked", "do not have `sort S = {a, b}`"),
+        f"{right}const a, c: S": ("unmarked", "do not have `const c: S`"),
+        f"{right}pred P(S)  ::: {{1}} is dark": ("unmarked", "{1} is pale"),
+        f"{right}semantics closed": ("unmarked", "no exercise"),
+        f'{right}include "more.logic"': ("unmarked", "not read"),
+    }
+    with pytest.warns(UserWarning, match="play no part: `line 5`"):
+        assert_last_rows(tmp_path, key, cases)
+
+
+def test_each_premise_of_an_argument_must_be_there(tmp_path):
+    key = "pred P\npred Q\npred R\nquery a: Q\n  given P -> Q\n  given P and R"
+    givens = [["R", "P", "not P or Q"], ["(P -> Q) and P and R"], ["P <-> Q", "P and R"], ["P -> Q", "P", "R", "Q"]]
+    answers = ["query a: Q" + "".join(f"\n  given {each}" for each in lines) for lines in givens]
+    rows = marks_of(tmp_path, key, *answers, "query a: Z\n  given Z")
+    assert [each[0][0] for each in rows] == ["right", "right", "different", "different", "unreadable"]
+    assert "no premise of the key says `P <-> Q` and none says `P -> Q`" in rows[2][0][1]
+
+
+@pytest.mark.parametrize(
+    ("key", "cases"),
+    [
+        (
+            "fact e: sum(b: Bag. kg(b)) > 3",
+            {
+                "fact e: sum(b: Bag. kg(b)) > 3": ("right", ""),
+                "fact e: sum(b: Bag. kg(b)) >= 3": ("too weak", "kg(bag1) is 3"),
+                "fact e: sum(b: Bag. kg(b)) > 3 or count(b: Bag. true) > 9": ("undecided", "up to 3 members added"),
+            },
+        ),
+        (
+            "fact e: forall b: Bag. kg(b) > 0",
+            {
+                "fact e: not exists c: Bag. kg(c) <= 0": ("right", ""),
+                "fact e: (forall b: Bag. kg(b) > 0) and exists b: Bag. true": ("too strong", ""),
+            },
+        ),
+        (
+            "query e: kg(a) > 1\n  given a: Bag",
+            {
+                "query e: kg(a) >= 2\n  given a: Bag": ("right", ""),
+                "query e: kg(a) > 1\n  given a, b: Bag": ("different", "`given b: Bag`"),
+            },
+        ),
+    ],
+)
+def test_formulas_about_lists(tmp_path, key, cases):
+    assert_last_rows(tmp_path, f"closed sort Bag\nfunc kg(Bag): Int\n{key}", cases)
+
+
+def test_a_file_that_is_passed_over_is_named(folder):
+    (folder / "dee.logic.txt").write_text("fact e1: ⊤")
+    done = run("logic", "diff", "key.logic", ".", "--by-label", "--format", "csv", cwd=folder)
+    assert "were not read: `dee.logic.txt`" in done.stderr
+    for name in CLASS:
+        (folder / f"{name}.logic").unlink()
+    with pytest.raises(LogicError, match=r"no \.logic file but the key.*dee\.logic\.txt"):
         mark_files(folder / "key.logic", [folder])

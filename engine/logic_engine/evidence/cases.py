@@ -7,7 +7,7 @@ from logic_checker.diagnostics import Place
 from logic_checker.theory import Answer
 
 Side = Literal["old", "new"]
-Mark = Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided"]
+Mark = Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided", "unmarked"]
 
 
 @dataclass(frozen=True)

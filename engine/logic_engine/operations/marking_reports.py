@@ -19,14 +19,16 @@ def marking_text(marking: Marking) -> Iterator[str]:
     width = max(len(row.exercise) for row in marking.rows)
     for path, group in groupby(marking.rows, lambda row: row.path):
         rows = list(group)
-        yield f"{path}: {sum(row.judgement.mark == 'right' for row in rows)} of {len(rows)} right"
+        marks = Counter(row.judgement.mark for row in rows)
+        unmarked = f", and {counted(marks['unmarked'], 'statement')} not marked" if marks["unmarked"] else ""
+        yield f"{path}: {marks['right']} of {len(rows) - marks['unmarked']} right{unmarked}"
         for row in rows:
             yield f"  {row.exercise:{width}}  {row.judgement.mark:10}  {row.answer}".rstrip()
             yield from (f"  {'':{width}}    {sentence}" for sentence in reasons(row.judgement))
         yield ""
     yield from marking.remarks
     yield f"Marked {counted(len({row.path for row in marking.rows}), 'file')}:"
-    for exercise in dict.fromkeys(row.exercise for row in marking.rows):
+    for exercise in dict.fromkeys(row.exercise for row in marking.rows if row.judgement.mark != "unmarked"):
         marks = Counter(row.judgement.mark for row in marking.rows if row.exercise == exercise)
         yield f"  {exercise:{width}}  {', '.join(f'{marks[mark]} {mark}' for mark in get_args(Mark) if marks[mark])}"
 
