@@ -24,8 +24,8 @@ _UNCHECKED = CheckedStatement({}, (), (), frozenset(), None, (), None)
 class Ledger:
     """Lists with an item for each statement, in reading order. Slicing these is far quicker than any loop.
 
-    Nearly all of a large file is premises with no finding, no cited label and no `count` or the like, that are no
-    defaults. The other statements are *notable*, and so is each one until it is checked.
+    Nearly all of a large file is premises with no finding, no cited label, no `count` or the like and no `<->` of two
+    predicates, that are no defaults. The other statements are *notable*, and so is each one until it is checked.
     """
 
     def __init__(self, gathered: Gathered, previous: "Ledger | None") -> None:
@@ -84,7 +84,8 @@ class Ledger:
             known = self._displaced.get(text)
             result = results[index] = known if known and holds(known) else check(statement)
             is_premise = type(statement) is syntax.Premise and not statement.is_default
-            self._is_notable[index] = not is_premise or bool(result.findings or result.label_uses or result.has_cases)
+            is_unusual = result.findings or result.label_uses or result.has_cases or result.has_twins
+            self._is_notable[index] = not is_premise or bool(is_unusual)
         self._count_names([results[index] for index in due], 1)
         self._displaced.clear()
 

@@ -19,6 +19,7 @@ from logic_checker.rules import NotARuleError
 from logic_checker.semantics import Semantics
 from logic_checker.sorts import DATE, INT, REAL
 from logic_checker.suspicions import (
+    closed_twins,
     fractions_for_integers,
     is_tautology,
     suspicious_bindings,
@@ -53,6 +54,8 @@ class CheckedStatement(NamedTuple):
     expected: Answer | None
     # Whether it may have a part that the engine writes out case by case, such as a `count`.
     has_cases: bool = False
+    # Whether it has a `<->` that could be meant to define either of its sides. See `suspicions.closed_twins`.
+    has_twins: bool = False
 
 
 def check_statement(statement: syntax.Statement, declared: Declared, semantics: Semantics) -> CheckedStatement:
@@ -89,6 +92,7 @@ def check_in_full(statement: syntax.Statement, declared: Declared, semantics: Se
         tuple(checker.label_uses),
         checker.expected,
         checker.expressions.has_cases,
+        checker.has_twins,
     )
 
 
@@ -113,6 +117,7 @@ class _StatementChecker:
         self.label: Name | None = None
         self.label_uses: list[LabelUse] = []
         self.expected: Answer | None = None
+        self.has_twins = False
 
     def check(self, statement: syntax.Statement) -> None:
         match statement:
@@ -212,6 +217,7 @@ class _StatementChecker:
             self.findings.append(Finding("suspicious-formula", message, expr.span, hint, meant))
         if role == "premise" and (self.semantics.closes_everything or self._names_a_closed_predicate(mentions)):
             self.findings += unconcluded_demands(formula, expr.span, self.semantics)
+            self.has_twins |= any(closed_twins(formula, self.semantics))
         # `fact true  ::: …` is how a sentence that only sets the scene is written down.
         if role == "premise" and is_tautology(formula) and not (formula == TRUE and holder.english):
             message = "This premise is true whatever the facts are, so it says nothing."

@@ -195,6 +195,21 @@ def unconcluded_demands(premise: Expr, span: Span, semantics: Semantics) -> Iter
             return
 
 
+def closed_twins(premise: Expr, semantics: Semantics) -> Iterator[tuple[Symbol, Symbol]]:
+    """The predicates `P` and `Q` of each `P(…) <-> Q(…)` in a premise, where `Q` is closed. Either may be negated.
+
+    Such a premise defines `P`, but its two sides look alike, so its author may have meant to define `Q`.
+    """
+    match premise:
+        case Bind("forall", _, part) | Op("->", (_, part)):
+            yield from closed_twins(part, semantics)
+        case Op("and", parts):
+            yield from (pair for part in parts for pair in closed_twins(part, semantics))
+        case Op("<->", (Apply(left) | Op("not", (Apply(left),)), Apply(right) | Op("not", (Apply(right),)))):
+            if left != right and semantics.closes(right):
+                yield left, right
+
+
 def _demanded(formula: Expr) -> Iterator[Symbol]:
     """The predicates that occur positively in a formula, and so can help it to be true by holding."""
     pending, seen = [formula], set()

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING
 
 from logic_checker.assembly import counts_too_large, lists_too_long
 from logic_checker.diagnostics import Diagnostic
-from logic_checker.formulas import Expr
+from logic_checker.formulas import TRUE, Apply, Expr, Symbol, symbols_in
 from logic_checker.graphs import components
 from logic_checker.ledger import Entry
 from logic_checker.overriding import override_faults
 from logic_checker.program import Dependency, Program, dependencies_in
 from logic_checker.question_forms import counting_faults
+from logic_checker.rules import Rule
 from logic_checker.statements import CheckedStatement
+from logic_checker.suspicions import closed_twins
 from logic_checker.tables import table_and_row
 from logic_grammar import syntax
 
@@ -39,6 +41,7 @@ class WholeFileFaults:
         notable = list(ledger.notable())
         exceptions = [entry for entry in notable if _is_exception(entry[1].statement)]
         self.found = [*_too_large(checked, notable)]
+        self.found += (fault for entry in notable if entry[2].has_twins for fault in _turned_round(checked, entry))
         ranking = list(_ranking_faults(checked, exceptions, previous))
         self.found += ranking
         self._is_ranking_sound = not (ranking or ledger.repeats_a_label())
@@ -92,6 +95,36 @@ def _too_large(checked: "Checked", notable: Sequence[Entry]) -> Iterator[Diagnos
         yield from lists_too_long(with_cases, checked.declared)
     if counting := [e for e in notable if isinstance(e[1].statement, syntax.Question) and "solutions" in e[1].text]:
         yield from counting_faults(checked.theory_of(counting))
+
+
+def _turned_round(checked: "Checked", entry: Entry) -> Iterator[Diagnostic]:
+    """Warns of a `P <-> Q` which the rest of the file takes to conclude the closed predicate `Q`, and not `P`.
+
+    Either another rule concludes `P`, or `Q` is used and never concluded, and `P` is not used. Beside `age < 16 ->
+    Young`, the premise `Young <-> Free` does not make a child free. It proves that nobody is a child.
+    """
+    others = [each for each in checked.entries if each[1] is not entry[1]]
+    for premise in checked.theory_of([entry]).premises:
+        for left, right in closed_twins(premise.formula, checked.semantics):
+            names = {("symbol", left.name), ("symbol", right.name)}
+            rest = checked.theory_of([e for e in others if not names.isdisjoint(e[2].uses)])
+            givens = (given for question in rest.questions for given in question.givens)
+            rules = [rule for each in (*rest.premises, *givens) if not each.is_default for rule in each.rules]
+            used = symbols_in([*rest.asked(), *(rule.body for rule in rules)])
+            is_unfed = right in used and left not in used and not _concludes(rules, right)
+            if is_unfed or _concludes((rule for rule in rules if rule.body != TRUE), left):
+                yield Diagnostic(
+                    "suspicious-formula",
+                    f"This `<->` defines `{left.name}`, on its left, and does not conclude `{right.name}`, which is "
+                    f"closed. So `{right.name}` is false unless another premise concludes it, and that settles "
+                    f"`{left.name}`.",
+                    premise.place,
+                    f"To define `{right.name}`, swap the two sides. To give `{left.name}` one more ground, use `->`.",
+                )
+
+
+def _concludes(rules: Iterable[Rule], predicate: Symbol) -> bool:
+    return any(isinstance(rule.head, Apply) and rule.head.symbol == predicate for rule in rules)
 
 
 def _ranking_faults(

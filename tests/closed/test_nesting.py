@@ -42,3 +42,32 @@ def test_a_premise_that_can_only_force_its_inputs_gets_a_warning(premise):
 @pytest.mark.parametrize("premise", ["not Free -> age >= 16", "Free -> age < 99", "age = (if Free then 1 else 2)"])
 def test_a_closed_predicate_as_a_condition_gets_none(premise):
     assert codes(checked(f"{HEAD}rule {premise}\nquery q: Free")) == []
+
+
+@pytest.mark.parametrize("young", ["pred Young", "closed pred Young"])
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "rule age < 16 -> Young\nquery q: age >= 16",
+        "rule age < 16 -> Young\nrule Member -> Free",
+        "query q: Free",
+        "rule Free -> age = 3\nquery q: value age\n  given Young",
+    ],
+)
+@pytest.mark.parametrize("twins", ["Young <-> Free", "Member -> (Young <-> not Free)"])
+def test_an_equivalence_that_seems_meant_to_define_its_right_side_gets_a_warning(young, rest, twins):
+    (warning,) = (e for e in checked(f"{HEAD}{young}\nrule {twins}\n{rest}").diagnostics if e.severity != "hint")
+    assert warning.message.startswith("This `<->` defines `Young`, on its left, and does not conclude `Free`")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "rule Free <-> Young\nrule age < 16 -> Young\nquery q: Free",
+        "rule Young <-> Free\nrule age < 16 -> Free\nquery q: Free",
+        "rule Young <-> Free\nrule Young -> age < 16\nquery q: Free",
+        "rule Young <-> Free\nquery q: Young",
+    ],
+)
+def test_an_equivalence_that_defines_its_left_side_as_meant_gets_none(rest):
+    assert codes(checked(f"{HEAD}pred Young\n{rest}")) == []
