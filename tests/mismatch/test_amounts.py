@@ -119,3 +119,69 @@ def test_the_two_ends_of_a_range_stay_two_numbers():
     english = "The price is between two hundred and five hundred."
     assert not mismatches("price >= 200 and price <= 500", english)
     assert mismatches("price >= 200 and price <= 700", english)
+
+
+MARKET = """sort Trader = {baker, florist, potter}  ::: the {1}
+sort Stall = 1..3
+sort Awning = {red, green}
+func stall(Trader): Stall  ::: {1}'s stall
+func rank(Trader): Stall
+func shelf(Trader): Stall  ::: the shelf of {1}, counted from the top
+func awning(Trader): Awning
+"""
+
+
+def at_the_market(formula, english):
+    report = solved(f"{MARKET}fact {formula}  ::: {english}\n")
+    assert not [each.message for each in report.diagnostics if each.severity == "error"]
+    return [each for each in report.diagnostics if each.code == "english-mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("english", "wrong", "right"),
+    [
+        ("The florist is in stall 2.", "stall(florist) != 2", "stall(florist) = 2"),
+        ("The florist is not in stall 2.", "stall(florist) = 2", "stall(florist) != 2"),
+        ("The florist doesn't get the second stall.", "stall(florist) = 2", "stall(florist) != 2"),
+        ("The baker has the red awning.", "awning(baker) != red", "awning(baker) = red"),
+        (
+            "If the baker has stall 1, the potter has stall 3.",
+            "stall(baker) = 1 -> stall(potter) != 3",
+            "stall(baker) = 1 -> stall(potter) = 3",
+        ),
+        (
+            "The baker has a lower stall than the potter.",
+            "stall(baker) > stall(potter)",
+            "stall(baker) < stall(potter)",
+        ),
+        (
+            "The baker's stall is higher than the potter's.",
+            "stall(baker) < stall(potter)",
+            "stall(baker) > stall(potter)",
+        ),
+        (
+            "The baker is in a higher-numbered stall than the potter.",
+            "stall(potter) > stall(baker)",
+            "stall(potter) < stall(baker)",
+        ),
+    ],
+)
+def test_a_turned_clue_is_caught_and_its_fix_mends_it(english, wrong, right):
+    (found,) = at_the_market(wrong, english)
+    assert found.fixes[0].edits[0].text == right
+    assert not at_the_market(right, english)
+
+
+@pytest.mark.parametrize(
+    ("formula", "english"),
+    [
+        ("stall(florist) != 2", "The florist shuns stall 2."),
+        ("stall(florist) != 1", "The florist comes after stall 1."),
+        ("awning(baker) = green", "The baker's awning is not red."),
+        ("stall(potter) != 3 -> stall(baker) != 1", "If the baker has stall 1, the potter has stall 3."),
+        ("rank(baker) < rank(potter)", "The baker has a higher rank than the potter."),
+        ("shelf(baker) < shelf(potter)", "The baker has a higher shelf than the potter."),
+    ],
+)
+def test_right_clues_that_look_turned(formula, english):
+    assert not at_the_market(formula, english)

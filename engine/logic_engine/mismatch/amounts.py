@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from logic_checker.calendar import day_number
-from logic_checker.formulas import ORDERINGS, Decimal, Expr, Number, Op, children, show, sort_of, walk
+from logic_checker.formulas import ORDERINGS, Apply, Decimal, Expr, Number, Op, children, show, sort_of, walk
 from logic_checker.sorts import DATE, REAL
 from logic_checker.values import day_of, value_term, value_text
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, places_of, replaced, said_of
@@ -16,7 +16,12 @@ from logic_engine.mismatch.quantities import TIME_UNITS, Quantity, quantities_in
 from logic_engine.mismatch.sameness import MIRRORED
 from logic_engine.words.matching import NEGATIVE, Wording
 
-_COMPARATIVE = re.compile(r"\b(?:(?P<more>more|greater|larger)|less|fewer|smaller) (?:(?P<what>\w+) )?than\b")
+_COMPARATIVE = re.compile(
+    r"\b(?P<word>(?P<more>more|greater|larger|bigger|higher|later)|less|fewer|smaller|lower|earlier)"
+    r" (?:numbered )?(?:(?P<what>\w+) )?(?:number )?than\b"
+)
+# The highest of each of these is often number 1.
+_RANKS = r"(?:rank|place|position|standing|seed|priorit|grade|class|tier|division|level|finish|prize|order)\w*"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?", r"(?P<year>\d{4})"
@@ -151,7 +156,8 @@ def _numbers(pair: Pair, quantities: list[Quantity]) -> Iterator[Doubt]:
 def _comparison(pair: Pair) -> Iterator[Doubt]:
     """Doubts a comparison of two amounts, as in "Ann earns more than Bob", that the formula has the other way round.
 
-    Places may be counted from either end, so they are left out.
+    A word such as "lower", or an amount of a closed sort, counts only if the sentence names what is compared, as in
+    "has a lower stall than". Ranks may be counted from either end, so they are left out.
     """
     wording = pair.wording
     comparisons = [node for node in walk(pair.formula) if isinstance(node, Op) and node.op in ORDERINGS]
@@ -159,8 +165,10 @@ def _comparison(pair: Pair) -> Iterator[Doubt]:
     if not (len(comparisons) == len(phrases) == 1 and _is_plain(pair, pair.english)):
         return
     (node,), (phrase,) = comparisons, phrases
-    names_another_scale = phrase["what"] and not _names(pair).spells(phrase["what"])
-    if names_another_scale or any(sort_of(side).is_closed for side in node.args):
+    if phrase["what"] and not _names(pair).spells(phrase["what"]):
+        return
+    is_of_place = phrase["word"] in ("higher", "lower", "later", "earlier")
+    if (is_of_place or any(sort_of(side).is_closed for side in node.args)) and not _counts_upwards(node, wording):
         return
     than = wording.text[: phrase.end()].count(" ")
     left, right = (places_of(wording, side) for side in node.args)
@@ -170,6 +178,15 @@ def _comparison(pair: Pair) -> Iterator[Doubt]:
         if is_first_greater != (node.op[0] == ">"):
             message = f"The English says “{phrase[0]}”; `{show(node)}` has it the other way round."
             yield Doubt("comparison", pair, message, "", replaced(pair.formula, node, Op(MIRRORED[node.op], node.args)))
+
+
+def _counts_upwards(comparison: Op, wording: Wording) -> bool:
+    """Whether both sides are one function that the sentence names, with no sign that it is counted from the top."""
+    match comparison.args:
+        case (Apply(amount), Apply(other)) if amount == other and wording.spells(amount.name):
+            described = Wording(f"{said_of(amount)} {amount.result.name}")
+            return not described.has(f"{_RANKS}|1|first|from|top")
+    return False
 
 
 def date_doubts(pair: Pair) -> Iterator[Doubt]:

@@ -28,19 +28,22 @@ from logic_engine.mismatch.amounts import amount_doubts
 from logic_engine.mismatch.pairs import Doubt, Pair, operators_in, places_of, replaced, said_of
 from logic_engine.mismatch.quantities import quantities_in
 from logic_engine.words.matching import EXISTENTIAL, NEGATIVE, NOT_IN_PROBLEM, Wording, content_of
+from logic_engine.words.numbers import cardinal, ordinal
 
 # Words that can be rendered with a negation although they are not one.
 _MAY_NEGATE = (
     r"without|unless|except|but|only|either|else|other\w*|differ\w*|false|lack\w*|fail\w*|instead|rather|exactly"
     r"|most|forbid\w*|prohibit\w*|exclu\w*|refus\w*|den[yi]\w*|ban\w*|free|(?:un|non|dis|in|im|ir|il)\w{4,}|non|\w+less"
 )
+# Words that only tie a thing to its value, as in "sits in seat number 2".
+_LINKING = frozenset(content_of("sit sat stand stood live get got take took occupy go goes went come came number"))
 _UNIVERSAL = r"all|every\w*|each|any\w*|always|whoever|whatever|whenever"
 _QUESTIONS = {"could be true": "possible(F)", "must be true": "F", "can not be true": "not possible(F)"}
 
 
 def sentence_doubts(pair: Pair) -> Iterator[Doubt]:
     yield from _question_type(pair)
-    signals = (amount_doubts, _negation, _scope_of_negation, _direction, _quantifier, _argument_order)
+    signals = (amount_doubts, _negation, _equality, _scope_of_negation, _direction, _quantifier, _argument_order)
     for signal in signals if pair.stands_alone else ():
         yield from signal(pair)
 
@@ -129,6 +132,42 @@ def _negation(pair: Pair) -> Iterator[Doubt]:
             yield Doubt("negation", pair, message, "Check whether the `not` belongs there.", meant)
 
 
+def _equality(pair: Pair) -> Iterator[Doubt]:
+    """Doubts `!=` beside "is in stall 2", and `=` beside "is not in stall 2".
+
+    The sentence must have no word that the formula lacks, since any such word, like "avoids", may be the negation.
+    """
+    wording, operators = pair.wording, operators_in(pair.formula)
+    tests = [node for node in walk(pair.formula) if isinstance(node, Op) and node.op in ("=", "!=")]
+    is_plain = operators <= {"=", "!=", "and", "->", *(["or"] if wording.has("or") else [])}
+    if not (tests and is_plain and all(any(_is_stated(side, wording) for side in test.args) for test in tests)):
+        return
+    names = [*map(said_of, pair.symbols), *(each.result.name for each in pair.symbols)]
+    covered = {at for name in names for at in wording.places(name)}
+    others = [word for at, word in enumerate(wording.words) if at not in covered and not _number_of(word)]
+    is_literal = _LINKING.issuperset(content_of(" ".join(others)))
+    if not is_literal or wording.has(_MAY_NEGATE) or Wording(" ".join(names)).has(NEGATIVE):
+        return
+    denials = [test for test in tests if test.op == "!="]
+    if wording.has(NEGATIVE) and not denials:
+        meant = replaced(pair.formula, tests[0], Op("!=", tests[0].args)) if len(tests) == 1 else None
+        yield Doubt("negation", pair, "The English has a negation, and the formula has no `!=`.", "", meant)
+    elif not wording.has(NEGATIVE) and len(denials) == 1:
+        meant = replaced(pair.formula, denials[0], Op("=", denials[0].args))
+        yield Doubt("negation", pair, "The formula has `!=`, and the English has no negation.", "", meant)
+
+
+def _is_stated(term: Expr, wording: Wording) -> bool:
+    """Whether the term is a number or a member that the sentence has too."""
+    if isinstance(term, Number):
+        return term.value in map(_number_of, wording.words)
+    return isinstance(term, Apply) and term.symbol.kind == "member" and bool(wording.spells(term.symbol.name))
+
+
+def _number_of(word: str) -> int | None:
+    return cardinal(word) or ordinal(word)
+
+
 def _scope_of_negation(pair: Pair) -> Iterator[Doubt]:
     negations = [node.args[0] for node in walk(pair.formula) if isinstance(node, Op) and node.op == "not"]
     joint = len(negations) == 1 and isinstance(negations[0], Op) and negations[0].op == "and"
@@ -149,7 +188,7 @@ def _direction(pair: Pair) -> Iterator[Doubt]:
         yield Doubt("direction", pair, message, "Write `->`. It binds tighter than `<->`.")
     # With no "if", the order of the words shows the direction only in a plain "all A are B".
     is_ordered = wording.starts("if") or operators_in(body) <= set(CONNECTIVES)
-    if body.op == "->" and is_ordered and "not" not in operators_in(body):
+    if body.op == "->" and is_ordered and operators_in(body).isdisjoint(("not", "!=")):
         condition, conclusion = (places_of(wording, side) for side in body.args)
         early, late = conclusion - condition, condition - conclusion
         if early and late and min(early) < min(late) and max(early) < max(late):
