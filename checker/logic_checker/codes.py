@@ -368,11 +368,14 @@ CODES = {
     "audit-bound": _other(
         "info",
         "Audited on short lists",
-        "An [audit](audit.md) tries a `closed sort` with only a few members. A fault that needs more is not found.",
+        "An [audit](audit.md) could settle this only for short lists of a `closed sort`. A fault that needs more"
+        " members may have been missed.",
         """
         closed sort Bag
-        pred Heavy(Bag)
-        fact forall b. Heavy(b)""",
+        const fee: Int
+        rule some: count(b: Bag. true) > 0 -> fee = 5
+        rule many: count(b: Bag. true) > 50 -> fee = 9
+        default fee = 0""",
     ),
     "dead-rule": _other(
         "warning",

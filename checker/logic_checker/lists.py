@@ -2,23 +2,28 @@
 
 In a checked file's theory such a sort is an `ExtensibleSort`, whose members are not yet known, so no prover can take
 that theory. `posed` and `with_members` fix the members, and give an ordinary theory in which it is a `ListedSort`.
+
+What is said of a whole file, by the audit for example, is about lists of every length. It is first tried on
+`short_lists`, where cases are small and easy to find. Then Z3 is asked to prove it of `with_any_members`. If that
+fails, one of `longer_lists` may show why. If none does, the matter is open, and the user is told so.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 from logic_checker import formulas
-from logic_checker.formulas import FALSE, Apply, Bind, Expr, Number, Op, Symbol, Truth, Var, fresh_name
+from logic_checker.formulas import AGGREGATES, FALSE, Apply, Bind, Expr, Number, Op, Symbol, Truth, Var, fresh_name
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import ListedSort, Sort
 from logic_checker.theory import Choice, Question, Signature, Theory, TypedPlan, asked_by
 
 # The names of further members, by their sort in the checked file's theory.
 Members = Mapping[Sort, Sequence[str]]
-# What is said of a whole file, and not of one question, is tried with up to this many members added to each list.
-MAX_TRIED_MEMBERS = 3
+# The most members that `short_lists` and `longer_lists` add to a sort.
+_SHORT = 3
+MAX_TRIED_MEMBERS = 12
 
 
 def posed(theory: Theory, question: Question, added: Members | None = None) -> tuple[Theory, Question]:
@@ -45,32 +50,59 @@ def with_members(theory: Theory, added: Members | None = None) -> Theory:
     return _Listing(theory, added or {}).theory() if theory.signature.extensible_sorts else theory
 
 
-def short_lists(*signatures: Signature) -> Iterator[dict[Sort, list[str]]]:
-    """Each way to add up to `MAX_TRIED_MEMBERS` members to each closed sort, the fewest first.
+def with_any_members(*theories: Theory) -> Iterator[list[Theory]]:
+    """The theories with some closed sorts left unlisted, for each choice of those. The last choice is all of them.
+
+    Z3 takes an unlisted sort to have any members, but at least one, so the choices together cover every list. It knows
+    little of counts and sums over such a sort. So what it proves holds, but its situations may not be real.
+    """
+    sorts = dict.fromkeys(sort for theory in theories for sort in theory.signature.extensible_sorts)
+    for number in range(1, len(sorts) + 1):
+        for unlisted in combinations(sorts, number):
+            yield [_Listing(theory, {}, unlisted).theory() for theory in theories]
+
+
+def short_lists(*signatures: Signature) -> Iterator[Members]:
+    """Each way to add a few members to each closed sort, the fewest first.
 
     The members are named `bag1`, `bag2` and so on. Where there is no closed sort, the one way is to add nothing.
     """
-    sorts = list(dict.fromkeys(sort for signature in signatures for sort in signature.extensible_sorts))
+    names = _spare_names(signatures)
+    return _taking(names, sorted(product(range(_SHORT + 1), repeat=len(names)), key=sum))
+
+
+def longer_lists(*signatures: Signature) -> Iterator[Members]:
+    """Ever more members for one closed sort, up to `MAX_TRIED_MEMBERS`, with one member for each other such sort."""
+    names = _spare_names(signatures)
+    lengths = product(range(_SHORT + 1, MAX_TRIED_MEMBERS + 1), names)
+    return _taking(names, ([length if sort == long else 1 for sort in names] for length, long in lengths))
+
+
+def _spare_names(signatures: Sequence[Signature]) -> Members:
+    sorts = dict.fromkeys(sort for signature in signatures for sort in signature.extensible_sorts)
     taken = {name for signature in signatures for name in signature.symbols}
     numbers = range(1, MAX_TRIED_MEMBERS + 1)
-    names = {sort: [fresh_name(f"{sort.name.lower()}{number}", taken) for number in numbers] for sort in sorts}
-    for sizes in sorted(product(range(MAX_TRIED_MEMBERS + 1), repeat=len(sorts)), key=sum):
-        yield {sort: names[sort][:size] for sort, size in zip(sorts, sizes, strict=True)}
+    return {sort: [fresh_name(f"{sort.name.lower()}{number}", taken) for number in numbers] for sort in sorts}
+
+
+def _taking(names: Members, lengths: Iterable[Sequence[int]]) -> Iterator[Members]:
+    return ({sort: names[sort][:length] for sort, length in zip(names, each, strict=True)} for each in lengths)
 
 
 class _Listing:
-    """Rewrites a theory over the listed sorts.
+    """Rewrites a theory over the listed sorts. Those in `unlisted` stay as they are.
 
     No prover takes an empty sort. So what ranges over one is replaced by its value (a `forall` by `true`, a `sum` by
     0), and the sort is dropped, with the symbols that take it as an argument.
     """
 
-    def __init__(self, theory: Theory, added: Members) -> None:
-        self._theory = theory
+    def __init__(self, theory: Theory, added: Members, unlisted: Collection[Sort] = ()) -> None:
+        self._theory, self._added = theory, added
         signature = theory.signature
         names = {
             sort: (*(each.name for each in signature.constants(sort)), *added.get(sort, ()))
             for sort in signature.extensible_sorts
+            if sort not in unlisted
         }
         empty = {sort for sort, members in names.items() if not members}
         # A function that has arguments to take but no value to give makes the theory contradictory.
@@ -96,7 +128,8 @@ class _Listing:
             questions=questions,
             plans=tuple(self._plan(plan) for plan in old.plans if plan.query in labels),
             closed={self._symbol(symbol): place for symbol, place in old.closed.items() if self._is_kept(symbol)},
-            named_sorts={sort: place for sort, place in old.named_sorts.items() if not sort.is_extensible},
+            named_sorts={sort: place for sort, place in old.named_sorts.items() if sort not in self._sorts},
+            added_members={sort.name: tuple(names) for sort, names in self._added.items() if names},
         )
 
     def _impossibility(self, function: Symbol) -> Premise:
@@ -145,7 +178,8 @@ class _Listing:
         if old.op == "which":
             return replace(bind, body=FALSE) if sorts[0] in self._empty else bind
         # Under `semantics closed` a count may also range over an open sort, and is then always written out.
-        is_mixed = old.op not in ("forall", "exists") and any(variable.sort.is_open for variable in bind.variables)
+        unlisted = [variable.sort for variable in bind.variables if variable.sort.is_open]
+        is_mixed = old.op in AGGREGATES and unlisted and not any(sort.is_extensible for sort in unlisted)
         if not (is_mixed or self._empty.intersection(sorts)):
             return bind
         whole = formulas.unrolled(bind, self._theory.signature.individuals)

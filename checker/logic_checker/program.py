@@ -228,7 +228,7 @@ class Program:
             if named[1:]:
                 english = f"Each {sort.name} that is named is a different one."
                 found.append(_implied(f"distinct {sort.name}", Op("distinct", named), english, place, None))
-            if named and self.theory.semantics.names_everyone:
+            if named and self.theory.semantics.names_everyone and not sort.is_extensible:
                 x, english = Var("x", sort), f"Every {sort.name} is one of those named."
                 found.append(_implied(f"every {sort.name}", for_all([x], Op("in", (x, *named))), english, place, sort))
         return tuple(found)

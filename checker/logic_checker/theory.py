@@ -237,6 +237,8 @@ class Theory:
     closed: Mapping[Symbol, Place] = field(default_factory=dict)
     # The open sorts whose constants all differ, as closed predicates need, each with the place that makes them so.
     named_sorts: Mapping[Sort, Place] = field(default_factory=dict)
+    # The members that `lists.py` has added to each `closed sort`, by the sort's name.
+    added_members: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def stated_for(self, question: Question) -> tuple[Premise, ...]:
         """The premises of a question as they are written: the file's, less its `without`, and then its givens."""

@@ -29,7 +29,7 @@ def compare_audit(seed):
     kind, rules = generated(seed)
     text = text_of(kind, rules)
     file = checked(text)
-    auditor, worlds = Auditor(file), {case: World(kind, rules, case) for case in cases(kind)}
+    auditor, worlds = Auditor(file, file.theory), {case: World(kind, rules, case) for case in cases(kind)}
     showing = {}
     for case, world in worlds.items():
         for finding in world.findings():

@@ -158,7 +158,8 @@ def test_each_premise_that_was_not_audited_is_named():
 
 def test_only_bands_that_overlap_are_put_to_the_solver():
     bands = [f"rule b{n}: kg > {n * 5} and {n * 5 + 5 + (n == 7)} >= kg -> fee = {n}" for n in range(30)]
-    auditor = Auditor(checked("\n".join(["const kg, fee: Real", *bands])))
+    file = checked("\n".join(["const kg, fee: Real", *bands]))
+    auditor = Auditor(file, file.theory)
     (fee,) = auditor.rule_set.about
     assert [[auditor.rule_set.premise_of(rule).label for rule in pair] for pair in auditor.rivals(fee)] == [
         ["b7", "b8"]

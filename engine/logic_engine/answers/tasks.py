@@ -7,7 +7,15 @@ from functools import partial
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Place
 from logic_checker.formulas import FALSE
-from logic_checker.lists import MAX_TRIED_MEMBERS, Members, posed, short_lists, with_members
+from logic_checker.lists import (
+    MAX_TRIED_MEMBERS,
+    Members,
+    longer_lists,
+    posed,
+    short_lists,
+    with_any_members,
+    with_members,
+)
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Solutions, Theory
 from logic_engine.answers import remarks
@@ -16,7 +24,7 @@ from logic_engine.answers.doubts import Doubts
 from logic_engine.answers.rule_traps import rule_traps
 from logic_engine.evidence.reports import MORE_TIME, Outcome, Task
 from logic_engine.evidence.results import Attempt, Result
-from logic_engine.runtime.budget import Budget
+from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_engine.runtime.settings import Settings
 
 
@@ -43,7 +51,7 @@ def tasks_of(checked: Checked, settings: Settings, theory: Theory, question: Que
 def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
     """The tasks of a file with a `closed sort`, in which each question has a theory of its own.
 
-    The file conflicts only if it does so with every short list of members.
+    The file conflicts only if it does so with every list of members.
     """
     theory = checked.theory
     for question in theory.questions:
@@ -53,19 +61,38 @@ def _tasks_with_lists(checked: Checked, settings: Settings) -> Iterator[Task]:
     def asker(members: Members) -> _Asker:
         return _Asker(checked, with_members(replace(theory, questions=()), members), settings)
 
+    longest = asker(lists[-1])
+
     def look_for_conflict(budget: Budget) -> Outcome:
-        for members in lists:
+        for members in (*lists, *longer_lists(theory.signature)):
             outcome = asker(members).look_for_conflict(budget)
             if [each.code for each in outcome.diagnostics] != ["inconsistent"]:
                 return outcome
-        note = f"Only cases that add at most {MAX_TRIED_MEMBERS} members to each closed sort were tried."
-        return Outcome(tuple(replace(each, notes=(*each.notes, note)) for each in outcome.diagnostics))
+            if members is lists[-1] and _conflict_with_any_members(theory, budget.share(0.3)):
+                return outcome
+        return longest.give_up_on_conflict(
+            f"they conflict with each list that was tried, up to {MAX_TRIED_MEMBERS} members"
+        )
 
-    longest = asker(lists[-1])
     if theory.semantics.names_everyone:
         yield Task(settings.timeout, longest.look_for_traps, lambda _: Outcome())
     if theory.premises and not theory.semantics.has_local_conflicts:
         yield Task(settings.timeout, look_for_conflict, longest.give_up_on_conflict)
+
+
+def _conflict_with_any_members(theory: Theory, budget: Budget) -> bool:
+    """Whether the premises are proved to conflict for lists of every length."""
+    from logic_engine.provers.smt.solver import Solver
+
+    for (unlisted,) in with_any_members(replace(theory, questions=())):
+        program = unlisted.program()
+        premises = (*program.premises, *program.completions(program.closed), *program.naming)
+        try:
+            if Solver().is_possible([each.formula for each in premises], budget):
+                return False
+        except GaveUpError:
+            return False
+    return True
 
 
 class _Asker:

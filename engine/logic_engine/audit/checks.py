@@ -12,11 +12,10 @@ from logic_checker import formulas
 from logic_checker.checker import Checked
 from logic_checker.definedness import Lapse, lapses_in, misfit
 from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, disjunction, negation
-from logic_checker.lists import Members, with_members
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule
 from logic_checker.sorts import BOOL
-from logic_checker.theory import Question
+from logic_checker.theory import Question, Theory
 from logic_engine.audit.constraints import Constraints, Meeting
 from logic_engine.audit.retyping import formulas_in, with_everyone_listed
 from logic_engine.audit.rule_set import (
@@ -84,11 +83,10 @@ class Overridden(NamedTuple):
 
 
 class Auditor:
-    """The checks of one file. Each `closed sort` has the file's constants, and then those in `members`."""
+    """The checks of one file. `theory` is the file's, after `lists.py` has given members to each `closed sort`."""
 
-    def __init__(self, checked: Checked, members: Members | None = None) -> None:
+    def __init__(self, checked: Checked, theory: Theory) -> None:
         self.statements = _statements(checked)
-        theory = with_members(checked.theory, members)
         names = theory.signature.symbols
         self.rule_set = RuleSet.of(with_everyone_listed(theory, names) if theory.semantics.names_everyone else theory)
         self._is_local = theory.semantics.has_local_conflicts

@@ -1,12 +1,20 @@
 """Compares two versions of a file: their declarations, their premises in every reading, and their questions."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from logic_checker.diagnostics import counted, listed
 from logic_checker.formulas import Expr, Op, negation, show
-from logic_checker.lists import MAX_TRIED_MEMBERS, posed, short_lists, with_members
+from logic_checker.lists import (
+    MAX_TRIED_MEMBERS,
+    Members,
+    longer_lists,
+    posed,
+    short_lists,
+    with_any_members,
+    with_members,
+)
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.semantics import CLASSICAL
 from logic_checker.theory import Question, Signature, Theory, TypedPlan
@@ -44,29 +52,84 @@ def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] =
         message = f"OLD has `semantics {names[0]}` and NEW `semantics {names[1]}`, so only their answers are compared."
         yield Mismatch("semantics", *names, message, is_decisive=True)
         return
-    seen, changed = set[object](), {*changed}
-    for pair in _with_lists(old, new):
-        for finding in _compared(*pair, seconds, changed, seen):
-            if isinstance(finding, ChangedQuestion):
-                changed.add(finding.name)
-            if finding is None or _subject(finding) not in seen:
-                seen.add(finding and _subject(finding))
-                yield finding
+    comparer = _Comparer(seconds, changed)
     if old.signature.extensible_sorts or new.signature.extensible_sorts:
-        yield ComparisonNote(
-            f"The comparison tried only cases that add at most {MAX_TRIED_MEMBERS} members to each `closed sort`."
-        )
+        yield from comparer.over_all_lists(old, new)
+    else:
+        yield from comparer.findings(old, new)
 
 
-def _with_lists(old: Theory, new: Theory) -> Iterator[tuple[Theory, Theory]]:
-    """The versions with each short list for a `closed sort`, and with the members that a changed question names."""
-    for members in short_lists(old.signature, new.signature):
-        yield with_members(old, members), with_members(new, members)
-    asked = {question.label: question for question in new.questions}
-    for one in old.questions:
-        other = asked.get(one.label)
-        if other and (one.members or other.members) and _wording(one) != _wording(other):
-            yield posed(old, one)[0], posed(new, other)[0]
+class _Comparer:
+    """Compares the versions with one list of members after another, and reports nothing twice."""
+
+    def __init__(self, seconds: float, changed: Collection[str]) -> None:
+        self._seconds, self._changed = seconds, {*changed}
+        # The subjects of the findings so far.
+        self._seen: set[object] = set()
+
+    def findings(self, old: Theory, new: Theory) -> _Findings:
+        """The new findings for versions in which the members of each `closed sort` are fixed."""
+        for finding in self._unseen(old, new):
+            if isinstance(finding, ChangedQuestion):
+                self._changed.add(finding.name)
+            if finding:
+                self._seen.add(_subject(finding))
+            yield finding
+
+    def over_all_lists(self, old: Theory, new: Theory) -> _Findings:
+        """The findings for lists of every length, by the method of `lists.py`."""
+        for members in short_lists(old.signature, new.signature):
+            yield from self._with_members(old, new, members)
+        asked = {question.label: question for question in new.questions}
+        for one in old.questions:
+            other = asked.get(one.label)
+            if other and (one.members or other.members) and _wording(one) != _wording(other):
+                yield from self.findings(posed(old, one)[0], posed(new, other)[0])
+        unproved, notes = yield from self._with_any_members(old, new)
+        for members in longer_lists(old.signature, new.signature) if unproved else ():
+            before = len(self._seen)
+            yield from self._with_members(old, new, members)
+            if len(self._seen) > before:
+                unproved, notes = yield from self._with_any_members(old, new)
+                break
+        yield from notes
+        if unproved:
+            yield Doubt(_unproved_message(unproved))
+
+    def _with_members(self, old: Theory, new: Theory, members: Members) -> _Findings:
+        """The findings for one list. A note, such as that the premises conflict, may hold of that list alone."""
+        findings = self.findings(with_members(old, members), with_members(new, members))
+        return (each for each in findings if not isinstance(each, ComparisonNote))
+
+    def _with_any_members(self, old: Theory, new: Theory) -> Generator[None, None, tuple[list[Finding], list[Finding]]]:
+        """Returns the findings that no proof rules out for lists of every length, and the notes for such lists."""
+        unproved: list[Finding] = []
+        notes: list[Finding] = []
+        for pair in with_any_members(old, new):
+            notes = []
+            for finding in self._unseen(*pair):
+                if finding is None:
+                    yield None
+                else:
+                    (notes if isinstance(finding, ComparisonNote) else unproved).append(finding)
+        return unproved, notes
+
+    def _unseen(self, old: Theory, new: Theory) -> _Findings:
+        findings = _compared(old, new, self._seconds, self._changed, self._seen)
+        return (each for each in findings if each is None or _subject(each) not in self._seen)
+
+
+def _unproved_message(unproved: Sequence[Finding]) -> str:
+    names = dict.fromkeys(
+        each.label if isinstance(each, Difference) else each.name
+        for each in unproved
+        if isinstance(each, Difference | ChangedQuestion)
+    )
+    agree = f"agree on {listed(names)}" if names else "agree"
+    return (
+        f"It is undecided whether the versions {agree} for lists of every length. "
+        f"No list of more than {MAX_TRIED_MEMBERS} added members was tried."
+    )
 
 
 def _wording(question: Question) -> tuple[object, ...]:
@@ -84,10 +147,7 @@ def _subject(finding: Finding) -> object:
 def _compared(
     old: Theory, new: Theory, seconds: float, changed: Collection[str], seen: Collection[object]
 ) -> _Findings:
-    """The findings for two versions in which the members of each `closed sort` are fixed.
-
-    `seen` has the subjects of the findings for shorter lists.
-    """
+    """The findings for two versions with one list of members. `seen` has the subjects of those for other lists."""
     old, new, apart, mismatches = matched(old, new)
     yield from mismatches
     versions = _Versions(old, new, apart, seconds, seen)

@@ -66,7 +66,9 @@ class Trial:
     def findings(self) -> Iterator[Finding | None]:
         yield None
         with suppress(GaveUpError):
-            if not self._solver.is_possible(self._known, self._budget()):
+            # This is only for a note, so it gets little time. A conflict with one list of members needs no note.
+            budget = self._budget().share(0.1)
+            if not (self._own.theory.added_members or self._solver.is_possible(self._known, budget)):
                 yield ComparisonNote(f"The premises of {self._other_name} conflict, so everything follows from them.")
                 return
         for symbol in self._only_own():

@@ -52,11 +52,21 @@ def matched(old: Theory, new: Theory) -> Matched:
     old, new = (
         replace(t, signature=Signature(t.signature.sorts, {**added, **t.signature.symbols})) for t in (old, new)
     )
-    old, new = retyped(old, {}, same), retyped(new, {}, same)
+    old, new = retyped(old, {}, same), retyped(new, {}, same | _paired_unknowns(old, new))
     if old.semantics.names_everyone and new.semantics.names_everyone and not apart:
         order = list(everyone)
         old, new = with_everyone_listed(old, order), with_everyone_listed(new, order)
     return Matched(old, new, apart, mismatches)
+
+
+def _paired_unknowns(old: Theory, new: Theory) -> dict[str, Symbol]:
+    """Pairs the hidden unknowns that only NEW has with those that only OLD has, in the order of the text.
+
+    A `max` over an empty list is such an unknown. It is named by its wording, and another wording is no difference.
+    """
+    before, after = ([s for s in formulas.symbols_in(formulas_of(each)) if s.is_hidden] for each in (old, new))
+    pairs = zip((s for s in before if s not in after), (s for s in after if s not in before), strict=False)
+    return {other.name: one for one, other in pairs if _fit(one, other)}
 
 
 def _is_named(symbol: Symbol, theory: Theory) -> bool:

@@ -100,7 +100,7 @@ class QuestionComparer:
                     lists = ("{" + ", ".join(map(show, each)) + "}" for each in (before, after))
                     raise _AskedOtherwiseError(_change("chooses among", *lists))
                 who = witness("candidate", x.sort)
-                among = Op("in", (who, *before)) if x.sort.is_open and before else TRUE
+                among = Op("in", (who, *before)) if before and not x.sort.is_finite else TRUE
                 yield _Probe(formulas.substitute(one, {x: who}), formulas.substitute(other, {y: who}), "", who, among)
             case Choice(), Choice():
                 was, now = ({each.label: each.formula or TRUE for each in asks.options} for asks in (old, new))
@@ -270,6 +270,6 @@ def _changed(label: str, probe: _Probe, told: Told, facts: Sequence[Expr], old: 
     case = told.case_with(facts)
     whom = f"for `{show(told.value(probe.candidate))}`" if probe.candidate else ""
     subject = " ".join(filter(None, [f"`{label}`", probe.part, whom]))
-    given = [each.formula for each in case.facts if each.value != "unknown"]
+    given = [*case.members, *(each.formula for each in case.facts if each.value != "unknown")]
     start = f"Given {listed(given)}, " if given else "With no further facts, "
     return ChangedQuestion(label, f"{start}{subject} was `{old}` and is now `{new}`.", case, old, new)

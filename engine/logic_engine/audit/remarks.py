@@ -6,6 +6,7 @@ from dataclasses import replace
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix, Place, Related, listed
 from logic_checker.formulas import TRUE, Apply, Expr, Op, fresh_name, negation, show
+from logic_checker.lists import MAX_TRIED_MEMBERS
 from logic_checker.overriding import override_faults
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule, affirmed
@@ -60,6 +61,12 @@ def undefined_value(undefined: Undefined, label: str, place: Place) -> Diagnosti
     value = [f"Then `{show(lapse.culprit)}` is {show(told.value(culprit))}."] if told else []
     notes = as_notes([*_case(told), *(value if lapse.kind not in ("divisor", "day") else ())])
     return Diagnostic("undefined-value", f"In `{label}`, {lapse.said('can be')}.", place, hint, notes)
+
+
+def only_short_lists(what: str, place: Place) -> Diagnostic:
+    message = f"The audit could not tell {what} for lists of every length."
+    note = f"Short lists did not settle it, and no list of more than {MAX_TRIED_MEMBERS} added members is tried."
+    return Diagnostic("audit-bound", message, place, notes=(note,))
 
 
 def unaudited(message: str, place: Place, hint: str) -> Diagnostic:

@@ -16,13 +16,14 @@ def with_everyone_listed(theory: Theory, order: Iterable[str]) -> Theory:
     The meaning is the same, and Z3 is spared most of its search. `order` gives the order of the names in each list.
     """
     symbols = [theory.signature.symbols[name] for name in order if name in theory.signature.symbols]
-    named = [each for each in symbols if each.kind == "const" and each.result.is_open]
+    named = [each for each in symbols if each.kind == "const" and each.result.is_open and not each.result.is_finite]
     sorts: dict[str, Sort] = {
         sort.name: ListedSort(sort.name, tuple(each.name for each in named if each.result == sort))
         for sort in {each.result for each in named}
     }
     members = {each.name: replace(each, kind="member", result=sorts[each.result.name]) for each in named}
-    return replace(retyped(theory, sorts, members), named_sorts={})
+    lists = {sort: place for sort, place in theory.named_sorts.items() if sort.is_extensible}
+    return replace(retyped(theory, sorts, members), named_sorts=lists)
 
 
 def retyped(theory: Theory, sorts: Mapping[str, Sort], symbols: Mapping[str, Symbol] | None = None) -> Theory:
@@ -40,7 +41,7 @@ def retyped(theory: Theory, sorts: Mapping[str, Sort], symbols: Mapping[str, Sym
             case Var(name, own):
                 return Var(name, sort(own))
             case Apply(own_symbol, args):
-                return Apply(table[own_symbol.name], tuple(map(of, args)))
+                return Apply(table.get(own_symbol.name) or symbol(own_symbol), tuple(map(of, args)))
             case Bind(op, variables, body):
                 return Bind(op, tuple(Var(each.name, sort(each.sort)) for each in variables), of(body))
         return formulas.with_children(expr, [of(child) for child in formulas.children(expr)])

@@ -1,17 +1,17 @@
 """The tasks of an audit: for each symbol that rules conclude about, each constraint, and then each premise."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Place, Related
 from logic_checker.formulas import Symbol
-from logic_checker.lists import MAX_TRIED_MEMBERS, short_lists
+from logic_checker.lists import Members, longer_lists, short_lists, with_any_members, with_members
 from logic_checker.premises import Premise
-from logic_checker.theory import Question
+from logic_checker.theory import Question, Theory
 from logic_engine.audit import remarks
 from logic_engine.audit.checks import Auditor, Breach
 from logic_engine.audit.remarks import ranking_fixes
@@ -36,36 +36,101 @@ class _Check(NamedTuple):
 
 
 def audit_tasks(checked: Checked, settings: Settings, *, with_idleness: bool = True) -> Iterator[Task]:
-    """A file with a `closed sort` is audited with each short list of members, and a task tries them all in turn.
-
-    Without `with_idleness`, no premise is tried for being dead or redundant, which takes most of the time.
-    """
-    auditors = [Auditor(checked, members) for members in short_lists(checked.signature)]
-    if left_out := tuple(each for found in _left_out(checked, auditors[-1]) for each in _in_own_file(checked, found)):
+    """Without `with_idleness`, no premise is tried for being dead or redundant, which takes most of the time."""
+    audit = _Audit(checked)
+    if left_out := tuple(each for found in _left_out(checked, audit.auditor) for each in _in_own_file(checked, found)):
         yield Task(settings.timeout, lambda _: Outcome(left_out), lambda _: Outcome(left_out))
-    alike: dict[str, list[_Check]] = defaultdict(list)
-    for auditor in reversed(auditors):
-        for check in _checks(checked, auditor):
-            if with_idleness or not check.is_about_idleness:
-                alike[check.what].append(check)
-    for what, checks in alike.items():
-        if checks[0].is_about_idleness and len(checks) < len(auditors):
-            continue
-        give_up = partial(_given_up, checked, what, checks[0].place)
-        yield Task(settings.timeout, partial(_run, checked, auditors, partial(_search_all, checks), give_up), give_up)
+    for what, check in audit.checks.items():
+        if with_idleness or not check.is_about_idleness:
+            give_up = partial(_given_up, checked, what, check.place)
+            yield Task(settings.timeout, partial(audit.run, check, give_up), give_up)
 
 
-def _search_all(checks: Sequence[_Check], budget: Budget) -> Iterator[Diagnostic]:
-    """Each finding once, with the shortest list that shows it. `checks` has those for the longest lists first."""
-    if checks[0].is_about_idleness:
-        findings = list(checks[0].search(budget))
-        yield from findings if findings and all(any(each.search(budget)) for each in checks[1:]) else ()
-        return
-    seen = set()
-    for finding in (found for each in reversed(checks) for found in each.search(budget)):
-        if (finding.place, finding.message) not in seen:
-            seen.add((finding.place, finding.message))
-            yield finding
+class _WithList:
+    """The checks of a file with one list of members for each `closed sort`, as `theory` has them."""
+
+    def __init__(self, checked: Checked, theory: Theory) -> None:
+        self.auditor = Auditor(checked, theory)
+        # A premise with several parts has a check for each, and they share a task.
+        self.checks: dict[str, list[_Check]] = {}
+        for check in _checks(checked, self.auditor):
+            self.checks.setdefault(check.what, []).append(check)
+
+    def search(self, check: _Check, budget: Budget) -> Iterator[Diagnostic]:
+        """What the same check finds with this list."""
+        return (found for each in self.checks.get(check.what, ()) for found in each.search(budget))
+
+
+class _Audit:
+    """Runs each check for lists of every length, by the method of `lists.py`. With no `closed sort` it runs once."""
+
+    def __init__(self, checked: Checked) -> None:
+        self._checked = checked
+        self._short = self._having(short_lists(checked.signature))
+        self._any = [_WithList(checked, theory) for (theory,) in with_any_members(checked.theory)]
+        self.auditor = self._short[-1].auditor
+        every = (*reversed(self._short), *self._any)
+        self.checks = {what: checks[0] for each in every for what, checks in each.checks.items()}
+
+    @cached_property
+    def _longer(self) -> list[_WithList]:
+        return self._having(longer_lists(self._checked.signature))
+
+    def _having(self, lists: Iterable[Members]) -> list[_WithList]:
+        return [_WithList(self._checked, with_members(self._checked.theory, members)) for members in lists]
+
+    def run(self, check: _Check, give_up: Callable[[str], Outcome], budget: Budget) -> Outcome:
+        """Runs a check and collects its diagnostics. What was found before it ran out is kept."""
+        found: list[Diagnostic] = []
+        try:
+            for diagnostic in (self._idleness if check.is_about_idleness else self._faults)(check, budget):
+                found += _in_own_file(self._checked, diagnostic)
+        except GaveUpError as error:
+            return Outcome((*found, *give_up(str(error)).diagnostics), is_repeatable=False)
+        is_whole = all(each.code != "audit-bound" for each in found)
+        has_met_a_limit = any(each.auditor.has_met_a_limit for each in self._short)
+        return Outcome(tuple(found), is_repeatable=is_whole and not has_met_a_limit)
+
+    def _faults(self, check: _Check, budget: Budget) -> Iterator[Diagnostic]:
+        """Each fault once, with the shortest list that shows it."""
+        seen: set[object] = set()
+
+        def unseen(lists: _WithList) -> Iterator[Diagnostic]:
+            for finding in lists.search(check, budget):
+                if _subject(finding) not in seen:
+                    seen.add(_subject(finding))
+                    yield finding
+
+        for each in self._short:
+            yield from unseen(each)
+        # If the proof runs out, the whole check stays in doubt.
+        suspected: set[object] = {check}
+        with suppress(GaveUpError):
+            suspected = {_subject(found) for each in self._any for found in each.search(check, budget.share(0.3))}
+        with suppress(GaveUpError):
+            for each in self._longer if suspected - seen else ():
+                yield from unseen(each) if suspected - seen else ()
+        if suspected - seen:
+            yield remarks.only_short_lists(check.what, check.place)
+
+    def _idleness(self, check: _Check, budget: Budget) -> Iterator[Diagnostic]:
+        """The finding that a premise is idle, if it is so with every list."""
+        findings = list(self._short[-1].search(check, budget))
+        if not (findings and all(any(each.search(check, budget)) for each in self._short[:-1])):
+            return
+        proved: list[list[Diagnostic]] = [[]]
+        with suppress(GaveUpError):
+            proved = [list(each.search(check, budget.share(0.3))) for each in self._any]
+        if all(proved):
+            # With short lists alone it may be idle for another reason.
+            yield from proved[-1] if proved and proved[-1][0].message != findings[0].message else findings
+        elif all(any(each.search(check, budget)) for each in self._longer):
+            yield remarks.only_short_lists(check.what, check.place)
+
+
+def _subject(finding: Diagnostic) -> object:
+    """What a finding is about. Another list of members often shows the same thing again."""
+    return finding.place, finding.message
 
 
 def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
@@ -131,13 +196,10 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
 
 
 def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:
-    """Names each premise that the audit cannot read in full, and each list that it tries only when short."""
+    """Names each premise that the audit cannot read in full."""
     for place in checked.theory.untranslated:
         message = "This premise has no formula, so it was not audited, and it may conflict with the others."
         yield remarks.unaudited(message, place, "Translate it.")
-    for sort in checked.signature.extensible_sorts:
-        message = f"The audit tried only cases that add at most {MAX_TRIED_MEMBERS} members to `{sort.name}`."
-        yield Diagnostic("audit-bound", message, checked.theory.named_sorts[sort])
     for premise in checked.theory.premises:
         if premise.alternatives:
             message = f"Only the first reading of `{premise.label}` was audited."
@@ -145,19 +207,6 @@ def _left_out(checked: Checked, auditor: Auditor) -> Iterator[Diagnostic]:
         if any(map(auditor.is_circular, auditor.rule_set.by_label.get(premise.label, ()))):
             message = f"`{premise.label}` defines a symbol in terms of itself, so it was not audited for conflicts."
             yield remarks.unaudited(message, premise.place, "Write it with `->`, or declare the predicate `closed`.")
-
-
-def _run(
-    checked: Checked, auditors: Sequence[Auditor], search: _Search, give_up: Callable[[str], Outcome], budget: Budget
-) -> Outcome:
-    """Runs a search and collects its diagnostics. What was found before it ran out is kept."""
-    found: list[Diagnostic] = []
-    try:
-        for diagnostic in search(budget):
-            found += _in_own_file(checked, diagnostic)
-    except GaveUpError as error:
-        return Outcome((*found, *give_up(str(error)).diagnostics), is_repeatable=False)
-    return Outcome(tuple(found), is_repeatable=not any(each.has_met_a_limit for each in auditors))
 
 
 def _given_up(checked: Checked, what: str, place: Place, reason: str) -> Outcome:

@@ -26,6 +26,9 @@ def smallest_case(
 
     The facts of the case also fix the value of each term in `focus`.
     """
+    if rule_sets[0].theory.signature.extensible_sorts:
+        # Over a list of any length, a situation may not be a real case.
+        return None
     with suppress(GaveUpError, UnwritableNumberError, UnboundedError):
         smallest = Smallest(rule_sets, premises, goal, focus, budget.share(0.7))
         return Told(smallest, premises, goal, focus, budget)
@@ -82,7 +85,8 @@ class Told:
     def case_with(self, facts: Sequence[Expr]) -> ExampleCase:
         """The case, with only these of its facts and no outcomes."""
         individuals = {sort.name: tuple(map(show, names)) for sort, names in self._smallest.individuals.items()}
-        return ExampleCase(individuals, tuple(dict.fromkeys(map(self._cell, facts))), (), not self._is_cut_short)
+        added, cells = self._smallest.rule_set.theory.added_members, tuple(dict.fromkeys(map(self._cell, facts)))
+        return ExampleCase({**individuals, **added}, cells, (), not self._is_cut_short, tuple(added))
 
     def follows(self, claim: Expr, premises: Sequence[Expr], facts: Sequence[Expr], budget: Budget) -> bool:
         """Whether `premises` give `claim` in the case with these facts. Raises `GaveUpError`."""

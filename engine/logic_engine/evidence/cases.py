@@ -5,6 +5,7 @@ from typing import Literal
 
 from logic_checker.diagnostics import Place
 from logic_checker.theory import Answer
+from logic_grammar.words import written
 
 Side = Literal["old", "new"]
 Mark = Literal["right", "too strong", "too weak", "different", "missing", "unreadable", "undecided", "unmarked"]
@@ -32,6 +33,13 @@ class ExampleCase:
     outcomes: tuple[CellValue, ...] = ()
     # False where a limit ended the search for a smaller one.
     is_smallest: bool = True
+    # The sorts in `individuals` that are lists. How many members the case adds to them is one of its facts.
+    lists: tuple[str, ...] = ()
+
+    @property
+    def members(self) -> list[str]:
+        """What it adds to each list, as a `given` would have it: `bag1, bag2: Bag`."""
+        return [f"{', '.join(self.individuals[sort])}: {written(sort)}" for sort in self.lists]
 
 
 @dataclass(frozen=True)

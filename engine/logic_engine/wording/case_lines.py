@@ -11,8 +11,9 @@ def case_lines(case: ExampleCase | None, *, with_individuals: bool = False) -> I
     if not case:
         yield "A limit ended the search for a case to show."
         return
-    lines = [f"{written(sort)} = {{{', '.join(names)}}}" for sort, names in case.individuals.items()]
-    lines = [*(lines if with_individuals else ()), *cell_lines(case.facts)]
+    sorts = [sort for sort in case.individuals if with_individuals and sort not in case.lists]
+    lines = [f"{written(sort)} = {{{', '.join(case.individuals[sort])}}}" for sort in sorts]
+    lines += [*case.members, *cell_lines(case.facts)]
     if not case.is_smallest:
         yield "A case, which may not be the smallest, since a limit ended the search:"
     elif lines:

@@ -19,5 +19,6 @@ def audit_summary(solution: Solution) -> tuple[str, bool]:
         sentences.append(f"The audit is incomplete: it has {counted(unread, 'warning')} of a premise that it left out.")
     if unfinished:
         sentences.append(f"The audit is incomplete: see {counted(unfinished, 'warning')} that a search was undecided.")
-    bounds = [each.message for each in solution.found if each.code == "audit-bound"]
-    return " ".join([*(sentences or ["The audit found nothing."]), *bounds]), bool(sentences)
+    if bounded := codes.count("audit-bound"):
+        sentences.append(f"The audit is incomplete: {counted(bounded, 'check')} could be made only for short lists.")
+    return " ".join(sentences or ["The audit found nothing."]), bool(sentences)

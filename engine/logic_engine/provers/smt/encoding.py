@@ -2,6 +2,9 @@
 
 A member of a closed sort is the integer that gives its place in that sort, so subsets and `ord` need nothing more.
 A date is the integer that counts its days.
+
+A `closed sort` that is not listed stands for a list of any length. An aggregate over it is an unknown function of its
+body, which is enough to prove that sums of equal terms are equal, and `ord` is an unknown positive number.
 """
 
 import math
@@ -13,8 +16,9 @@ from itertools import product
 from typing import assert_never
 
 from logic_checker.arithmetic import stand_in
-from logic_checker.built_ins import BuiltIn
+from logic_checker.built_ins import FUNCTIONS, BuiltIn
 from logic_checker.formulas import (
+    AGGREGATES,
     CONNECTIVES,
     Apply,
     Bind,
@@ -26,10 +30,10 @@ from logic_checker.formulas import (
     Truth,
     Var,
     sort_of,
-    unrolled,
     walk,
 )
 from logic_checker.sorts import (
+    INT,
     REAL,
     DateSort,
     FormulaSort,
@@ -97,7 +101,8 @@ def _operation(expr: Op, operands: Sequence[str]) -> str:
         case "in":
             return f"(let ((?.in {operands[0]})) {_chain('or', [f'(= ?.in {each})' for each in operands[1:]])})"
         case "ord":
-            return operands[0]
+            place = _place_in_list(expr)
+            return f"(+ 1 (abs ({identifier('f.', place.name)} {operands[0]})))" if place else operands[0]
         case "/":
             return _where_proper(expr, "(distinct ?.1 0.0)", "(/ ?.0 ?.1)", operands)
         case "abs":
@@ -115,8 +120,12 @@ def _built_in(call: Op, function: BuiltIn, operands: Sequence[str]) -> str:
     if (day := day_of(call)) is not None:
         return _number(day)
     if definition.takes_more:
-        return reduce(lambda first, second: _with_names([first, second], definition.smt), operands)
+        return _folded(function, operands)
     return _where_proper(call, definition.domain.smt if definition.domain else "true", definition.smt, operands)
+
+
+def _folded(function: BuiltIn, operands: Sequence[str]) -> str:
+    return reduce(lambda first, second: _with_names([first, second], function.definition.smt), operands)
 
 
 def _where_proper(term: Op, is_proper: str, value: str, operands: Sequence[str]) -> str:
@@ -132,6 +141,23 @@ def _with_names(operands: Sequence[str], body: str) -> str:
     return f"(let ({' '.join(f'(?.{index} {operand})' for index, operand in enumerate(operands))}) {body})"
 
 
+def _place_in_list(term: Op) -> Symbol | None:
+    """The unknown function behind an `ord` over a `closed sort` that is not listed."""
+    if term.op == "ord" and (sort := sort_of(term.args[0])).is_extensible:
+        return Symbol("func", f"`place in {sort.name}", (sort,), INT, is_hidden=True)
+    return None
+
+
+def _is_over_any_list(bind: Bind) -> bool:
+    return bind.op in AGGREGATES and any(variable.sort.is_extensible for variable in bind.variables)
+
+
+def _aggregator(bind: Bind) -> str:
+    """The name of the unknown function that takes the body of an aggregate over a list to its value."""
+    sorts = [*(variable.sort.name for variable in bind.variables), sort_name(sort_of(bind.body))]
+    return identifier(f"{bind.op}.", " ".join(sorts))
+
+
 def member_code(sort: Sort, member: str | int) -> int:
     return member if isinstance(member, int) else places_in(sort.root)[member]
 
@@ -144,7 +170,7 @@ class Encoder:
 
     def __init__(self, size: int | None = None) -> None:
         self.size = size
-        self._declared: set[Sort | Symbol] = set()
+        self._declared: set[Sort | Symbol | str] = set()
 
     def is_finite(self, sort: Sort) -> bool:
         return sort.is_closed or (self.size is not None and sort.is_open)
@@ -175,7 +201,9 @@ class Encoder:
             for node in walk(formula):
                 if isinstance(node, Bind):
                     commands += self._declare_sorts(variable.sort for variable in node.variables)
-                symbol = node.symbol if isinstance(node, Apply) else isinstance(node, Op) and stand_in(node)
+                    commands += self._declare_aggregator(node)
+                hidden = isinstance(node, Op) and (stand_in(node) or _place_in_list(node))
+                symbol = node.symbol if isinstance(node, Apply) else hidden
                 if symbol and symbol.kind != "member" and symbol not in self._declared:
                     self._declared.add(symbol)
                     commands += self._declare_sorts((*symbol.params, symbol.result))
@@ -188,6 +216,13 @@ class Encoder:
                 self._declared.add(sort)
                 yield f"(declare-sort {sort_name(sort)} 0)"
                 yield from (f"(declare-const {element} {sort_name(sort)})" for element in self.elements(sort))
+
+    def _declare_aggregator(self, bind: Bind) -> Iterator[str]:
+        if _is_over_any_list(bind) and not self.size and (name := _aggregator(bind)) not in self._declared:
+            self._declared.add(name)
+            sorts = [*(variable.sort for variable in bind.variables), sort_of(bind.body)]
+            yield from self._declare_sorts(sorts)
+            yield f"(declare-fun {name} ((Array {' '.join(map(sort_name, sorts))})) {sort_name(sort_of(bind))})"
 
     def declared_name(self, symbol: Symbol) -> str:
         """The name under which a model holds this symbol's table."""
@@ -258,22 +293,29 @@ class Encoder:
         return f"(to_real {text})" if is_real and sort_of(term).is_integer else text
 
     def _binding(self, bind: Bind, copies: float) -> str:
+        if _is_over_any_list(bind) and not self.size:
+            return self._over_any_list(bind, copies)
         match op := bind.op:
             case "forall" | "exists" | "which":
                 body = self.expression(bind.body, copies)
                 for variable in reversed(bind.variables):
                     body = self._quantified("forall" if op == "forall" else "exists", variable, body, copies)
                 return body
-            case "count" | "sum" | "distinct":
+            case "count" | "sum" | "distinct" | "min" | "max":
                 body = self.expression(bind.body, copies * self._cases(variable.sort for variable in bind.variables))
                 cases = self._written_out(bind.variables, f"(ite {body} 1 0)" if op == "count" else body)
                 if op == "distinct":
                     return _call("distinct", cases) if len(cases) > 1 else "true"
-                return _chain("+", cases)
-            case "min" | "max":
-                return self.expression(unrolled(bind), copies)
+                return _folded(FUNCTIONS[op], cases) if op in ("min", "max") else _chain("+", cases)
             case _:
                 assert_never(op)
+
+    def _over_any_list(self, bind: Bind, copies: float) -> str:
+        variables = "".join(f"({identifier('?', each.name)} {sort_name(each.sort)})" for each in bind.variables)
+        value = f"({_aggregator(bind)} (lambda ({variables}) {self.expression(bind.body, copies)}))"
+        if bind.op != "count":
+            return value
+        return f"(ite {self._binding(Bind('exists', bind.variables, bind.body), copies)} (+ 1 (abs {value})) 0)"
 
     def _quantified(self, quantifier: str, variable: Var, body: str, copies: float) -> str:
         name, sort = identifier("?", variable.name), variable.sort
