@@ -32,7 +32,7 @@ pred R(S, S)
 """
 WAYS = {
     "general": {},
-    "booleans": {(booleans, "MANY_BOOLEANS"): 1},
+    "booleans": {(booleans, "MANY_BOOLEANS"): 1, (booleans, "_FEW_CASES"): 1},
     "evaluation": {(choice, "_is_hard_to_search"): lambda formula: True},
     "least model": {(choice, "MANY_INSTANCES"): 0},
 }

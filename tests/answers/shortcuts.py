@@ -15,6 +15,7 @@ def shortcuts(*, taken):
         patch.object(foresight, "MANY_GOALS", least),
         patch.object(prover, "_MANY_IDLE_PREMISES", least),
         patch.object(booleans, "MANY_BOOLEANS", least),
+        patch.object(booleans, "_FEW_CASES", least),
         patch.object(choice, "MANY_INSTANCES", least - 1),
         patch.object(encoding, "_MANY_DISTINCT", least),
     ):

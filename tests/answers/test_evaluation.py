@@ -1,12 +1,15 @@
 """What is determined is computed, and a finite puzzle is written with Booleans. No answer changes for it."""
 
 from collections import Counter
+from itertools import combinations, product
+from random import Random
 
 import pytest
 
 from benchmarks import puzzles
 from logic_engine.evidence.results import plain_answer
 from tests.answers.random_rule_sets import compare
+from tests.answers.shortcuts import shortcuts
 from tests.support import answers, codes, solved
 
 
@@ -29,6 +32,50 @@ def test_a_sudoku_with_a_wrong_clue_names_a_minimal_conflict():
 def test_large_puzzles_get_countermodels_that_the_kernel_evaluated(text):
     (result,) = solved(text).results
     assert result.answer == "unknown" and all(each.countermodel.is_evaluated for each in result.attempts)
+
+
+# What may be said of two rows `a < b` and their values `x` and `y`, in the language and in Python.
+PAIRWISE = {
+    "f(a) != f(b)": lambda a, b, x, y: x != y,
+    "(f(a) = f(b) -> a = 1)": lambda a, b, x, y: x != y or a == 1,
+    "f(a) + a != f(b) + b": lambda a, b, x, y: x + a != y + b,
+    "abs(f(a) - f(b)) != b - a": lambda a, b, x, y: abs(x - y) != b - a,
+    "(b = a + 1 -> abs(f(a) - f(b)) > 1)": lambda a, b, x, y: b != a + 1 or abs(x - y) > 1,
+    "(b = a + 2 -> f(a) < f(b))": lambda a, b, x, y: b != a + 2 or x < y,
+    "(f(a) + 1 <= f(b) or f(b) + 2 <= f(a))": lambda a, b, x, y: x + 1 <= y or y + 2 <= x,
+}
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_constraints_on_pairs_keep_their_meaning_when_they_are_gathered(seed):
+    chance = Random(seed)
+    rows, values, said = chance.choice([4, 5]), chance.choice([4, 5]), chance.sample(list(PAIRWISE), 2)
+    pairs = list(combinations(range(1, rows + 1), 2))
+    solutions = [
+        f
+        for f in product(range(1, values + 1), repeat=rows)
+        if all(PAIRWISE[each](a, b, f[a - 1], f[b - 1]) for each in said for a, b in pairs)
+    ]
+    rule = f"forall a: Row, b: Row. a < b -> {' and '.join(said)}"
+    start = f"sort Row = 1..{rows}\nsort Value = 1..{values}\nfunc f(Row): Value\n"
+    example = chance.choice([*solutions[:1], (1,) * rows])
+    facts = "".join(f"fact f({row}) = {value}\n" for row, value in enumerate(example, 1))
+    with shortcuts(taken=True):
+        assert answers(f"{start}rule {rule}\nquery n: solutions") == {"n": str(len(solutions))}
+        # As a goal, the rule is denied.
+        assert answers(f"{start}{facts}query q: {rule}") == {"q": str(example in solutions).lower()}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "rule forall a: Place, b: Place. a != b -> f(a) != f(b)\nrule forall a: Place. a != 2 -> f(a) != 1",
+        "rule distinct(a: Place. f(a))\nrule forall a: Place. a < 19 -> f(a) < f(a + 2)\nrule f(2) < f(1)",
+    ],
+    ids=["pair by pair", "in order"],
+)
+def test_the_last_place_that_is_left_among_twenty_is_found(rules):
+    assert answers(f"sort Place = 1..20\nfunc f(Place): Place\n{rules}\nquery q: f(2) = 1") == {"q": "true"}
 
 
 def test_the_ancestors_in_a_large_family_are_those_that_the_facts_give():

@@ -10,19 +10,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import product, starmap
+from itertools import compress, product, starmap
 from typing import Any, NamedTuple, assert_never
 
 from logic_checker.built_ins import FUNCTIONS
 from logic_checker.formulas import Apply, Bind, Decimal, Expr, Number, Op, Symbol, Truth, Var, children, sort_of
 from logic_checker.sorts import BOOL
 from logic_engine.kernel.situations import Exact, computation
+from logic_engine.provers.smt.exclusions import at_most_one, gathered
 
 # With fewer Booleans than this, Z3's integers do as well.
 MANY_BOOLEANS = 300
 # Past these sizes, arithmetic does better than a list of cases.
 _MAX_VALUES, _MAX_CASES, _MAX_INSTANCES = 128, 4096, 100_000
 _MAX_REPEATED_TEXT = 1_000
+_FEW_CASES = 64
 _PSEUDO_BOOLEAN = {"=": ("pbeq", 0), "<=": ("pble", 0), "<": ("pble", -1), ">=": ("pbge", 0), ">": ("pbge", 1)}
 
 
@@ -32,6 +34,9 @@ class NotFiniteError(Exception):
 
 class Proposition(str):
     """The SMT-LIB text of a formula whose truth is not known."""
+
+    # An `and`, an `or` or a `not` keeps its connective and its parts, so that `_conjuncts` can take it apart.
+    made_of: tuple[str, Sequence[str]] = ("", ())
 
 
 class Cases(NamedTuple):
@@ -77,26 +82,34 @@ class BooleanEncoder:
         # For each cell, the Boolean of a predicate, or those of a function's values.
         self._cells: dict[tuple[Symbol, tuple[Exact, ...]], Proposition | Cases] = {}
         self._undeclared: list[str] = []
-        self._texts: dict[int, tuple[Expr, str | None]] = {}
+        # The Booleans for the values of each function's cell, by the cell's name.
+        self._booleans: dict[str, Sequence[str]] = {}
+        self._written: dict[int, tuple[Expr, list[str] | None]] = {}
 
     def declarations(self, formulas: Iterable[Expr]) -> list[str]:
         """The commands that declare the cells which these formulas use and earlier ones did not."""
         for formula in formulas:
-            self.expression(formula)
+            self._constraints(formula)
         commands, self._undeclared = self._undeclared, []
         return commands
 
     def assertion(self, switch: str, formula: Expr) -> str:
-        return f"(assert (=> {switch} {self.expression(formula)}))"
+        # A switch in front of a whole conjunction would cost Z3 a further Boolean for each part.
+        return "".join([f"(assert (or (not {switch}) {each}))" for each in self._constraints(formula)])
 
     def expression(self, formula: Expr) -> str:
-        if id(formula) not in self._texts:
+        return f"(and true {' '.join(self._constraints(formula))})"
+
+    def _constraints(self, formula: Expr) -> list[str]:
+        """Texts that are all true just where the formula is."""
+        if id(formula) not in self._written:
             # If this fails, the formula is not tried again.
-            self._texts[id(formula)] = formula, None
-            self._texts[id(formula)] = formula, _text(self._grounder(formula, 1)({}))
-        if (text := self._texts[id(formula)][1]) is None:
+            self._written[id(formula)] = formula, None
+            conjuncts = _conjuncts(_text(self._grounder(formula, 1)({})))
+            self._written[id(formula)] = formula, gathered(conjuncts, self._booleans)
+        if (constraints := self._written[id(formula)][1]) is None:
             raise NotFiniteError
-        return text
+        return constraints
 
     def booleans_of(self, cell: Apply) -> Sequence[str]:
         """The Boolean of an atom, or those for the values of a term. Its arguments are members."""
@@ -119,8 +132,9 @@ class BooleanEncoder:
             name, members = f"b{len(self._cells)}", tuple(symbol.result.members or ())
             names = tuple([f"{name}.{place}" for place in range(len(members))])
             self._undeclared += [f"(declare-const {each} Bool)" for each in names or [name]]
-            if listed := " ".join(names):
-                self._undeclared.append(f"(assert (or {listed}))(assert ((_ at-most 1) {listed}))")
+            if names:
+                self._booleans[name] = names
+                self._undeclared.append(f"(assert (or {' '.join(names)}))(assert {at_most_one(names)})")
             cell = self._cells[symbol, args] = Cases((names,), members) if names else Proposition(name)
         return cell
 
@@ -241,9 +255,23 @@ def _tabulated(compute: Callable[..., Any], *columns: tuple[Any, ...]) -> tuple[
 def _where_true(formula: Cases) -> Any:
     """Lists the cases in which it is true, or those in which it is false if they are fewer."""
     wanted, picks = _fewer_cases(formula.values, *map(len, formula.factors))
+    if len(formula.factors) == 2 and len(picks) > max(_FEW_CASES, len(formula.values) / 4):
+        return _by_support(formula)
     ways = [" ".join([factor[index] for factor, index in zip(formula.factors, pick, strict=True)]) for pick in picks]
-    listed = Proposition(f"(or {' '.join([f'(and {way})' for way in ways])})") if ways else False
+    listed = _joined("or", [f"(and {way})" for way in ways]) if ways else False
     return listed if wanted else _not(listed)
+
+
+def _by_support(relation: Cases) -> Proposition:
+    """A relation of two terms that is often true and often false, such as `x < y`, in one clause for each value.
+
+    The clause says that if one term has that value, the other has a value that goes with it.
+    """
+    (firsts, seconds), truths = relation.factors, relation.values
+    width = len(seconds)
+    supports = [(each, compress(seconds, truths[at * width : (at + 1) * width])) for at, each in enumerate(firsts)]
+    supports += [(each, compress(firsts, truths[at::width])) for at, each in enumerate(seconds)]
+    return _joined("and", [f"(or (not {each}) {' '.join(others)})" for each, others in supports])
 
 
 @lru_cache(maxsize=1024)
@@ -262,7 +290,7 @@ def _all_different(terms: Sequence[Any]) -> Any:
     for term in terms:
         for value, holds in _by_value(term).items():
             takers[value].append(_text(holds))
-    parts = [f"((_ at-most 1) {' '.join(each)})" for each in takers.values() if each[1:]]
+    parts = [at_most_one(each) for each in takers.values() if each[1:]]
     parts += [f"(or {' '.join(each)})" for each in takers.values() if len(takers) == len(terms)]
     return len(takers) >= len(terms) and _all(map(Proposition, parts))
 
@@ -330,7 +358,7 @@ def _by_value(term: Any) -> dict[Any, Any]:
 
 
 def _not(formula: Any) -> Any:
-    return Proposition(f"(not {formula})") if type(formula) is Proposition else not formula
+    return _joined("not", [formula]) if type(formula) is Proposition else not formula
 
 
 def _all(parts: Iterable[Any]) -> Any:
@@ -349,9 +377,25 @@ def _chain(connective: str, decisive: bool, parts: Iterable[Any]) -> Any:
             unknown.append(part)
         elif part == decisive:
             return decisive
-    return (
-        Proposition(f"({connective} {' '.join(unknown)})") if unknown[1:] else unknown[0] if unknown else not decisive
-    )
+    return _joined(connective, unknown) if unknown[1:] else unknown[0] if unknown else not decisive
+
+
+def _joined(connective: str, parts: Sequence[str]) -> Proposition:
+    whole = Proposition(f"({connective} {' '.join(parts)})")
+    whole.made_of = connective, parts
+    return whole
+
+
+def _conjuncts(formula: str) -> Iterator[str]:
+    """The formula cut into parts that must all hold. So `(not (or p q))` gives `(not p)` and `(not q)`."""
+    pending = [(formula, True)]
+    while pending:
+        part, holds = pending.pop()
+        connective, inner = part.made_of if type(part) is Proposition else Proposition.made_of
+        if connective in ("not", "and" if holds else "or"):
+            pending += [(each, holds != (connective == "not")) for each in reversed(inner)]
+        else:
+            yield part if holds else f"(not {part})"
 
 
 def _text(formula: Any) -> str:
