@@ -178,3 +178,63 @@ def test_the_damaged_step_of_a_proof_is_found_and_no_other(workers):
     assert outcomes[::2] == ["passed"] * 8
     # Every fourth is of knights, where under a refuted supposition the changed claim may follow after all.
     assert outcomes[1::2] == ["found", "found", "found", "only remarked on"] * 2
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "expected"),
+    [
+        ("Use the rule that every reader is a member.", "?"),
+        ("We will use that Bob is late. Here is why Bob is a member.", "??"),
+        ("We will use that Ann is a member.", "v"),
+        ("Let us show that Bob is late. Ann is a member.", "v"),
+        ("```Bob is late\n```text\nAnn is a member.\n```", "Rv"),
+        ("Ann is welcome because it cannot be shown that Bob is a member.", "U"),
+        ("It cannot be shown that Bob is a member, and Ann is a reader, so Ann is welcome.", "v"),
+    ],
+)
+def test_a_claim_is_not_lost_in_a_remark_or_a_reason(graded, reasoning, expected):
+    assert states(graded(reasoning)) == expected
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "verdict"),
+    [
+        ("The answer is (A) Ann is welcome.", "sound"),
+        ("The answer is A, because Ann is a reader.", "sound"),
+        ("The answer is A, because Bob is welcome.", "faulty"),
+        ("The answer is A, because Bob is late.", "faulty"),
+        ("The answer is A, or B.", "incomplete"),
+        ("The answer is A: Ann is late.", "incomplete"),
+        ("Option A (Bob is late) is correct.", "incomplete"),
+    ],
+)
+def test_what_follows_the_label_of_an_option_is_read(graded, library, reasoning, verdict):
+    text = library.read_text() + "choice c\n  A: Welcome(ann)\n  B: Late(ann)"
+    assert graded(reasoning, text, "c").verdict == verdict
+
+
+def test_an_answer_may_be_a_decimal_or_a_date(graded):
+    text = "query n: value 5 / 2\nquery d: value date(2027, 3, 1) - 1"
+    answers = [("n", "2.50"), ("n", "5/2"), ("n", "2.4"), ("d", "2027-02-28"), ("d", "2027-02-27")]
+    assert "".join(states(graded(f"The answer is {each}.", text, query)) for query, each in answers) == "vvRvR"
+
+
+def test_a_reason_may_be_one_part_of_a_premise(graded, library):
+    text = library.read_text().replace("f1: Member(ann)  ::: Ann is a member.", "f1: Member(ann) and Paid and Quiet")
+    text = text.replace("Member(x) -> Reader(x)  ::: Every member is a reader.", "Member(x) and Paid -> Reader(x)")
+    text += "pred Paid\npred Quiet  ::: the room is quiet"
+    assert states(graded("Ann is a member, so Ann is a reader.", text)) == "v"
+    assert states(graded("The room is quiet, so Ann is a reader.", text)) == "U"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "doubt"),
+    [
+        ("fact f1", "assume f1", "it takes `f1` for granted"),
+        ("rule r2", "  alternative true\nrule r2", "it depends on the reading of `r1`"),
+        ("rule r2", "::: Nobody in debt is welcome.\nrule r2", "1 premise is not translated"),
+    ],
+)
+def test_a_grade_tells_of_the_doubts_of_its_answer(graded, library, old, new, doubt):
+    grade = graded("Ann is a reader, so she is not late.", library.read_text().replace(old, new))
+    assert (grade.verdict, grade.message.partition("in doubt: ")[2]) == ("sound", f"{doubt}.")

@@ -67,6 +67,8 @@ class Grade:
     # Headings and remarks that make no claim, and so are no steps.
     skipped: tuple[str, ...]
     trace: Trace
+    # Why `answer` cannot be relied on, if it cannot.
+    doubt: str = ""
 
     @property
     def first_fault(self) -> int | None:
@@ -84,6 +86,10 @@ class Grade:
 
     @property
     def message(self) -> str:
+        return f"{self._outcome} The answer is in doubt: {self.doubt}." if self.doubt else self._outcome
+
+    @property
+    def _outcome(self) -> str:
         if self.first_fault:
             is_right = self.stated == self.answer
             ending = f"Its answer, `{self.answer}`, is right." if is_right else f"`{self.query}` is `{self.answer}`."

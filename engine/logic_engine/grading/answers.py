@@ -1,9 +1,12 @@
 """Finds where an argument gives its answer, or its verdict on an option."""
 
 import re
+from fractions import Fraction
 
 from logic_checker.formulas import Apply
+from logic_checker.sorts import REAL
 from logic_checker.theory import Question, ValueOf, Which
+from logic_checker.values import value_text
 from logic_engine.evidence.results import show_answer
 from logic_engine.grading import phrases
 from logic_engine.grading.literal import SERIES, plain
@@ -12,17 +15,23 @@ from logic_engine.grading.statements import Statements
 
 _OF_OPTION = re.compile(
     r"(?i:only )?(?i:options? |choices? |statement )?"
-    r"(\(?\w{1,12}\)?(?:(?:,? and|,) \(?\w{1,12}\)?)*)(?: \(.*\))? "
+    r"(\(?\w{1,12}\)?(?:(?:,? and|,) \(?\w{1,12}\)?)*)(?: \((?P<aside>.*)\))? "
     r"(?i:(?:is|are|must be) (?:all |both )?"
-    r"(?:(true|correct|right)|false|incorrect|wrong|ruled out|eliminated|out)|(holds))"
+    r"(?:(?P<true>true|correct|right)|false|incorrect|wrong|ruled out|eliminated|out)|(?P<holds>holds))"
 )
 
 
 def answer_in(text: str, question: Question, statements: Statements) -> list[Move]:
     """The moves of a text that gives the answer or a verdict on options. Any other text has none."""
     given = phrases.ANSWER.fullmatch(text)
-    if given and (answer := _named(given["what"] or given["first"], question, statements)):
-        return [Move("answer", text, answer=answer)]
+    what = (given["what"] or given["first"]).strip(' "“”`') if given else ""
+    if what and (answer := _named(what, question, statements)):
+        letter = phrases.LETTER.fullmatch(what) if question.options else None
+        rest = letter[2] if letter and letter[1] == answer else ""
+        # "The answer is A, because …" has a reason, which is judged once the sentence is cut there.
+        if phrases.BECAUSE.match(f", {rest}"):
+            return []
+        return [Move("answer", text, answer=answer), *_beside(answer, rest, question, statements)]
     if question.options:
         return _of_option(text, question, statements)
     judged, bare = phrases.JUDGED.fullmatch(text), phrases.BARE_VERDICT.fullmatch(text)
@@ -34,6 +43,16 @@ def answer_in(text: str, question: Question, statements: Statements) -> list[Mov
         # "Yes" alone may answer a question that the author has just asked.
         return [Move("answer", text, answer=_verdict(bare["verdict"]), is_guess=True)]
     return []
+
+
+def _beside(label: str, words: str, question: Question, statements: Statements) -> list[Move]:
+    """The move of the `words` that follow an option's label, as in "A, or B". There is none if they only repeat it."""
+    words = words.strip(' ()"“”.')
+    option = next((each for each in question.options if each.label == label), None)
+    if not (words and option) or plain(words) == plain(option.english):
+        return []
+    said = statements.read(words)
+    return [] if said and option.formula in said.readings else [Move("claim", words, said, is_guess=True)]
 
 
 def _verdict(word: str) -> str:
@@ -50,7 +69,6 @@ def _is_the_claim(text: str, what: str, question: Question, statements: Statemen
 
 def _named(what: str, question: Question, statements: Statements) -> str:
     """The answer that the words `what` give, as an option's label, names, a number or a verdict; or else ""."""
-    what = what.strip(' "“”`')
     if question.options:
         labels = {option.label: option.label for option in question.options}
         if (letter := phrases.LETTER.fullmatch(what)) and letter[1] in labels:
@@ -64,8 +82,15 @@ def _named(what: str, question: Question, statements: Statements) -> str:
         if len(names) == len(terms) == 1:
             return names[0]
     if not question.claim:
-        return what if re.fullmatch(r"-?[0-9]+", what) and not isinstance(question.asks, Which) else ""
+        return "" if isinstance(question.asks, Which) else _quantity(what)
     return _verdict(bare["verdict"]) if (bare := phrases.BARE_VERDICT.fullmatch(what)) else ""
+
+
+def _quantity(what: str) -> str:
+    """A number or a date as the solver would give it, so `2.50` and `5/2` are both `2.5`. Anything else is ""."""
+    if re.fullmatch(r"-?[0-9]{1,99}(?:\.[0-9]{1,99}|/[1-9][0-9]{0,99})?", what):
+        return value_text(REAL, Fraction(what))
+    return what if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", what) else ""
 
 
 def _of_option(text: str, question: Question, statements: Statements) -> list[Move]:
@@ -75,7 +100,10 @@ def _of_option(text: str, question: Question, statements: Statements) -> list[Mo
     if judged := _OF_OPTION.fullmatch(text):
         labels = [each.strip("()") for each in SERIES.split(judged[1])]
         if {option.label for option in question.options}.issuperset(labels):
-            return [Move("option" if judged[2] or judged[3] else "no option", text, answer=each) for each in labels]
+            if not (judged["true"] or judged["holds"]):
+                return [Move("no option", text, answer=each) for each in labels]
+            aside = _beside(labels[-1], judged["aside"] or "", question, statements)
+            return [*(Move("option", text, answer=each) for each in labels), *aside]
     if re.fullmatch(r"(?i:option )?\(?\w\)?", text) and (label := _named(text, question, statements)):
         return [Move("option", text, answer=label, is_guess=True)]
     return []

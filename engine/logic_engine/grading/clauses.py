@@ -25,6 +25,13 @@ _GOVERNING = re.compile(
 # After a denial, "anything is red" asks for one thing and not for all.
 _ANYTHING = re.compile(r"\bany(?=(?:thing|one|body)\b(?! (?:who|that|which)\b))")
 _NOTED = re.compile(r"\b(?:note|notice|observe|recall|remember|use the fact) that (.+[^?])$", re.IGNORECASE)
+# Where a statement may start within a remark, and the words of a remark that only says what is to be found out.
+_EMBEDDED = re.compile(r"\b(?:that|why) | (?=[A-Z])")
+_ONLY_MENTIONS = re.compile(
+    r"\?$|\b(?:whether|if|statement|claim|question|goal|task|query|hypothesis|conclusion|proposition|assertion|option"
+    r"|show|prove|check|verify|confirm|test|judge|determine|decide|evaluate|establish|derive|find|see)s?\b",
+    re.IGNORECASE,
+)
 _RECENT = 3
 _COST_OF_A_CUT = 10
 
@@ -158,8 +165,7 @@ class ClauseReader:
         if vacuous := phrases.ANYTHING_FOLLOWS.fullmatch(text):
             return [replace(move, is_vacuous=True) for move in self._moves(vacuous[1])]
         if phrases.CHATTER.fullmatch(text) and not self.statements.read(text) and not self._goes_on(text):
-            # A remark such as "Let us note that Ann is late" still asserts something.
-            return self._moves(noted[1]) if (noted := _NOTED.search(text)) else []
+            return self._within_remark(text)
         if opener := phrases.OPENER.match(text):
             moves = self._moves(text[opener.end() :])
             if moves and opener["summing"]:
@@ -172,6 +178,15 @@ class ClauseReader:
         if closer := phrases.CLOSER.search(text):
             return self._moves(text[: closer.start()])
         return self._best(text)
+
+    def _within_remark(self, text: str) -> list[Move]:
+        """The moves of a remark. "Let us note that Ann is late" asserts something, and "Use that Ann is late" may."""
+        if noted := _NOTED.search(text):
+            return self._moves(noted[1])
+        for seam in () if _ONLY_MENTIONS.search(text) else _EMBEDDED.finditer(masked(text)):
+            if said := self.statements.read(rest := text[seam.end() :]):
+                return [Move("claim", rest, said, is_guess=True)]
+        return []
 
     @staticmethod
     def _goes_on(text: str) -> bool:

@@ -10,7 +10,7 @@ from logic_grammar.text import LINE_END
 _MARKUP = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"^\s*(?:```.*|[-=*_|:\s]{3,})$|</?(?:think|thinking|reasoning|br)>|\ufeff", ""),
+        (r"^\s*(?:```+ ?[\w+-]*\s*|[-=*_|:\s]{3,})$|```+|</?(?:think|thinking|reasoning|br)>|\ufeff", ""),
         (r"^\s*\|([^|]+)\|([^|]+)\|\s*$", r"- \1: \2"),
         (r"^\s*(?:>\s*)+|[│┌]", " "),
         (r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}", r"\1"),

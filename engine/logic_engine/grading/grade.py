@@ -25,6 +25,7 @@ from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.pool import WorkerPool
 from logic_engine.runtime.worker import WorkerLostError
 from logic_engine.translation.options import GRACE_SECONDS, Options
+from logic_engine.wording.explain import doubt_in_brief
 
 MAX_CHARACTERS = 100_000
 _MAX_MOVES = 1_000
@@ -124,7 +125,8 @@ def judged_argument(
     ]
     stated = answers[-1] if answers else None
     reaches = stated == answer if stated else trace.answer is not None
-    return Graded(Grade(query, answer, stated, reaches, steps, argument.skipped, trace), plan)
+    doubt = doubt_in_brief(reasoner.aim(()).weighed)
+    return Graded(Grade(query, answer, stated, reaches, steps, argument.skipped, trace, doubt), plan)
 
 
 def _failings(claims: Sequence[GradedClaim]) -> tuple[int, int]:

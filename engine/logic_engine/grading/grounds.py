@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice, repeat
 
-from logic_checker.formulas import FALSE, Expr, Symbol, symbols_in
+from logic_checker.formulas import FALSE, Expr, Symbol, conjuncts, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.semantics import CLASSICAL
 from logic_engine.evidence.results import Attempt
@@ -76,7 +76,7 @@ class GroundFinder:
         Each premise of grounds that do without them is left out in turn, which leads to all the other grounds.
         """
         labels = {each.label for each in reasons}
-        others = [each for each in (*known, *self.premises) if each.label not in labels]
+        others = [part for each in (*known, *self.premises) if each.label not in labels for part in _parts(each)]
         pending, seen = deque([frozenset[str]()]), set()
         for _ in range(_MAX_TRIES):
             left_out = pending.popleft()
@@ -154,6 +154,14 @@ class GroundFinder:
             yield None
             pending += (others := [each for gone in grounds if (each := left_out | {gone.label}) not in seen])
             seen.update(others)
+
+
+def _parts(premise: Premise) -> list[Premise]:
+    """A premise `A and B` as one for each part, so that a reason can stand in for one part while the other is used."""
+    parts = conjuncts(premise.formula)
+    if premise.written or premise.is_defeasible or not parts[1:]:
+        return [premise]
+    return [replace(premise, label=f"{premise.label}`{number}", formula=part) for number, part in enumerate(parts)]
 
 
 def _predicates(formula: Expr) -> set[Symbol]:

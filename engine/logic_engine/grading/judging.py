@@ -14,6 +14,7 @@ from logic_engine.grading.grounds import GroundFinder, Grounds
 from logic_engine.grading.ledger import Ledger
 from logic_engine.grading.literal import plain
 from logic_engine.grading.moves import Move, Said
+from logic_engine.grading.phrases import AND
 from logic_engine.plans.claims import wording
 from logic_engine.plans.reasoner import Reasoner, is_step, step_labels
 from logic_engine.words.matching import content_of
@@ -49,6 +50,8 @@ class Judge:
         self._last: GradedClaim | None = None
         # What stands for each valid claim as a ground, by its step and its text.
         self._granted: dict[tuple[int, str], Grounds] = {}
+        # The texts of those that only say that something cannot be shown, and so prove nothing.
+        self._unshown: set[str] = set()
         # Whether every move so far was a valid claim or a supposition.
         self._is_all_granted = True
         # The claims so far of the current sentence, while none is known to use what that sentence cites. It is `None`
@@ -206,6 +209,8 @@ class Judge:
             reasons = [*(each for text in fresh for each in self._granted[move.step, text]), *cited]
             if not fresh:
                 yield (), (), _CIRCULAR
+            elif all(text in self._unshown for text in fresh) and not cited:
+                yield (), (), _IDLE.format("the reason that is given")
             elif reasons and used.isdisjoint(each.label for each in reasons):
                 yield reasons, [formula], _IDLE.format("the reason that is given")
         elif move.follows_on and is_new and self._is_all_granted and not any(map(is_step, grounds)):
@@ -308,6 +313,11 @@ class Judge:
         if doubt := next((each for each in attempts if each.status == "undecided"), None):
             return self.ledger.noted(move, None, "undecided", message=f"It is undecided: {doubt.reason}.")
         if not (proof := next((each for each in attempts if each.status == "proved"), None)):
+            # That something cannot be shown is a ground only where something is closed, or answers are ruled out.
+            # After an "and", the text may go on to a ground of another kind.
+            if self._reasoner.theory.is_monotonic and self._reasoner.question.claim and not AND.search(move.text):
+                self._granted[move.step, move.text] = ()
+                self._unshown.add(move.text)
             return self.ledger.noted(move, None, "valid", message=f"`{show(formula)}` cannot be shown.")
         if move.is_guess or self.ledger.open:
             return self.ledger.noted(move, None, "not understood", message=_UNSURE)
