@@ -29,8 +29,8 @@ from logic_engine.english import concepts
 from logic_engine.english.amounts import is_count
 from logic_engine.english.concepts import Concept, Use
 from logic_engine.english.connectives import all_of, for_all, implies
+from logic_engine.english.dependencies import asserted, guards, is_noun
 from logic_engine.english.lexicon import OPPOSITES, RECIPROCAL
-from logic_engine.english.loose_ends import asserted, guards, is_noun
 from logic_engine.english.scales import POSITION, direction_of, is_graded, place_gloss
 from logic_engine.english.vocabulary import Vocabulary
 from logic_engine.words.morphology import noun_key
@@ -110,7 +110,8 @@ def assumed(premises: Sequence[Expr], questions: Sequence[Expr], semantics: Sema
 def _unsaid_classes(premises: Sequence[Expr], atoms: Collection[Symbol]) -> Iterator[Expr]:
     """Assumes that everything is an animal, if "all tame animals" has the only noun and nothing is said to be one."""
     nouns = list(filter(is_noun, atoms))
-    if len(nouns) == 1 and nouns[0] in guards(premises) and not any(nouns[0] in asserted(each) for each in premises):
+    is_guard = len(nouns) == 1 and any(nouns[0] in guards(each) for each in premises)
+    if is_guard and not any(nouns[0] in asserted(each) for each in premises):
         x = Var("x", nouns[0].params[0])
         yield for_all([x], Apply(nouns[0], (x,)))
 

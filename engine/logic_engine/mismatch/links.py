@@ -1,10 +1,8 @@
 """Weak evidence of a broken link between formulas. It counts only where a query is `unknown`, the usual result."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from logic_checker.checker import Checked
-from logic_checker.diagnostics import Diagnostic
 from logic_checker.formulas import (
     FALSE,
     Apply,
@@ -12,35 +10,26 @@ from logic_checker.formulas import (
     Expr,
     Op,
     Symbol,
-    Var,
     conjuncts,
     negation,
     show,
     symbols_in,
-    walk,
 )
 from logic_checker.premises import Premise
 from logic_checker.theory import Question, Theory, Verdict
-from logic_engine.answers.answering import Answerer
-from logic_engine.english.builtin import is_word_for_word
-from logic_engine.english.loose_ends import LooseEnds, asserted, is_individual
-from logic_engine.evidence.reports import Outcome
-from logic_engine.evidence.results import Result, verdict_of
+from logic_engine.english.dependencies import asserted, guards, unmentioned
+from logic_engine.evidence.results import verdict_of
 from logic_engine.mismatch.pairs import Doubt, Pair, places_of
 from logic_engine.mismatch.sameness import any_arguments, holds_of_all
 from logic_engine.mismatch.vocabulary import Vocabulary
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
 from logic_engine.provers.choice import prover_for
 from logic_engine.runtime.budget import Budget
-from logic_engine.words.matching import are_made_up, content_of, words_of
+from logic_engine.words.matching import content_of, words_of
 
 # This bounds the work, whatever the size of the file.
 _MAX_SUSPICIONS = 12
 _PREPOSITIONS = {"in", "on", "at", "to", "for", "from", "by", "with", "into", "about"}
-
-_HINT = (
-    "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
-)
 
 
 class _Suspicion(NamedTuple):
@@ -83,7 +72,9 @@ def _suspicions(theory: Theory, unread: Sequence[Pair], vocabulary: Vocabulary) 
     """Yields each premise that the English may take for granted, with the doubt to raise if it settles a query."""
     concluded = {symbol for premise in theory.premises for symbol in asserted(premise.formula)}
     for pair in (each for each in unread if each.role == "premise"):
-        yield from _guards(pair, concluded)
+        for guard in (each for each in guards(pair.formula) if each not in concluded):
+            message = f"This rule needs `{guard.name}`, but nothing is ever said to be one."
+            yield _Suspicion(Doubt("guard", pair, message), holds_of_all(guard))
         # A class that is named before all else is the subject, which is often left unsaid.
         start = min(places_of(pair.wording, pair.formula), default=len(pair.wording.words))
         for symbol in vocabulary.missing_predicates(pair):
@@ -104,10 +95,8 @@ def _describes(kind: Symbol, claim: Pair, premises: Sequence[Premise]) -> bool:
 
 def _unlinked_names(claim: Pair, premises: Sequence[Premise], unread: Sequence[Pair]) -> Iterator[Doubt]:
     """Doubts each symbol of the claim that no premise's formula has, though some premise's English does."""
-    others = [other.formula for premise in premises for other in premise.alternatives]
-    used = set(symbols_in([*(premise.formula for premise in premises), *others]))
     stated = {premise.place for premise in premises}
-    for symbol in (each for each in claim.symbols if each.kind != "member" and each not in used):
+    for symbol in unmentioned(claim.formula, premises):
         # "Plays in" does not speak of `PlaysFor`.
         words = set(words_of(symbol.name)) & _PREPOSITIONS
         users = (each for each in unread if each.places[0] in stated and each.wording.spells(symbol.name))
@@ -122,22 +111,6 @@ def _queries(theory: Theory) -> list[Question]:
 
 def _verdict(theory: Theory, premises: Sequence[Premise], goal: Expr, budget: Budget) -> Verdict:
     return verdict_of(*prover_for(theory, premises, minimize=False).prove([goal, negation(goal)], budget))
-
-
-def _guards(pair: Pair, concluded: set[Symbol]) -> Iterator[_Suspicion]:
-    """Suspects a class that restricts a rule beside other conditions, and that nothing concludes.
-
-    `Student` does so in "students who work are tired".
-    """
-    for rule in walk(pair.formula):
-        if not (isinstance(rule, Op) and rule.op == "->"):
-            continue
-        guard, *others = conjuncts(rule.args[0])
-        has_company = others or getattr(rule.args[1], "op", "") in ("->", "or", "xor")
-        match guard:
-            case Apply(symbol, (Var(_, sort),)) if has_company and sort.is_open and symbol not in concluded:
-                message = f"This rule needs `{symbol.name}`, but nothing is ever said to be one."
-                yield _Suspicion(Doubt("guard", pair, message), holds_of_all(symbol))
 
 
 def _classes_as_individuals(theory: Theory, unread: Sequence[Pair]) -> Iterator[_Suspicion]:
@@ -158,32 +131,3 @@ def _classes_as_individuals(theory: Theory, unread: Sequence[Pair]) -> Iterator[
             (x,) = any_arguments(kind)
             only = Bind("forall", (x,), Op("<->", (Apply(kind, (x,)), Op("=", (x, Apply(one))))))
             yield _Suspicion(doubt, only)
-
-
-def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget) -> Outcome:
-    """Warns of each answer that may come only of the grammar's reading the text word for word.
-
-    `answered` has the results that are already known, by label. Any other question is answered here.
-    """
-    theory = checked.theory
-    # An author who writes `expect` has thought about it.
-    asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
-    suspects = [(question, end) for question in asked if (end := _loose_end(theory, question))]
-    if suspects and are_made_up(each.name for each in theory.signature.symbols.values() if not is_individual(each)):
-        return Outcome()
-    answerer, warnings = Answerer(theory, minimize=False), []
-    for question, end in suspects:
-        result = answered.get(question.label) or answerer.answer(question, budget)
-        is_open = result.answer == "unknown" or any(ruling.verdict == "unknown" for ruling in result.rulings)
-        if is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises):
-            message = f"The answer to `{question.label}` takes no account of what words mean. {end}"
-            warnings.append(Diagnostic("lost-link", message, question.place, _HINT))
-    return Outcome(tuple(warnings) if warnings and is_word_for_word(checked) else ())
-
-
-def _loose_end(theory: Theory, question: Question) -> str | None:
-    premises = [each for each in theory.stated_for(question) if not each.is_implied]
-    if not (question.formula and premises):
-        return None
-    ends = LooseEnds(premises, question.formula)
-    return next(ends.in_closed_world() if theory.semantics.closes_everything else ends.in_open_world(), None)

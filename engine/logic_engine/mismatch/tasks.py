@@ -27,7 +27,7 @@ def mismatch_tasks(checked: Checked, settings: Settings, answered: Mapping[str, 
     if not any(each.english and each.formula for each in holders):
         return
     # A file with no English loads nothing that reads it.
-    from logic_engine.mismatch.links import lost_links
+    from logic_engine.mismatch.loose_ends import lost_links
     from logic_engine.mismatch.review import Review
 
     review = Review(checked)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from logic_checker.formulas import Bind, Symbol, symbols_in, walk
+from logic_engine.english.dependencies import is_individual
 from logic_engine.mismatch.pairs import Doubt, Pair, said_of
 from logic_engine.words.matching import FUNCTION_WORDS, content_of
 
@@ -47,7 +48,7 @@ class Vocabulary:
                 yield Doubt(
                     "other name", pair, f"The English speaks of `{symbol.name}`; the formula, of `{other.name}`."
                 )
-            elif _is_individual(symbol) and self._is_needed(symbol, pair):
+            elif is_individual(symbol) and self._is_needed(symbol, pair):
                 yield Doubt("lost name", pair, f"The English speaks of `{symbol.name}`, and the formula does not.")
 
     def _is_needed(self, individual: Symbol, pair: Pair) -> bool:
@@ -55,10 +56,10 @@ class Vocabulary:
 
         A predicate may take in a name, as `Shares(x, y)` does if it is always Ann who shares.
         """
-        # An amount such as `price` is no name, and "the owls" need not be about `owl`.
+        # "The owls" need not be about `owl`.
         last = pair.wording.words[pair.wording.spells(individual.name)[-1]]
         is_plural = last.endswith("s") and not individual.name.casefold().endswith("s")
-        if is_plural or (individual.kind == "const" and not individual.result.is_open) or individual.result.is_number:
+        if is_plural or (individual.kind == "const" and not individual.result.is_open):
             return False
         for symbol in pair.symbols:
             users = self._users[symbol][:20]
@@ -69,11 +70,7 @@ class Vocabulary:
             is_setup = getattr(pair.formula, "op", "") == "distinct"
             return pair.role == "premise" and not is_setup and individual.result not in ranged
         before = pair.wording.words[: pair.wording.spells(individual.name)[0]]
-        return FUNCTION_WORDS.issuperset(before) or not any(map(_is_individual, pair.symbols))
-
-
-def _is_individual(symbol: Symbol) -> bool:
-    return symbol.kind in ("const", "member")
+        return FUNCTION_WORDS.issuperset(before) or not any(map(is_individual, pair.symbols))
 
 
 def _shape(symbol: Symbol) -> object:

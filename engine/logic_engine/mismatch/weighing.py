@@ -1,15 +1,15 @@
 """Which doubts matter: the premises that a file's answers reach, and whether mending those would change an answer."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from logic_checker.diagnostics import Place
-from logic_checker.formulas import Expr, Symbol, symbols_in
+from logic_checker.formulas import Expr
 from logic_checker.premises import Premise
 from logic_checker.theory import Choice, Option, Question, Theory, asked_by
 from logic_engine.answers.answering import Answerer
+from logic_engine.english.dependencies import linked
 from logic_engine.evidence.results import show_answer
 from logic_engine.mismatch.pairs import Doubt
 from logic_engine.runtime.budget import Budget
@@ -60,12 +60,12 @@ def within_reach(theory: Theory) -> set[Place]:
     """The places of the premises that any question could turn on."""
     givens = [given.formula for question in theory.questions for given in question.givens]
     asked = [formula for question in theory.questions for formula in _asked(question)]
-    return _linked([*asked, *givens], theory.premises)
+    return {each.place for each in linked([*asked, *givens], theory.premises)}
 
 
 def bearing_on(theory: Theory, question: Question) -> set[Place]:
     """The places of the premises that one question could turn on."""
-    return _linked(_asked(question), theory.premises_for(question))
+    return {each.place for each in linked(_asked(question), theory.premises_for(question))}
 
 
 def grounds(theory: Theory, budget: Budget) -> Iterator[tuple[Question, set[Place]]]:
@@ -82,27 +82,3 @@ def grounds(theory: Theory, budget: Budget) -> Iterator[tuple[Question, set[Plac
 
 def _asked(question: Question) -> list[Expr]:
     return [formula for formula in (question.formula, *(each.formula for each in question.options)) if formula]
-
-
-def _linked(formulas: Sequence[Expr], premises: Sequence[Premise]) -> set[Place]:
-    """The places of the premises that a chain of shared symbols links to the formulas."""
-    users: dict[Symbol, list[Premise]] = defaultdict(list)
-    for premise in premises:
-        for symbol in _links([premise.formula]):
-            users[symbol].append(premise)
-    found: set[Place] = set()
-    pending = _links(formulas)
-    while pending:
-        for premise in users.pop(pending.pop(), ()):
-            if premise.place not in found:
-                found.add(premise.place)
-                pending += _links([premise.formula])
-    return found
-
-
-def _links(formulas: Iterable[Expr]) -> list[Symbol]:
-    """The symbols by which these formulas can bear on others.
-
-    An individual is no link: that Pip is wet has no bearing on whether Pip is shy.
-    """
-    return [each for each in symbols_in(formulas) if each.kind != "member" and (each.params or not each.result.is_open)]

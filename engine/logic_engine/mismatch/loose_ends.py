@@ -1,4 +1,4 @@
-"""Finds the reasons why a reader might settle a question that its formulas leave `unknown`.
+"""The warning `lost-link`: the reasons why a reader might settle a question that its formulas leave `unknown`.
 
 A reader knows that a pug is a dog, that a lamp is no book, and that a discount for members is for nobody else. The
 grammar knows none of that. It cannot tell what a reader knows, so it looks for where such knowledge would fit.
@@ -6,15 +6,16 @@ grammar knows none of that. It cannot tell what a reader knows, so it looks for 
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from logic_checker.checker import Checked
+from logic_checker.diagnostics import Diagnostic
 from logic_checker.formulas import (
     Apply,
     Bind,
     Expr,
     Op,
     Symbol,
-    children,
     conjuncts,
     free_variables,
     negation,
@@ -23,7 +24,23 @@ from logic_checker.formulas import (
     walk,
 )
 from logic_checker.premises import Premise
-from logic_engine.words.matching import are_akin, content_of, stem, words_of
+from logic_checker.theory import Question, Theory
+from logic_engine.answers.answering import Answerer
+from logic_engine.english.builtin import is_word_for_word
+from logic_engine.english.dependencies import (
+    asserted,
+    conditionals,
+    guards,
+    is_individual,
+    is_noun,
+    linked,
+    unmentioned,
+)
+from logic_engine.evidence.reports import Outcome
+from logic_engine.evidence.results import Result
+from logic_engine.mismatch.weighing import MAX_QUESTIONS
+from logic_engine.runtime.budget import Budget
+from logic_engine.words.matching import are_akin, are_made_up, content_of, stem, words_of
 from logic_engine.words.morphology import is_participle
 
 # From "Ann likes Bob", no reader concludes anything about who else likes whom.
@@ -33,40 +50,49 @@ _GRANTING = frozenset(
     content_of("welcome enter entitle qualify exempt free pay paid win pass open close valid legal final")
 )
 _COMPARING = ("<", "<=", ">", ">=")
+_HINT = (
+    "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
+)
 
 
-def asserted(formula: Expr, is_asserted: bool = True) -> Iterator[Symbol]:
-    """The predicates that the formula can show to hold of something.
+def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget) -> Outcome:
+    """Warns of each answer that may come only of the grammar's reading the text word for word.
 
-    With `is_asserted` false, they are those that it denies, or has as a condition.
+    `answered` has the results that are already known, by label. Any other question is answered here.
     """
-    op = getattr(formula, "op", "")
-    if op in ("<->", "xor") or (isinstance(formula, Apply) and is_asserted):
-        yield from symbols_in([formula])
-    elif op:
-        for index, child in enumerate(children(formula)):
-            yield from asserted(child, is_asserted != (op == "not" or (op == "->" and index == 0)))
+    theory = checked.theory
+    # An author who writes `expect` has thought about it.
+    asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
+    suspects = [(question, end) for question in asked if (end := _loose_end(theory, question))]
+    if suspects and are_made_up(each.name for each in theory.signature.symbols.values() if not is_individual(each)):
+        return Outcome()
+    answerer, warnings = Answerer(theory, minimize=False), []
+    for question, end in suspects:
+        result = answered.get(question.label) or answerer.answer(question, budget)
+        is_open = result.answer == "unknown" or any(ruling.verdict == "unknown" for ruling in result.rulings)
+        if is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises):
+            message = f"The answer to `{question.label}` takes no account of what words mean. {end}"
+            warnings.append(Diagnostic("lost-link", message, question.place, _HINT))
+    return Outcome(tuple(warnings) if warnings and is_word_for_word(checked) else ())
 
 
-def is_noun(symbol: Symbol) -> bool:
-    return len(symbol.params) == 1 and symbol.gloss.startswith(("{1} is a ", "{1} is an "))
+def _loose_end(theory: Theory, question: Question) -> str | None:
+    premises = [each for each in theory.stated_for(question) if not each.is_implied]
+    if not (question.formula and premises):
+        return None
+    ends = _LooseEnds(premises, question.formula)
+    return next(ends.in_closed_world() if theory.semantics.closes_everything else ends.in_open_world(), None)
 
 
-def guards(premises: Sequence[Expr]) -> list[Symbol]:
-    """The nouns that restrict a rule beside another condition, as in "all tame animals"."""
-    rules = (node for premise in premises for node in walk(premise) if isinstance(node, Op) and node.op == "->")
-    conditions = (parts for rule in rules if len(parts := conjuncts(rule.args[0])) > 1)
-    return [part.symbol for parts in conditions for part in parts if isinstance(part, Apply) and is_noun(part.symbol)]
-
-
-class LooseEnds:
+class _LooseEnds:
     """The places where a reader's own knowledge might settle a question. Each is a sentence, the likeliest first."""
 
     def __init__(self, stated: Sequence[Premise], question: Expr) -> None:
+        self._stated = stated
         self._premises = premises = [each.formula for each in stated]
         self._question = question
         # Each conditional that a premise has: that premise, the condition and the result.
-        self._conditionals = [(each, *sides) for each in stated for sides in _conditionals(each.formula)]
+        self._conditionals = [(each, *sides) for each in stated for sides in conditionals(each.formula)]
         self._concluded = set(symbols_in(result for _, _, result in self._conditionals))
         self._asked = symbols_in([question])
         self._mentions = Counter(symbol for premise in premises for symbol in symbols_in([premise]))
@@ -86,16 +112,17 @@ class LooseEnds:
         """The loose ends of an `unknown` under classical semantics."""
         yield from self._only_asked()
         # Rules alone give a reader nothing to meet a condition with.
-        bearing = self._tied_to_question().difference(self._asked) if self._has_particulars else ()
-        unmet = [each for each in self._unmet if each in bearing]
+        bearing = linked([self._question], self._stated) if self._has_particulars else ()
+        tied = set(symbols_in(each.formula for each in bearing)).difference(self._asked)
+        unmet = [each for each in self._unmet if each in tied]
         yield from (f"No premise says when `{each.name}` holds." for each in unmet)
         yield from self._idle()
         yield from self._unclassed()
         yield from self._lawless()
         # A question such as "are all members guests?" asks about its last part.
-        claim = next((result for _, result in _conditionals(self._question)), self._question)
+        claim = next((result for _, result in conditionals(self._question)), self._question)
         # Where nothing bears on a policy's condition, a reader cannot tell whether it is met either.
-        statements = [part for part in self._parts if not any(_conditionals(part))]
+        statements = [part for part in self._parts if not any(conditionals(part))]
         decided = {*self._asked, *self._concluded, *symbols_in(statements)}
         for premise, condition, result in self._leading_to(symbols_in([claim])):
             yield from self._unsaid_of_names(condition, result)
@@ -123,22 +150,8 @@ class LooseEnds:
             if is_noun(symbol):
                 yield f"Nothing concludes `{symbol.name}`."
 
-    def _tied_to_question(self) -> set[Symbol]:
-        """The symbols that some chain of premises links to the question. No other can change its answer."""
-        groups = defaultdict(list)
-        for symbols in (symbols_in([premise]) for premise in self._premises):
-            for symbol in symbols:
-                groups[symbol].append(symbols)
-        tied, waiting = set[Symbol](), list(self._asked)
-        while waiting:
-            tied.add(symbol := waiting.pop())
-            waiting += (other for group in groups.pop(symbol, ()) for other in group if other not in tied)
-        return tied
-
     def _only_asked(self) -> Iterator[str]:
-        for symbol in self._asked:
-            if symbol not in self._mentions and symbol.kind != "member":
-                yield f"No premise speaks of `{symbol.name}`."
+        return (f"No premise speaks of `{each.name}`." for each in unmentioned(self._question, self._stated))
 
     def _idle(self) -> Iterator[str]:
         """Reports each symbol that one premise mentions and nothing else uses.
@@ -210,7 +223,7 @@ class LooseEnds:
         needed = set(symbols_in([condition]))
         is_denied = any(
             needed <= set(symbols_in([own])) and not set(asserted(first)).isdisjoint(asserted(second, False))
-            for own, said in _conditionals(self._question)
+            for own, said in conditionals(self._question)
             for first, second in ((said, result), (result, said))
         )
         is_claimed = isinstance(self._question, Bind) and self._question.op == "exists" and not self._has_particulars
@@ -257,7 +270,8 @@ class LooseEnds:
         """
         classed = symbols_in(fact for fact in self._facts if is_noun(fact.symbol))
         names = [symbol for symbol in self._asked if symbol.kind == "const" and symbol not in classed]
-        for noun in (each for each in guards(self._premises) if each not in self._asked):
+        nouns = (each for premise in self._premises for each in guards(premise) if is_noun(each))
+        for noun in (each for each in nouns if each not in self._asked):
             yield from (f"No fact says whether `{noun.name}` holds of `{name.name}`." for name in names)
 
     def _lawless(self) -> Iterator[str]:
@@ -268,17 +282,8 @@ class LooseEnds:
                 yield f"No rule says whether one case of `{atom.symbol.name}` implies or excludes another."
 
 
-def _conditionals(formula: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """The condition and the result of each `->` in the formula."""
-    return ((node.args[0], node.args[1]) for node in walk(formula) if isinstance(node, Op) and node.op == "->")
-
-
 def _atoms(formula: Expr) -> Iterator[Apply]:
     return (node for node in walk(formula) if isinstance(node, Apply) and node.symbol.kind == "pred")
-
-
-def is_individual(symbol: Symbol) -> bool:
-    return symbol.kind in ("const", "member") and not symbol.result.is_number
 
 
 def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
