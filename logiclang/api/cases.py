@@ -75,6 +75,7 @@ def run_file(
     query: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
     explain: str | Sequence[str] = (),
+    sheet: str | None = None,
     timeout: float = 10.0,
     jobs: int | None = None,
     model: Model | None = None,
@@ -82,9 +83,9 @@ def run_file(
     """`cases` is the path of a table, or rows that map headings to values, where `None` is an empty cell.
 
     The `model` reads the cases that a column `text` tells in English. With `explain`, only the cases with those ids
-    are answered, and each has `explained`.
+    are answered, and each has `explained`. `sheet` names the sheet to run, if the path is that of a workbook.
     """
-    return _run(os.fspath(path), None, cases, query, ignore, explain, timeout, jobs, model)
+    return _run(os.fspath(path), None, cases, query, ignore, explain, sheet, timeout, jobs, model)
 
 
 def run_text(
@@ -95,12 +96,13 @@ def run_text(
     query: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
     explain: str | Sequence[str] = (),
+    sheet: str | None = None,
     timeout: float = 10.0,
     jobs: int | None = None,
     model: Model | None = None,
 ) -> list[CaseReport]:
     """Like `run_file`, as if the file at `path` held `text`."""
-    return _run(os.fspath(path), text, cases, query, ignore, explain, timeout, jobs, model)
+    return _run(os.fspath(path), text, cases, query, ignore, explain, sheet, timeout, jobs, model)
 
 
 def _run(
@@ -110,26 +112,28 @@ def _run(
     queries: Sequence[str],
     ignore: Sequence[str],
     explain: Sequence[str],
+    sheet: str | None,
     timeout: float,
     jobs: int | None,
     model: Model | None,
 ) -> list[CaseReport]:
     from logic_engine.evidence.reports import Request
-    from logic_engine.operations.cases import CaseRun, EnglishCasesError
+    from logic_engine.operations.cases import CaseRun, EnglishCasesError, Worksheet
 
     table, rows = (os.fspath(cases), None) if isinstance(cases, str | os.PathLike) else ("<cases>", list(cases))
+    content = Worksheet(table, sheet) if sheet is not None and rows is None else rows
     request = Request(path, settings_with(timeout, jobs=jobs), workspace_with(path, text)[1])
     with open_session(model) as session:
         try:
             with naming_first_error():
-                run = CaseRun(request, table, session, _names(queries), _names(ignore), rows)
+                run = CaseRun(request, table, session, _names(queries), _names(ignore), content)
         except EnglishCasesError:
             if model is None:
                 raise
             from logic_engine.llm.prompts import Prompts
             from logic_engine.operations.stories import StoryRun
 
-            run = StoryRun(request, table, session, _names(queries), _names(ignore), rows, prompts=Prompts())
+            run = StoryRun(request, table, session, _names(queries), _names(ignore), content, prompts=Prompts())
         notes = tuple(run.notes)
         return [_public_case(case, notes) for case in run.results(_names(explain))]
 

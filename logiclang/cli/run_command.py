@@ -8,7 +8,7 @@ from logic_engine.evidence.case_tables import CaseResult
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import show_answer
 from logic_engine.operations.case_reports import CaseTally, case_json, case_remarks, explanation_lines
-from logic_engine.operations.cases import CaseRun, EnglishCasesError
+from logic_engine.operations.cases import CaseRun, EnglishCasesError, Worksheet
 from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
 from logic_engine.runtime.errors import UsageError
@@ -31,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="a CSV, .xlsx or JSON file with one case in each row, or - for standard input",
     )
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet to run, if the workbook has several")
     # Not the setting `format`, which is for diagnostics.
     parser.add_argument(
         "--format",
@@ -75,19 +76,20 @@ def run(arguments: argparse.Namespace) -> int:
     settings = inputs.settings_for([file], arguments)
     request = Request(file, settings, inputs.workspace_for([file]))
     piped = inputs.standard_bytes(MAX_DATA_BYTES) if table == STDIN else None
+    content = piped if arguments.sheet is None else Worksheet(table if piped is None else piped, arguments.sheet)
     tally = CaseTally(settings.strict)
     with ExitStack() as sessions:
         try:
             with showing_file_errors():
                 session = sessions.enter_context(terminal_session(settings.jobs))
-                cases = CaseRun(request, table, session, arguments.query, arguments.ignore, piped)
+                cases = CaseRun(request, table, session, arguments.query, arguments.ignore, content)
             if arguments.save_cases:
                 raise UsageError(f"`--save-cases` is for cases in English, and {table} has no column `text`.")
         except EnglishCasesError:
             if not (endpoint := model_flags.endpoint_for(arguments)):
                 raise
             session = sessions.enter_context(terminal_session(settings.jobs, endpoint))
-            cases = _read_stories(request, table, session, arguments, piped)
+            cases = _read_stories(request, table, session, arguments, content)
         results = tally.counting(cases.results(arguments.explain))
         if arguments.output == "json":
             head = {"version": 1, "path": file, "table": table, "queries": cases.labels, "notes": cases.notes}
@@ -107,14 +109,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _read_stories(
-    request: Request, table: str, session: Session, arguments: argparse.Namespace, piped: bytes | None
+    request: Request, table: str, session: Session, arguments: argparse.Namespace, content: bytes | Worksheet | None
 ) -> CaseRun:
     from logic_engine.operations.stories import StoryRun, require_new_table
 
     if arguments.save_cases:
         require_new_table(arguments.save_cases)
     prompts = model_flags.prompts_for(arguments)
-    cases = StoryRun(request, table, session, arguments.query, arguments.ignore, piped, prompts=prompts)
+    cases = StoryRun(request, table, session, arguments.query, arguments.ignore, content, prompts=prompts)
     say_usage(session)
     if arguments.save_cases:
         say(cases.save(arguments.save_cases))

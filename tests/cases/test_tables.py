@@ -4,17 +4,19 @@ import csv
 import datetime
 import io
 import json
+import zipfile
 
 import openpyxl
 import pytest
 
+import logiclang
 from logic_checker.formulas import negation, show, sort_of
 from logic_checker.values import value_text
 from logic_engine.evidence.results import show_answer
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.runtime.files import UnreadableError
 from logic_engine.runtime.tables import csv_line
-from support import checked
+from support import checked, run
 
 FILE = checked("""
     sort Person
@@ -100,12 +102,18 @@ def test_each_encoding_that_spreadsheets_save(encoding, rows_above):
     assert said(CaseTable(FILE, text.encode(encoding)))[-1] == ("Zoë", ["fare = 12"], {})
 
 
-def workbook(**sheets):
+def workbook(merged=(), formats=(), **sheets):
+    """A sheet called `old` is hidden. `merged` and `formats` are for the last sheet."""
     book = openpyxl.Workbook()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "old" else "visible"
         for row in rows:
             sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    for cell, code in formats:
+        sheet[cell].number_format = code
     book.save(data := io.BytesIO())
     return data.getvalue()
 
@@ -123,13 +131,78 @@ def test_a_workbook_gives_the_same_cases():
     assert table.notes == ["Only the sheet `claims` was run, and not `old`."]
 
 
-def test_a_merged_cell_holds_for_each_of_its_rows():
-    book = openpyxl.Workbook()
-    for row in [["id", "Flex"], ["A", True], ["B"]]:
-        book.active.append(row)
-    book.active.merge_cells("B2:B3")
-    book.save(data := io.BytesIO())
-    assert said(CaseTable(FILE, data.getvalue())) == [("A", ["Flex"], {}), ("B", ["Flex"], {})]
+def test_a_hidden_sheet_is_not_run_in_place_of_the_one_that_shows():
+    book = workbook(old=[["id", "miles", "Flex"], ["x", 1, True]], new=[["id", "miles"], ["y", 2]])
+    assert said(CaseTable(FILE, book)) == [("y", ["miles = 2"], {})]
+
+
+def test_of_several_sheets_of_cases_one_must_be_named(tmp_path):
+    (file := tmp_path / "a.logic").write_text("const n: Int\nquery twice: value 2 * n\n")
+    (book := tmp_path / "b.xlsx").write_bytes(workbook(jan=[["n", "twice"], [1, 2]], feb=[["n", "twice"], [2, 5]]))
+    with pytest.raises(logiclang.LogicError, match="`jan` and `feb` each look like a table of cases"):
+        logiclang.run_file(file, book)
+    with pytest.raises(logiclang.LogicError, match="no sheet `mar`"):
+        logiclang.run_file(file, book, sheet="mar")
+    assert logiclang.run_file(file, book, sheet="jan")[0].answers == {"twice": "2"}
+    done = run("logic", "run", file, "--cases", book, "--sheet", "feb")
+    assert done.returncode == 1 and "Expected `5`, but `twice` is `4`" in done.stdout
+
+
+def test_a_merged_cell_holds_for_all_that_it_covers_unless_it_is_a_title():
+    rows = [["Miles"], ["id", "Flex", "miles", "bags"], ["A", True, 2], ["B", None, 5]]
+    table = CaseTable(FILE, workbook(claims=rows, merged=["A1:D1", "B3:B4", "C3:D3"]))
+    assert said(table) == [("A", ["Flex", "miles = 2", "bags = 2"], {}), ("B", ["Flex", "miles = 5"], {})]
+
+
+def test_a_column_that_is_formatted_in_two_currencies_is_refused():
+    rows = [["given fare", "miles"], [1.234, 1], [-3, 2]]
+    euros, dollars = "#,##0.00 [$€-407]", '"$"#,##0'
+    apart = workbook(claims=rows, formats=[("A2", euros), ("A3", euros), ("B2", dollars), ("B3", "[$-409]0")])
+    assert [cells for _, cells, _ in said(CaseTable(FILE, apart))] == [
+        ["fare = 1.234", "miles = 1"],
+        ["fare = -3", "miles = 2"],
+    ]
+    mixed = CaseTable(FILE, workbook(claims=rows, formats=[("A2", euros), ("A3", dollars)]))
+    assert ["mixes `$` and `€`" in case.faults[0].message for case in mixed] == [True, True]
+
+
+def zipped(parts):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(("computes", "cell"), [(True, "<f>1+1</f><v>0</v>"), (False, "<f>1+1</f>")])
+def test_a_formula_that_a_program_wrote_and_nothing_computed_has_no_value(computes, cell):
+    archive = zipfile.ZipFile(io.BytesIO(workbook(claims=[["miles"]])))
+    parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    rows = f"<row><c><v>7</v></c><c>{cell}</c></row><row><c><v>8</v></c><c><f>1+1</f><v>2</v></c></row>"
+    head = "".join(f'<c t="inlineStr"><is><t>{each}</t></is></c>' for each in ("id", "miles"))
+    parts["xl/worksheets/sheet2.xml"] = f"<worksheet><sheetData><row>{head}</row>{rows}</sheetData></worksheet>"
+    parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace('CalcOnLoad="1"', f'CalcOnLoad="{computes:d}"')
+    unsaved, saved = CaseTable(FILE, zipped(parts))
+    assert "Save the formula's value" in unsaved.faults[0].message and saved.values == [2]
+
+
+def test_an_ods_file_s_errors_and_merged_cells_are_no_empty_cells():
+    def ods(text, attributes):
+        cells = [("miles", ""), (text, attributes)]
+        cell = '<table:table-cell office:value-type="string" {1}><text:p>{0}</text:p></table:table-cell>'
+        rows = "".join(f"<table:table-row>{cell.format(*each)}</table:table-row>" for each in cells)
+        return zipped(
+            {
+                "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+                "META-INF/manifest.xml": "<manifest:manifest/>",
+                "content.xml": f'<table:table table:name="s">{rows}</table:table>',
+            }
+        )
+
+    assert said(CaseTable(FILE, ods("5", 'table:number-rows-spanned="1"'))) == [("1", ["miles = 5"], {})]
+    (failed,) = CaseTable(FILE, ods("#DIV/0!", 'office:string-value="" calcext:value-type="error"'))
+    assert "could not work this cell out" in failed.faults[0].message
+    with pytest.raises(UnreadableError, match="merged over several rows"):
+        CaseTable(FILE, ods("5", 'table:number-rows-spanned="2"'))
 
 
 def test_a_workbook_s_numbers_are_exact_and_its_errors_are_no_empty_cells():

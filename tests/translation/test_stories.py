@@ -80,6 +80,28 @@ def test_a_cell_wins_over_the_text_and_strict_fails_on_what_was_not_placed(ran):
     assert done.stdout.splitlines()[1].split() == ["1", "3.5"] and done.returncode == 1
 
 
+def test_a_value_that_a_cell_overrules_is_not_shown_as_read(ran):
+    table = "text,Zone\nAnn sends bags.,local\nAnn sends bags.,Abroad\n"
+    done, _ = ran(table, line("C1", ANN), flags=("--strict", "--format", "json"))
+    overruled, agreed = json.loads(done.stdout)["cases"]
+    assert (list(overruled["read"]), overruled["unplaced"]) == (["bags"], ["zone abroad, where a cell differs"])
+    assert (agreed["read"], agreed["unplaced"], done.returncode) == (ANN, [], 1)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("text,text\nAnn sends a bag.,It goes abroad.\n", "2 columns have the heading `text`"),
+        ("text,Member,Member\nAnn sends a bag.,yes,\n", "2 columns have the heading `Member`"),
+        ("text,,\nAnn sends a bag.,abroad,\n", "2 columns have no heading"),
+        ("id,text,weight\nann,Ann sends bags.,2\nann,,3\n", "cannot have lists"),
+    ],
+)
+def test_no_column_beside_the_text_is_lost(ran, table, cause):
+    done, server = ran(table)
+    assert (done.returncode, server.requests) == (1, []) and cause in done.stderr
+
+
 def test_many_cases_go_several_to_a_request_and_each_text_once(ran):
     def reply(prompt):
         cases = (each.partition(": ") for each in prompt.partition("The cases:\n")[2].splitlines())

@@ -20,6 +20,7 @@ from logic_engine.evidence.results import Result, show_answer
 from logic_engine.formats.cases.cells import folded
 from logic_engine.formats.cases.columns import new_header, taken_for_granted
 from logic_engine.formats.cases.sheets import Cases
+from logic_engine.formats.cases.sheets import Worksheet as Worksheet
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.operations.checking import with_evidence
 from logic_engine.operations.converting import require_no_errors

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -15,7 +15,8 @@ from logic_engine.evidence.case_tables import Case, CaseResult, Fault
 from logic_engine.evidence.reports import Request
 from logic_engine.formats.cases.cells import folded, matches
 from logic_engine.formats.cases.columns import Headings
-from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, cell_text, read_sheet
+from logic_engine.formats.cases.notation import cell_text
+from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, read_sheet
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.llm.prompts import Prompts
 from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun, EnglishCasesError
@@ -24,6 +25,8 @@ from logic_engine.runtime.errors import LogicError, UsageError
 from logic_engine.runtime.files import write_text
 from logic_engine.runtime.tables import csv_line
 from logic_engine.translation.stories import KnownStories, Story, StoryReader, in_batches
+
+_NO_LISTS = "cases in English cannot have lists beside them. Ignore either `text` or the lists."
 
 
 class StoryRun(CaseRun):
@@ -50,21 +53,32 @@ class StoryRun(CaseRun):
         is_known = cache(lambda heading: folded(heading) == ENGLISH_COLUMN or headings.is_known(heading))
         sheet, notes = read_sheet(name if cases is None else cases, is_known, cache(headings.list_under))
         if isinstance(sheet, Objects) and sheet.list_keys:
-            raise LogicError(
-                f"{name}: cases in English cannot have lists beside them. Ignore either `text` or the lists."
-            )
+            raise LogicError(f"{name}: {_NO_LISTS}")
         self._rows = list(sheet.rows())
         told = [dict(zip(sheet.header.cells, row.cells, strict=False)) for row in self._rows]
         column = matches(ENGLISH_COLUMN, sheet.header.cells)[0]
+        # A row's cells are kept by their headings, so one of two such columns would be lost.
+        for heading, times in Counter(sheet.header.cells).items():
+            is_filled = heading or any(
+                cell for row in self._rows for key, cell in zip(sheet.header.cells, row.cells, strict=False) if not key
+            )
+            if times > 1 and is_filled and not (heading.startswith("#") or matches(heading, ignored)):
+                what = f"the heading `{heading}`" if heading else "no heading"
+                raise LogicError(f"{name}: line {sheet.header.line}: {times} columns have {what}.")
         self._texts = [cells.pop(column, "") for cells in told]
         # The other columns are checked before any request is paid for.
         try:
-            CaseTable(checked, [dict.fromkeys(key for key in sheet.header.cells if key != column)], ignored)
+            others = CaseTable(checked, [dict.fromkeys(key for key in sheet.header.cells if key != column)], ignored)
         except HeaderError as error:
             raise LogicError(
                 "\n".join(f"{name}: {each._replace(line=sheet.header.line, column=None)}" for each in error.faults)
             ) from None
+        if others.lists:
+            raise LogicError(f"{name}: {_NO_LISTS}")
         self._stories = self._read(StoryReader(checked, prompts), session, {} if known is None else known)
+        self._checked = checked
+        # For each case's number, the inputs that its text gives another value than its cells do.
+        self._overruled: dict[int, list[str]] = defaultdict(list)
         self._cases = [
             self._merged(cells, text, number)
             for number, (cells, text) in enumerate(zip(told, self._texts, strict=True), 1)
@@ -102,7 +116,11 @@ class StoryRun(CaseRun):
                 if self._headings.list_under(key)
                 else own.get(getattr(self._headings.column(key), "term", key), key)
             )
-            case[heading] = case.get(heading) or value
+            if not case.get(heading):
+                case[heading] = value
+            elif value is not None:
+                cell, read = CaseTable(self._checked, [{heading: case[heading]}, {heading: value}])
+                self._overruled[number] += [key] * (cell.values != read.values)
         return case
 
     def _cases_as_written(self) -> Iterator[Case]:
@@ -116,14 +134,17 @@ class StoryRun(CaseRun):
             yield case._replace(line=row.line, faults=tuple(faults))
 
     def results(self, explain: Collection[str] = ()) -> Iterator[CaseResult]:
-        told = zip(self._texts, self._cases_as_written(), strict=True)
-        texts = [text for text, case in told if not explain or case.id in explain]
-        return self._with_readings(texts, super().results(explain))
+        cases = enumerate(self._cases_as_written(), 1)
+        numbers = [number for number, case in cases if not explain or case.id in explain]
+        return self._with_readings(numbers, super().results(explain))
 
-    def _with_readings(self, texts: Sequence[str], results: Iterator[CaseResult]) -> Iterator[CaseResult]:
-        for text, result in zip(texts, results, strict=True):
-            if (story := self._stories.get(text)) and not result.faults:
-                result = replace(result, read=_plain(story.inputs), unplaced=story.unplaced)
+    def _with_readings(self, numbers: Sequence[int], results: Iterator[CaseResult]) -> Iterator[CaseResult]:
+        """Adds what was read in each case's text. A value that a cell overrules counts as not placed."""
+        for number, result in zip(numbers, results, strict=True):
+            if (story := self._stories.get(self._texts[number - 1])) and not result.faults:
+                read = _plain(story.inputs)
+                lost = [f"{key} {cell_text(read.pop(key))}, where a cell differs" for key in self._overruled[number]]
+                result = replace(result, read=read, unplaced=(*story.unplaced, *lost))
             yield result
 
     def save(self, path: str) -> str:

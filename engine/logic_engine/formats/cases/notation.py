@@ -6,6 +6,7 @@ from every cell of its column, and then reads them.
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 import regex
@@ -31,12 +32,12 @@ _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]+)?[eE](-[0-9]{1,2}|\+?(0?[0-9]|10))")
 # Dashes, narrow spaces, a curly apostrophe, and the wide forms of East Asian keyboards.
 _LOOKALIKES = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019０１２３４５６７８９．，％", "--   '0123456789.,%")
 # A sign such as `$`, `US$` or `€`, or the name of a currency that has none. A cent sign is a unit, and not among them.
-_CURRENCY = r"[A-Z]{0,3}(?!¢)\p{Sc}|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|kr\.?|zł|Kč"
+CURRENCY = r"[A-Z]{0,3}(?!¢)\p{Sc}|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|kr\.?|zł|Kč"
 _AMOUNT = regex.compile(
-    rf"(?:(?P<sign>[-+])?(?P<before>{_CURRENCY}) ?)?(?P<sign>[-+])?(?P<digits>[0-9.,](?:.*[0-9])?)"
-    rf" ?(?P<after>%|{_CURRENCY})?"
+    rf"(?:(?P<sign>[-+])?(?P<before>{CURRENCY}) ?)?(?P<sign>[-+])?(?P<digits>[0-9.,](?:.*[0-9])?)"
+    rf" ?(?P<after>%|{CURRENCY})?"
 )
-_IN_BRACKETS = regex.compile(rf"((?:{_CURRENCY}) ?)?\(([^-+()]*)\)")
+_IN_BRACKETS = regex.compile(rf"((?:{CURRENCY}) ?)?\(([^-+()]*)\)")
 # By the decimal mark. Thousands are set off by the other one, by spaces or by apostrophes, in threes or India's twos.
 _FORMS = {
     mark: re.compile(
@@ -46,12 +47,32 @@ _FORMS = {
     )
     for mark, other in ((".", ","), (",", "."))
 }
+# A number with a longer exponent would fill the memory if it were written out.
+_MAX_EXPONENT = 1_000
 _NUMBER_HINTS = (
     (r"^#", "The spreadsheet could not work this cell out, or its column was too narrow."),
     (r"[0-9][eE][+-]?[0-9]", "Write it out in full: a spreadsheet may have rounded it."),
     (r"^=", "Save the formula's value."),
     (r"[0-9].*[^0-9.,\s]$|^[^0-9.,\s+-].*[0-9]", "A number has no unit."),
 )
+
+
+def cell_text(value: object) -> str:
+    """A value from a program or a workbook, as a cell that can be read in only one way."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or isinstance(value, int):
+        return "" if value is None else str(value)
+    if isinstance(value, list | tuple | set | frozenset):
+        return "{" + ", ".join(map(str, value)) + "}"
+    text = str(value)
+    # These are what Python, NumPy and pandas print for a missing value.
+    if text in ("nan", "NaN", "NaT", "<NA>"):
+        return ""
+    if isinstance(value, float | Decimal) and abs((number := Decimal(text)).adjusted()) < _MAX_EXPONENT:
+        text = f"{number:f}".removesuffix(".0")
+        return text + EXACT if text[-4:-3] == "." else text
+    return text
 
 
 class _Amount(NamedTuple):

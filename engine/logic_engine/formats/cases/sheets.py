@@ -1,25 +1,31 @@
 """Gives every form of table as a header and rows of text: CSV, a workbook, JSON, and mappings that a program holds."""
 
-import csv
-import datetime
 import io
 import json
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from itertools import chain
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from logic_checker.diagnostics import listed
-from logic_engine.formats.cases.notation import EXACT
+from logic_engine.formats.cases.notation import cell_text
 from logic_engine.runtime.files import UnreadableError, data_lines, open_data
 from logic_engine.runtime.tables import CsvRow, Table
 
-# The path of a file, the bytes of one, or a mapping from headings to values for each case.
-Cases = str | bytes | Sequence[Mapping[str, object]]
+
+@dataclass(frozen=True)
+class Worksheet:
+    """One sheet of a workbook, which is given by its path or its bytes."""
+
+    book: str | bytes
+    name: str
+
+
+# The path of a file, the bytes of one, a sheet of one, or a mapping from headings to values for each case.
+Cases = str | bytes | Worksheet | Sequence[Mapping[str, object]]
 # Stands in the cell that names a member of a list, if the member has no `id`. No text holds this character.
 NAMELESS = "\0"
 
@@ -28,8 +34,6 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A title such as "[Draft] Claims" starts no JSON.
 _JSON_START = re.compile(r"""\[\s*([{\]]|$)|\{\s*(["'}]|\w+\s*:|$)""")
 _BETWEEN_ITEMS = re.compile(r"\s*(,\s*)?")
-# A number with a longer exponent would fill the memory if it were written out.
-_MAX_EXPONENT = 1_000
 
 
 def read_sheet(
@@ -40,35 +44,22 @@ def read_sheet(
     `is_known` tells the headings that mean something, and `list_named` gives the list that a key stands for, if any.
     Raises `UnreadableError`.
     """
+    cases, sheet = (cases.book, cases.name) if isinstance(cases, Worksheet) else (cases, None)
     if not isinstance(cases, str | bytes):
         # A program's rows count their lines as if a header stood above them.
         return Objects(lambda: enumerate(cases, 2), list_named), []
     opened: Callable[[], BinaryIO] = partial(open_data, cases) if isinstance(cases, str) else partial(io.BytesIO, cases)
     with opened() as file:
         if file.read(4) in _WORKBOOK_STARTS:
-            return _worksheet(file, is_known)
+            from logic_engine.formats.cases.workbooks import read_worksheet
+
+            return read_worksheet(file, is_known, sheet)
+    if sheet is not None:
+        raise UnreadableError("unreadable", f"This is no workbook, so it has no sheet `{sheet}`.")
     lines = data_lines(opened)
     if _JSON_START.match(next(filter(None, map(str.strip, lines())), "")):
         return Objects(partial(_json_items, lines), list_named), []
     return Table(lines, is_known), []
-
-
-def cell_text(value: object) -> str:
-    """A value from a program or a workbook, as a cell that can be read in only one way."""
-    if isinstance(value, str):
-        return value.strip()
-    if value is None or isinstance(value, int):
-        return "" if value is None else str(value)
-    if isinstance(value, list | tuple | set | frozenset):
-        return "{" + ", ".join(map(str, value)) + "}"
-    text = str(value)
-    # These are what Python, NumPy and pandas print for a missing value.
-    if text in ("nan", "NaN", "NaT", "<NA>"):
-        return ""
-    if isinstance(value, float | Decimal) and abs((number := Decimal(text)).adjusted()) < _MAX_EXPONENT:
-        text = f"{number:f}".removesuffix(".0")
-        return text + EXACT if text[-4:-3] == "." else text
-    return text
 
 
 class Objects:
@@ -174,79 +165,3 @@ def _json_fault(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"This is not valid JSON at character {error.colno}: {error.msg.removesuffix(' at')}."
     return str(error) if isinstance(error, _RepeatedKeyError) else "This JSON is too deep, or has too long a number."
-
-
-def _worksheet(file: BinaryIO, is_known: Callable[[str], bool]) -> tuple[Table, list[str]]:
-    """The sheet with the most headings that mean something, and a sentence about any others that have some."""
-    from xml.etree.ElementTree import ParseError
-
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    tables: dict[str, Table] = {}
-    try:
-        file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-        failures = _cells_without_value(file)
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=name in failures)
-            rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-            for row, column, text in failures.get(name, ()):
-                rows += [[] for _ in range(row + 1 - len(rows))]
-                rows[row] += [""] * (column + 1 - len(rows[row]))
-                rows[row][column] = text
-            # A cell that is merged over several rows holds for each of them.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-                for below in (each for each in rows[top + 1 : bottom + 1] if left < len(each)):
-                    below[left] = rows[top][left]
-            if any(value != "" for row in rows for value in row):
-                tables[name] = Table(partial(iter, _as_lines(rows)), is_known)
-    except (CalamineError, zipfile.BadZipFile, ParseError, KeyError) as error:
-        raise UnreadableError("unreadable", f"The file cannot be read as a workbook: {error}.") from None
-    if not tables:
-        raise UnreadableError("unreadable", "The workbook is empty.")
-    known = {name: sum(map(is_known, table.header.cells)) for name, table in tables.items()}
-    chosen = max(tables, key=known.__getitem__)
-    others = [name for name in tables if name != chosen and known[name]]
-    notes = [f"Only the sheet `{chosen}` was run, and not {listed(others, 'or')}."] if others else []
-    return tables[chosen], notes
-
-
-def _as_lines(rows: Sequence[Sequence[object]]) -> list[str]:
-    """One line of CSV for each row of a sheet, so that messages give the sheet's own row numbers."""
-
-    def shown(value: object) -> str:
-        # A spreadsheet shows 15 digits, and so hides what binary fractions add to 0.1 + 0.2.
-        exact = Decimal(f"{value:.15g}") if isinstance(value, float) else value
-        return " ".join(cell_text(exact.isoformat() if isinstance(exact, datetime.date) else exact).split())
-
-    text, width = io.StringIO(), max(map(len, rows))
-    writer = csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL)
-    writer.writerows([*map(shown, row), *[""] * (width - len(row))] for row in rows)
-    return text.getvalue().splitlines(keepends=True)
-
-
-def _cells_without_value(file: BinaryIO) -> dict[str, list[tuple[int, int, str]]]:
-    """For each sheet of an `.xlsx`: the row, column and text of each error, and of each formula with no saved value.
-
-    Calamine gives both as empty cells, which would silently take a default, or be false.
-    """
-    from xml.etree import ElementTree
-
-    found: dict[str, list[tuple[int, int, str]]] = {}
-    if not zipfile.is_zipfile(file) or "xl/workbook.xml" not in (archive := zipfile.ZipFile(file)).namelist():
-        return found
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    paths = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in links}
-    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
-        path = next(paths[value] for key, value in sheet.items() if key.endswith("}id"))
-        cells = found[sheet.get("name", "")] = []
-        # Most sheets have neither, and need not be parsed a second time.
-        if not re.search(rb't="e"|[<:]f[ >/]', markup := archive.read(path)):
-            continue
-        for cell in ElementTree.fromstring(markup).iterfind(".//{*}c"):
-            value, formula = cell.findtext("{*}v"), cell.findtext("{*}f")
-            is_unsaved = formula is not None and not value and cell.get("t") != "str"
-            if (is_unsaved or cell.get("t") == "e") and (place := re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", ""))):
-                column = sum((ord(letter) - ord("A") + 1) * 26**n for n, letter in enumerate(reversed(place[1])))
-                cells.append((int(place[2]) - 1, column - 1, value or f"={formula}"))
-    return found

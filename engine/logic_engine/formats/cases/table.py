@@ -12,7 +12,7 @@ from logic_checker.formulas import fresh_name, sort_of
 from logic_checker.sorts import Sort
 from logic_checker.theory import Answer, Question
 from logic_engine.evidence.case_tables import Case, Fault, Input
-from logic_engine.formats.cases.cells import CellError, Cells, matches, shortened
+from logic_engine.formats.cases.cells import CellError, Cells, folded, matches, shortened
 from logic_engine.formats.cases.columns import Column, Headings, MemberName
 from logic_engine.formats.cases.notation import EXACT
 from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, read_sheet
@@ -71,7 +71,10 @@ class CaseTable:
             message = "A table with a row for each member of a list needs a column `id`, which tells its cases apart."
             raise HeaderError([Fault(self._sheet.header.line, None, None, message)])
         self.count = self.id_width = 0
-        self._scattered_ids: set[str] = set()
+        # For each id that more than one run of rows has, by `_id_key`: its spellings.
+        self._scattered_ids: dict[str, list[str]] = {}
+        # Whether the further rows of some case repeat its id.
+        self._repeats_ids = False
         self._survey()
         self.notes += self._passed_over(ignored)
 
@@ -114,7 +117,7 @@ class CaseTable:
     def _survey(self) -> None:
         """The first pass: it counts the cases, and shows each column its cells."""
         groups, learners = self._groups(), [each for each in self._cells.items() if each[1].notation]
-        seen: set[str] = set()
+        seen: dict[str, str] = {}
         while batch := list(islice(groups, _ROWS_AT_ONCE)):
             ids = [self._id(rows[0], number) for number, rows in enumerate(batch, self.count + 1)]
             self.count += len(batch)
@@ -122,8 +125,11 @@ class CaseTable:
             sound = [row.cells for row in chain.from_iterable(batch) if not row.fault]
             for index, cells in learners:
                 cells.learn({row[index] for row in sound})
-            for name in ids if self.lists and not self._is_nested else ():
-                (self._scattered_ids if name in seen else seen).add(name)
+            for name, rows in zip(ids, batch, strict=True) if self.lists and not self._is_nested else ():
+                self._repeats_ids = self._repeats_ids or any(map(self._written_id, rows[1:]))
+                if (key := _id_key(name)) in seen:
+                    self._scattered_ids.setdefault(key, [seen[key]]).append(name)
+                seen[key] = name
 
     def _groups(self) -> Iterator[list[CsvRow]]:
         """The rows of each case. With lists, those are adjacent rows that repeat the first one's `id` or have none."""
@@ -176,8 +182,13 @@ class CaseTable:
         members = self._read_lists(rows, values, faults) if self.lists else {}
         if self.lists and not self._is_nested:
             faults += self._strays(rows)
-        if name in self._scattered_ids:
+        if self._scattered_ids and (spellings := self._scattered_ids.get(_id_key(name))):
             message = f"Other rows have the id `{shortened(name)}` too. The rows of one case must follow each other."
+            if other := next((each for each in spellings if each != name), None):
+                message = (
+                    f"Other rows have the id `{shortened(other)}`, which is nearly `{shortened(name)}`. "
+                    "Spell the two alike if they are one case, and otherwise change one."
+                )
             faults.append(Fault(line, None, None, message))
         if self._refers_to_members:
             faults += self._resolve_members(line, values, members)
@@ -186,9 +197,12 @@ class CaseTable:
         return Case(name, line, values, members, expected, tuple(faults))
 
     def _strays(self, rows: Sequence[CsvRow]) -> Iterator[Fault]:
-        """A row with no `id` adds a member to the case above. One that says more may have lost its id."""
-        for row in rows:
-            if not self._written_id(row) and (row is rows[0] or any(row.cells[each[0]] for each in self._plain)):
+        """A row with no `id` adds a member to the case above.
+
+        But it may have lost its id, or be a row of totals, if it says more or if other such rows repeat the id.
+        """
+        for row in (row for row in rows if not self._written_id(row)):
+            if self._repeats_ids or row is rows[0] or any(row.cells[each[0]] for each in self._plain):
                 yield self._fault(row.line, self._id_column, "Fill this in: it tells which case the row belongs to.")
         placed = {row.line for sort in self.lists for row in self._rows_of(sort, rows)}
         for row in (row for row in rows[1:] if row.line not in placed):
@@ -276,6 +290,11 @@ class CaseTable:
         return Fault(
             line, index + 1 if self._has_columns else None, shortened(self._headings[index]) or None, str(cause)
         )
+
+
+def _id_key(name: str) -> str:
+    """What `ann`, `ANN` and `ann.` have in common. Rows under such ids were probably meant as one case."""
+    return folded(name).rstrip(".,")
 
 
 def _same(earlier: object, value: object) -> object:
