@@ -93,7 +93,7 @@ def test_a_value_that_a_cell_overrules_is_not_shown_as_read(ran):
     [
         ("text,text\nAnn sends a bag.,It goes abroad.\n", "2 columns have the heading `text`"),
         ("text,Member,Member\nAnn sends a bag.,yes,\n", "2 columns have the heading `Member`"),
-        ("text,,\nAnn sends a bag.,abroad,\n", "2 columns have no heading"),
+        ("id,text,,\nann,Ann sends a bag.,abroad,\n", "2 columns have no heading"),
         ("id,text,weight\nann,Ann sends bags.,2\nann,,3\n", "cannot have lists"),
     ],
 )
