@@ -1,15 +1,16 @@
 """What answers are drawn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from logic_checker.diagnostics import Place, listed
 from logic_checker.formulas import Expr, Symbol, conjunction, show
 from logic_checker.rules import Rule, rules_of
 from logic_checker.sorts import Sort
+from logic_grammar.syntax import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class OtherReading:
     """Another reading of a premise or a query; `place` is that of its formula."""
 
@@ -18,7 +19,7 @@ class OtherReading:
     place: Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Premise:
     """A fact, a rule, an assumption or a `given`; `place` is that of its formula.
 

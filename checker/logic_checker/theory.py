@@ -1,7 +1,7 @@
 """A checked file: what the engine answers from."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, assert_never
@@ -14,6 +14,7 @@ from logic_checker.program import Program
 from logic_checker.semantics import Semantics
 from logic_checker.sorts import Sort
 from logic_checker.values import value_term
+from logic_grammar.syntax import immutable
 
 Verdict = Literal["true", "false", "unknown", "contradictory", "undecided"]
 NoSingleOption = Literal["none", "ambiguous"]
@@ -29,14 +30,14 @@ VALIDITY: dict[Verdict, Validity] = {
 }
 
 
-@dataclass(frozen=True)
+@immutable
 class OptionLabel:
     """The answer to a choice: the one option that holds."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class ValueText:
     """The answer to a question of value: a number, a date or a name, as `values.value_text` writes it."""
 
@@ -49,7 +50,7 @@ Names = tuple[str, ...]
 Answer = Verdict | NoSingleOption | Uniqueness | Validity | OptionLabel | Names | ValueText
 
 
-@dataclass(frozen=True)
+@immutable
 class Signature:
     sorts: Mapping[str, Sort]
     symbols: Mapping[str, Symbol]
@@ -71,7 +72,7 @@ class Signature:
         return Apply(self.symbols[value]) if isinstance(value, str) else value_term(sort, value)
 
 
-@dataclass(frozen=True)
+@immutable
 class Option:
     """Here and below, `place` is that of the label, and a formula of `None` is untranslated."""
 
@@ -81,14 +82,14 @@ class Option:
     place: Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Claim:
     """Is it true, false or unknown?"""
 
     formula: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Which:
     """Of which named individuals is it true?"""
 
@@ -96,14 +97,14 @@ class Which:
     formula: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class ValueOf:
     """What is it, if it is the same in every situation?"""
 
     term: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Extreme:
     """What is the least or the greatest that it can be?"""
 
@@ -111,21 +112,21 @@ class Extreme:
     term: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Solutions:
     """How many situations differ in these symbols? With none listed, in any."""
 
     symbols: tuple[Symbol, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Choice:
     """Which one holds? There are no options while they are still within its English."""
 
     options: tuple[Option, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class UntranslatedQuery:
     pass
 
@@ -147,7 +148,7 @@ def asked_by(formula: Expr | None) -> Asked:
     return Claim(formula) if formula else UntranslatedQuery()
 
 
-@dataclass(frozen=True)
+@immutable
 class Question:
     label: str
     asks: Asked
@@ -195,7 +196,7 @@ class Question:
         return all(option.formula for option in self.options) if self.options else bool(self.formula)
 
 
-@dataclass(frozen=True)
+@immutable
 class TypedStep:
     """`after` lists the direct predecessors, whether the plan has `after` or a matrix.
 
@@ -212,7 +213,7 @@ class TypedStep:
     is_supposition: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class TypedPlan:
     label: str
     query: str
@@ -220,7 +221,7 @@ class TypedPlan:
     place: Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Theory:
     """`premises` holds those of included files too.
 

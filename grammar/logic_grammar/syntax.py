@@ -5,9 +5,9 @@ They take no part in equality and may be left out of a tree that is built in ord
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 from logic_grammar.text import Span
 
@@ -24,11 +24,19 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def immutable(cls: type[T]) -> type[T]:
-    """Makes a hashable dataclass that mypy lets nobody change, for the nodes of trees.
+    """Makes a hashable dataclass that mypy lets nobody change, for the nodes of trees and other inner records.
 
     One with `frozen=True` is also guarded as the program runs, which makes it slower both to define and to construct.
+    Defining classes is much of a command's start-up, so they share one `__repr__` and get no generated docstring.
     """
-    return dataclass(unsafe_hash=True)(cls)
+    shared: Any = cls
+    shared.__doc__, shared.__repr__ = cls.__doc__ or cls.__name__, _as_call
+    return dataclass(unsafe_hash=True, repr=False)(cls)
+
+
+def _as_call(record: Any) -> str:
+    shown = (f"{each.name}={getattr(record, each.name)!r}" for each in fields(record) if each.repr)
+    return f"{type(record).__qualname__}({', '.join(shown)})"
 
 
 @immutable

@@ -1,13 +1,13 @@
 """What is found out about a question so that its answer can be explained: the fate of rules, and what to draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from logic_checker.formulas import Expr, Symbol
 from logic_checker.premises import Premise
 from logic_checker.theory import Asked
+from logic_grammar.syntax import immutable
 
 # `open`: it applies in some situations and not in others, or that was not settled.
 RuleState = Literal["applies", "fails", "overridden", "open"]
@@ -16,7 +16,7 @@ RuleState = Literal["applies", "fails", "overridden", "open"]
 Value = bool | int | str
 
 
-@dataclass(frozen=True)
+@immutable
 class RuleOutcome:
     """What became of one rule for the subject of a `Reason`.
 
@@ -33,7 +33,7 @@ class RuleOutcome:
     exceptions: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Reason:
     """The rules that could conclude about `subject`, an atom or a term with no variables, but for `omitted` more.
 
@@ -47,7 +47,7 @@ class Reason:
     omitted: int = 0
 
 
-@dataclass(frozen=True)
+@immutable
 class Unapplied:
     """A rule, or the rows of one table, that would have decided otherwise but do not apply because of `conditions`."""
 
@@ -55,7 +55,7 @@ class Unapplied:
     conditions: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Working:
     """How `subject` got its `value`. A subtotal, such as a `sum` within a rule, has no `premise`.
 
@@ -79,7 +79,7 @@ class Working:
     places: int = 0
 
 
-@dataclass(frozen=True)
+@immutable
 class Valueless:
     """There are rules for `subject`, but none applies where the `conditions` hold, which are literals and equations."""
 
@@ -113,7 +113,7 @@ class Tally(NamedTuple):
     sometimes: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Scene:
     """What is needed to draw an answer. A *cell* here is an `Unknown`, as in a puzzle's grid."""
 

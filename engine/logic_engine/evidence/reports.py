@@ -1,7 +1,7 @@
 """What is asked of the analysis of one file, and what comes of it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from logic_checker.diagnostics import Diagnostic, Place, Source
@@ -11,13 +11,14 @@ from logic_engine.evidence.traces import Trace
 from logic_engine.runtime.budget import Budget
 from logic_engine.runtime.files import Workspace, identity, relative_path
 from logic_engine.runtime.settings import Settings
+from logic_grammar.syntax import immutable
 from logic_grammar.text import Span
 
 # The hint of an `undecided` warning. It names the setting, since the editor has no flags.
 MORE_TIME = "A longer `timeout` may settle it."
 
 
-@dataclass(frozen=True)
+@immutable
 class Outcome:
     diagnostics: tuple[Diagnostic, ...] = ()
     results: tuple[Result, ...] = ()
@@ -26,7 +27,7 @@ class Outcome:
     is_repeatable: bool = True
 
 
-@dataclass(frozen=True)
+@immutable
 class Task:
     """One piece of work for a solver, with a time limit and an outcome for when it is lost.
 
@@ -40,7 +41,7 @@ class Task:
     can_be_retried: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Request:
     """What to analyse, and how.
 
@@ -62,7 +63,7 @@ class Request:
     audits_idleness: bool = True
 
 
-@dataclass(frozen=True)
+@immutable
 class Report:
     path: str
     diagnostics: tuple[Diagnostic, ...] = ()

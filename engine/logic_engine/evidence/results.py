@@ -14,13 +14,14 @@ from logic_checker.values import value_text
 from logic_engine.evidence.findings import Reason, Scene, Valueless, Working
 from logic_engine.evidence.findings import Value as Value
 from logic_engine.runtime.budget import Budget
+from logic_grammar.syntax import immutable
 from logic_grammar.words import written
 
 # A predicate's name and sign, its arguments, the premise that gives it, and the indexes of earlier lines.
 DerivedRow = tuple[tuple[str, bool], tuple[Value, ...], Premise, tuple[int, ...]]
 
 
-@dataclass(frozen=True)
+@immutable
 class Countermodel:
     """A situation in which the premises are true and a goal is false.
 
@@ -77,7 +78,7 @@ class ProofStep:
     cells: tuple[CellState, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Proof:
     """The kernel has checked it, unless its kind is `z3`. `notes` explain new symbols, or why there are no steps."""
 
@@ -88,7 +89,7 @@ class Proof:
     workings: Mapping[Expr, Working] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@immutable
 class Attempt:
     """How a search for a proof of `goal` ended.
 
@@ -130,7 +131,7 @@ def foresee(prover: Prover, goals: Iterable[Expr]) -> None:
         prover.foresee(goals)
 
 
-@dataclass(frozen=True)
+@immutable
 class Ruling:
     """The verdict on one subject: a query's formula (no name), an option, or a candidate for `which`."""
 
@@ -139,7 +140,7 @@ class Ruling:
     attempts: tuple[Attempt, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Example:
     """A situation that the premises allow, in which the term that was asked about has `value`."""
 
@@ -147,7 +148,7 @@ class Example:
     situation: Countermodel
 
 
-@dataclass(frozen=True)
+@immutable
 class Rereading:
     """The answer when the premise or query `label`, written as `formula` at `place`, is read as `alternative`."""
 
@@ -158,7 +159,7 @@ class Rereading:
     answer: Answer
 
 
-@dataclass(frozen=True)
+@immutable
 class Offer:
     """Facts that agree with the premises, and with which an `unknown` would be `answer`."""
 
@@ -167,7 +168,7 @@ class Offer:
     english: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Missing:
     """What would settle an `unknown`, with the likeliest offer first.
 
@@ -182,7 +183,7 @@ class Missing:
     valueless: tuple[Valueless, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Result:
     """The answer to the question labelled `name`, with its evidence and its doubts."""
 
@@ -292,7 +293,7 @@ def verdict_of(pro: Attempt, contra: Attempt) -> Verdict:
     return "unknown" if pro.status == contra.status == "unprovable" else "undecided"
 
 
-@dataclass(frozen=True)
+@immutable
 class Derivation(Sequence[Derived]):
     """A derivation kept as compact rows, each of which becomes a `Derived` only when it is read."""
 

@@ -337,9 +337,11 @@ def serve(preload: str) -> None:
             # The caller is gone, perhaps killed: leave at once, even from inside a solver.
             os._exit(0)
 
+    # What is loaded now stays, so the collector need never look at it.
+    gc.disable()
     import_module(preload)
-    # What has been loaded stays, so the collector need never look at it again.
     gc.freeze()
+    gc.enable()
     threading.Thread(target=listen, daemon=True).start()
     allow = _processor_timer()
     while True:
