@@ -149,6 +149,7 @@ def test_tptp_keeps_closed_predicates_and_exceptions():
         ("fact one: exists d, e: Date. d = e", "the sort `Date`"),
         ("closed pred P\nrule P -> P", "`closed P` has recursion"),
         ("closed pred P\n::: Something else.\nquery q: P", "might conclude a closed predicate"),
+        ("pred P\ndefault P\n::: Something else.\nquery q: P", "might be an exception"),
     ],
 )
 def test_what_would_mean_something_else_is_refused(text, cause):

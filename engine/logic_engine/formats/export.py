@@ -84,8 +84,9 @@ def exported(theory: Theory, query: str | None = None) -> Export:
         notes.append("A default, or a rule that is overridden, has a guard here: that none of its exceptions applies.")
     if theory.closed:
         notes.append("`closed P` says that `P` holds only where the other premises, as they stand, conclude it.")
-    if theory.untranslated and theory.closed:
-        raise LogicError("A premise is not translated, and it might conclude a closed predicate. Translate it first.")
+    if theory.untranslated and not theory.is_monotonic:
+        risk = "conclude a closed predicate" if theory.closed else "be an exception"
+        raise LogicError(f"A premise is not translated, and it might {risk}. Translate it first.")
     if theory.untranslated:
         notes.append(f"Premises that are not translated are left out: there are {len(theory.untranslated)}.")
     if assumed := [premise.label for premise in theory.premises if premise.is_assumption]:
