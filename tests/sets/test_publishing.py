@@ -151,3 +151,18 @@ def test_a_warning_on_a_premise_counts_against_every_question(tmp_path):
     assert not done.records and "english-mismatch" in done.refusals[0]
     with pytest.raises(logiclang.LogicError, match="no query or choice `other`"):
         logiclang.export_records(tmp_path, query="other")
+
+
+@pytest.mark.parametrize("key", ["context", "question"])
+def test_a_reworded_record_is_not_replaced_by_the_file_that_it_came_from(tmp_path, key):
+    (file := tmp_path / "a.logic").write_text(SHARED + "query q: Tired(ada)  ::: Ada is tired.\n")
+    (record,) = map(json.loads, run("logic", "export", file, "--format", "jsonl").stdout.splitlines())
+    reworded = record | {key: record[key].replace("tired", "weary")}
+    with pytest.raises(logiclang.LogicError, match=r"no longer has “.* tired\.”.*--map context=context"):
+        logiclang.evaluate([reworded], jobs=1)
+
+
+def test_a_model_that_answers_from_a_file_s_english_is_told_its_semantics(tmp_path):
+    (file := tmp_path / "a.logic").write_text(f"semantics rules\n{SHARED}query q: Tired(ada)\n  expect unknown\n")
+    (row,) = logiclang.evaluate(file, method="direct", model=lambda _: "C", jobs=1).rows
+    assert "The crew share a boat." in row.context and "only from its condition to its conclusion" in row.context

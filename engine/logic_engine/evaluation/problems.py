@@ -17,7 +17,7 @@ from logic_engine.evidence.results import show_answer
 from logic_engine.formats.records.answers import BETWEEN_ANSWERS, Grid, written_open_answer
 from logic_engine.formats.records.options import NOT_TRUE, verdict_named
 from logic_engine.formats.records.reading import Record
-from logic_engine.translation.opinion import VERDICTS, in_english, lists_in_english, wording
+from logic_engine.translation.opinion import VERDICTS, context_in_english, wording
 from logic_engine.words.readback import read_back
 from logic_grammar import syntax
 from logic_grammar.document import Block, parse
@@ -156,13 +156,12 @@ def file_cases(dataset: str, name: str, checked: Checked) -> Iterator[LabelledPr
 
 def _as_problem(checked: Checked, question: Question) -> Problem:
     """For the methods that use no formulas: the file's own sentences, or else its formulas read back."""
-    sentences = [*lists_in_english(checked, question), *in_english(checked, checked.theory.stated_for(question))]
     if is_choice := isinstance(question.asks, Choice):
         pairs = [(o.english or (read_back(o.formula) if o.formula else ""), o.label) for o in question.options]
     else:
         pairs = [] if is_asking(question.formula) else [(each.capitalize(), each) for each in VERDICTS]
     options = tuple(ListedOption(letter, *pair) for letter, pair in zip(ascii_uppercase, pairs, strict=False))
-    return Problem(tuple(sentences), wording(question), options, is_choice)
+    return Problem(tuple(context_in_english(checked, question)), wording(question), options, is_choice)
 
 
 def with_distinct_ids(cases: Iterable[LabelledProblem]) -> Iterator[LabelledProblem]:

@@ -17,18 +17,13 @@ from logic_engine.formats.published import answer_text
 from logic_engine.mismatch.weighing import bearing_on
 from logic_engine.sets.problems import Answered
 from logic_engine.sets.variants import origin_of
-from logic_engine.translation.opinion import VERDICTS, in_english, lists_in_english, wording
+from logic_engine.translation.opinion import VERDICTS, context_in_english, wording
 from logic_engine.words.readback import read_back
-from logic_grammar import syntax
 from logic_grammar.formatter import format_text
 
 Json = dict[str, Any]
 
 _MAX_LISTED = 26
-_FORWARDS_ONLY = (
-    "A rule applies only from its condition to its conclusion, and something is false only where that is stated or "
-    "derived."
-)
 
 
 def record_of(asked: Answered) -> Json:
@@ -43,7 +38,7 @@ def record_of(asked: Answered) -> Json:
         "origin": origin_of(asked.checked.source.text) or asked.id,
         "kind": kind,
         "semantics": theory.semantics.name,
-        "context": "\n".join(_context(asked, stated)),
+        "context": "\n".join(context_in_english(asked.checked, question)),
         "question": wording(question),
         "options": options,
         "answer": answer_text(result.answer),
@@ -61,24 +56,6 @@ def record_of(asked: Answered) -> Json:
         },
         "logic": format_text(asked.alone().text),
     }
-
-
-def _context(asked: Answered, stated: Sequence[Premise]) -> Iterator[str]:
-    """All that a reader who sees no formula has to be told."""
-    checked = asked.checked
-    statements = (block.statement for _, block, _ in checked.entries)
-    titled = (each for each in statements if isinstance(each, syntax.SortDecl | syntax.Table))
-    yield from (each.english.text for each in titled if each.english)
-    yield from lists_in_english(checked, asked.question)
-    # Several premises may share one sentence.
-    yield from dict.fromkeys(in_english(checked, stated))
-    if checked.semantics.names_everyone:
-        named = symbols_in(premise.formula for premise in stated)
-        symbols = checked.signature.symbols.values()
-        if others := [each.name for each in symbols if each.kind == "const" and each not in named]:
-            yield f"There {'are' if others[1:] else 'is'} also: {', '.join(others)}."
-    if checked.semantics.fires_forwards:
-        yield _FORWARDS_ONLY
 
 
 def _kind_and_options(asked: Answered) -> tuple[str, list[str]]:

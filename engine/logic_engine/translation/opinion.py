@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import assert_never, cast
 
 from logic_checker.checker import Checked
-from logic_checker.formulas import Apply, Symbol, Var, sort_of
+from logic_checker.formulas import Apply, Symbol, Var, sort_of, symbols_in
 from logic_checker.premises import Premise
 from logic_checker.sorts import DATE, INT, REAL, Sort
 from logic_checker.theory import (
@@ -37,6 +37,10 @@ from logic_grammar import syntax
 
 VERDICTS = ("true", "false", "unknown", "contradictory")
 _MAX_QUESTIONS = 10
+_FORWARDS_ONLY = (
+    "A rule applies only from its condition to its conclusion, and something is false only where that is stated or "
+    "derived."
+)
 # What a model puts around a number and into it: `$1,200.50`.
 _DRESSING = re.compile(r"[\s`$€£%]|\.$|(?<=\d),(?=\d{3}\b)")
 
@@ -94,7 +98,25 @@ def in_english(checked: Checked, premises: Sequence[Premise]) -> list[str]:
     return sentences
 
 
-def lists_in_english(checked: Checked, question: Question) -> Iterator[str]:
+def context_in_english(checked: Checked, question: Question) -> Iterator[str]:
+    """All that a reader who sees no formula has to be told, to answer this question as the solver does."""
+    stated = checked.theory.stated_for(question)
+    statements = (block.statement for _, block, _ in checked.entries)
+    titled = (each for each in statements if isinstance(each, syntax.SortDecl | syntax.Table))
+    yield from (each.english.text for each in titled if each.english)
+    yield from _lists_in_english(checked, question)
+    # Several premises may share one sentence.
+    yield from dict.fromkeys(in_english(checked, stated))
+    if checked.semantics.names_everyone:
+        named = symbols_in(premise.formula for premise in stated)
+        symbols = checked.signature.symbols.values()
+        if others := [each.name for each in symbols if each.kind == "const" and each not in named]:
+            yield f"There {'are' if others[1:] else 'is'} also: {', '.join(others)}."
+    if checked.semantics.fires_forwards:
+        yield _FORWARDS_ONLY
+
+
+def _lists_in_english(checked: Checked, question: Question) -> Iterator[str]:
     """Which members each closed sort has for this question."""
     signature = checked.declared.within(question.label).signature
     for sort in signature.extensible_sorts:
@@ -122,7 +144,7 @@ def _sentence(premise: Premise) -> str:
 
 def _asked(checked: Checked, question: Question) -> Iterator[str]:
     """Yields the lines that put a question to the model, ending with the form that its answer must take."""
-    yield from lists_in_english(checked, question)
+    yield from _lists_in_english(checked, question)
     yield wording(question)
     # A choice's English says itself what it supposes, and its `given` lines are a translation of that.
     if not (isinstance(question.asks, Choice) and question.english):
