@@ -31,6 +31,14 @@ def read(*values):
         ({"rules": f"{RULE} Pip swims.", "goal": "Pip is wet."}, (RULE, "Pip swims."), "Pip is wet."),
         ({"input": f"Is Bo calm? {TOLD}"}, SENTENCES, "Is Bo calm?"),
         ({"context": TOLD, "question": "Is Bo calm? Bo naps."}, (*SENTENCES, "Bo naps."), "Is Bo calm?"),
+        ({"context": TOLD, "question": "Is Bo calm?", "conclusion": "Bo naps."}, SENTENCES, "Is Bo calm? Bo naps."),
+        ({"context": TOLD, "question": "Does the conclusion follow?", "conclusion": "Bo naps."}, SENTENCES, "Bo naps."),
+        ({"input": f"{TOLD} Is the argument valid?\nConclusion: Bo naps."}, SENTENCES, "Conclusion: Bo naps."),
+        (
+            {"context": TOLD, "question": "Is Bo calm? Answer yes or no, given that Bo naps."},
+            (*SENTENCES, "Answer yes or no, given that Bo naps."),
+            "Is Bo calm?",
+        ),
         ({"context": TOLD, "question": "Is Bo calm? Yes or no?"}, SENTENCES, "Is Bo calm?"),
         ({"context": TOLD, "question": "Bo is calm. True or false?"}, SENTENCES, "Bo is calm."),
         ({"context": TOLD, "question": "Is it true? Answer keys are blue."}, SENTENCES, "Answer keys are blue."),
@@ -181,3 +189,35 @@ def test_no_importer_loses_a_word(shape, extras):
     if not record.fault:
         problem = record_case("set", record, None).problem
         assert wanted <= set(re.findall(r"word\d+x", " ".join([*problem.sentences, question_text(problem)])))
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("\u22125", "-5"),
+        ("-$5", "-5"),
+        ("(-5)", "-5"),
+        (".5", "0.5"),
+        ("2.50", "2.50"),
+        ("-3/4", "-3/4"),
+        (1e-07, "0.0000001"),
+        ("1.5 million", "1500000"),
+        ("1,200 bees", "1200"),
+        ("1,5", "1_5"),
+        ("> 5", ">_5"),
+        ("A-", "a-"),
+        ("C++", "c++"),
+        ("Mother-in-law", "mother_in_law"),
+    ],
+)
+def test_a_label_keeps_its_sign_its_point_and_its_size(label, expected):
+    assert read({"context": TOLD, "question": "What does Bo get?", "answer": label})[0].expected == expected
+
+
+def test_a_sign_tells_two_names_apart():
+    assert is_same_answer("a-", "`A-`") and not is_same_answer("a-", "A") and not is_same_answer("1_53", "15_3")
+
+
+def test_no_to_whether_a_conclusion_follows_does_not_say_that_it_is_false():
+    (record,) = read({"context": TOLD, "question": "Does it follow?", "conclusion": "Bo naps.", "answer": "no"})
+    assert (record.question, record.expected) == ("Bo naps.", "not true")

@@ -210,3 +210,26 @@ VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dic
 def test_any_object_gives_files_and_no_traceback(value, is_asked):
     records = read(CLAIM | value if is_asked else value)
     assert records and all(import_record(record).strip() for record in records)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"A": "red", "a": "blue", "B": "green"},
+        [{"label": letter, "text": text} for letter, text in zip("AAB", HIVES.values(), strict=True)],
+        {"label": ["A", "A", "B"], "text": [*HIVES.values()]},
+    ],
+)
+def test_no_option_is_lost_to_another_of_the_same_letter(options):
+    assert "two options the same letter" in read(WHICH | {"options": options})[0].fault
+
+
+def test_what_is_passed_over_inside_a_key_is_reported():
+    listed = {"facts": [{"text": "Bo hums.", "holds": False}], "question": "Bo hums."}
+    programs = CLAIM | {"raw_logic_programs": ["Facts:\nCalm(Bo, True)", "Facts:\nCalm(Bo, False)"]}
+    assert [record.unread for record in read(listed, programs)] == [("facts.holds",), ("raw_logic_programs.1",)]
+
+
+def test_a_record_above_the_header_is_not_taken_for_a_title():
+    text = "Bees,2027\nBo hums.,Bo hums.,true\ncontext,question,answer\nCy sings.,Cy sings.,true\n"
+    assert [record.fault for record in read_records(text, "set.csv")] == ["line 2 stands above the header", ""]

@@ -6,19 +6,26 @@ A record's label and a model's reply are read by the same function, so that the 
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from logic_engine.formats.cases.cells import folded
 from logic_engine.formats.records.keys import members_of, plain
 from logic_engine.formats.records.options import verdict_named
 from logic_engine.formats.records.questions import asks_openly
-from logic_engine.words.numbers import cardinal
+from logic_engine.words.numbers import MULTIPLIERS, cardinal
 from logic_grammar.words import written
 
 # Between the answers to several questions, where they are written as one text.
 BETWEEN_ANSWERS = "; "
 _SERIES = re.compile(r",? and |,\s*")
-_AMOUNT = re.compile(r"[$€£]?(-?\d+(?:,\d{3})*(?:[./]\d+)?)(?: ?%| [^\W\d]+)?|(\d{4}-\d\d-\d\d)")
+_AMOUNT = re.compile(
+    r"(?P<sign>-?[$€£]?|[$€£]-)(?P<digits>\d+(?:,\d{3})*(?:[./]\d+)?|\.\d+)(?P<exponent>[eE][-+]?\d\d?)?"
+    r"(?: ?%| (?P<unit>[^\W\d]+))?|(?P<date>\d{4}-\d\d-\d\d)"
+)
+# A word of a name, with the signs that tell `A-` from `A` and `> 5` from `5`.
+_WORD = re.compile(r"[^\W_]+(?:[-+#]+(?![^\s,]))?|[<>≤≥≠√]")
 _ASKS_FOR_A_SET = re.compile(r"(?!.*\b(?:order|sequence|rank|sort))(?:.*[,.] )?(?:so )?(?:who|which|list)\b", re.I)
 _VERDICTS_AND_NO_NAMES = ("yes", "no", "true", "false", "unknown", "uncertain", "undetermined", "contradictory")
 _NOBODY = ("", "none", "nobody", "no one", "nothing", "neither")
@@ -58,11 +65,11 @@ def is_same_answer(one: str, other: str) -> bool:
 
 def written_open_answer(answer: str, names: Iterable[str] = ()) -> str:
     """An answer as it must stand after `expect`, in the spelling of a file that declares `names`."""
-    spellings = {plain(name): name for name in names}
+    spellings = {_key(name): name for name in names}
 
     def spelled(name: str) -> str:
         is_value = name in ("true", "false") or _AMOUNT.fullmatch(name)
-        return name if is_value else written(spellings.get(plain(name), name.strip("`")))
+        return name if is_value else written(spellings.get(_key(name), name.strip("`")))
 
     if answer.startswith("{"):
         return "{" + ", ".join(spelled(name) for name in answer[1:-1].split(", ") if name) + "}"
@@ -77,11 +84,16 @@ def _value(name: str) -> str | Fraction:
     with suppress(ValueError, ZeroDivisionError):
         if _AMOUNT.fullmatch(name.strip()):
             return Fraction(name)
-    return plain(name)
+    return _key(name)
+
+
+def _key(name: str) -> str:
+    """What the spellings of one name have in common."""
+    return folded("_".join(_WORD.findall(name.replace("`", ""))))
 
 
 def _answer(text: str, question: str, *, is_open: bool) -> str:
-    text = re.sub(r"^Q?\d[.:)] ", "", text.strip()).strip(" .\"'“”")
+    text = re.sub(r"^Q?\d[.:)] ", "", text.strip()).replace("\u2212", "-").lstrip(" \"'“").rstrip(" .\"'”")
     verdict = verdict_named(text)
     if text.casefold() in _VERDICTS_AND_NO_NAMES or not is_open:
         return verdict or ""
@@ -115,12 +127,21 @@ def _as_set(texts: Sequence[str]) -> str:
 
 def _name(text: str) -> str:
     """A number or a date as it is, and a few words as a translator would name them: "the red hive" is `red_hive`."""
-    if amount := _AMOUNT.fullmatch(text := text.strip()):
-        return (amount[1] or amount[2]).replace(",", "")
-    if (number := cardinal(text)) is not None:
+    if amount := _AMOUNT.fullmatch(text := text.strip("()[] \t")):
+        return amount["date"] or _number(amount)
+    if text[:1].isalpha() and (number := cardinal(text)) is not None:
         return str(number)
-    words = re.findall(r"[^\W_]+", re.sub(r"^(?:the|an?) (?=\w)", "", text.casefold()))
+    words = _WORD.findall(re.sub(r"^(?:the|an?) (?=\w)", "", text.casefold()))
     return "_".join(words) if all(len(part.split()) <= _MAX_WORDS_IN_A_NAME for part in text.split(",")) else ""
+
+
+def _number(amount: re.Match[str]) -> str:
+    """The value of a match of `_AMOUNT` in plain digits: "-$1.5 million" is `-1500000`."""
+    whole, bar, divisor = amount["digits"].replace(",", "").partition("/")
+    number = Decimal(whole + (amount["exponent"] or ""))
+    if multiplier := MULTIPLIERS.get((amount["unit"] or "").casefold()):
+        number = (number * multiplier).normalize()
+    return f"{'-' * ('-' in amount['sign'])}{number:f}{bar}{divisor}"
 
 
 class Grid(NamedTuple):

@@ -116,6 +116,8 @@ class Keys:
         self.raw = raw
         self.sought = sought
         self.left = [pair for pair in pairs if pair[1] not in (None, "", [], {})]
+        # The paths of what was passed over inside a key that was read.
+        self.skipped: list[str] = []
         self._pointers = [*(key.pointer for key, _ in pairs if isinstance(key, Pointed)), *sought]
         self.pointed = {pointer.part for pointer in self._pointers}
         self._passed_over = {name for part in self.pointed for name in SPELLINGS[part]}

@@ -58,11 +58,11 @@ def read_options(keys: Keys) -> dict[str, str]:
                 return options
             value = [line for line in value.splitlines() if line.strip()]
         case {"label": list(letters), "text": list(texts)} if len(letters) == len(texts):
-            value = dict(zip(map(str, letters), texts, strict=True))
+            value = _by_letter(key, list(zip(map(str, letters), texts, strict=True)))
         case [{"label": _, "text": _}, *_] if all(isinstance(each, dict) for each in value):
-            value = {str(each.get("label")): each.get("text") for each in value}
+            value = _by_letter(key, [(str(each.get("label")), each.get("text")) for each in value])
     if isinstance(value, dict) and all(_LETTER.fullmatch(letter) or letter.isdecimal() for letter in value):
-        options = {letter.strip("().").upper(): _option(key, text) for letter, text in value.items()}
+        options = _by_letter(key, [(letter.strip("().").upper(), _option(key, text)) for letter, text in value.items()])
     elif isinstance(value, dict) and all(map(_NUMBERED_NAME.fullmatch, value)):
         options = _named(list(value.items()), keys)
     elif isinstance(value, list):
@@ -72,6 +72,12 @@ def read_options(keys: Keys) -> dict[str, str]:
     if len(options) < 2 and not (key == "options" and isinstance(pair[1], list)):
         raise ValueError(f"`{key}` cannot be told apart into options")
     return options
+
+
+def _by_letter(key: str, options: Sequence[spelt.Pair]) -> dict[str, Any]:
+    if len(found := dict(options)) < len(options):
+        raise ValueError(f"`{key}` gives two options the same letter")
+    return found
 
 
 def _from_columns(keys: Keys) -> dict[str, str]:

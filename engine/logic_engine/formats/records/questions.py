@@ -19,7 +19,7 @@ _HEADING = re.compile(r"^(?:Q|Question|Context|Premises|Passage):\s*")
 # After a question, these make a rule of it: "Does anything swim? Then Pip is wet."
 _CONSEQUENCE = re.compile(r"(?:Then|If (?:so|not|yes|no)|In (?:that|this) case|Otherwise)\b(?!.*\?$)")
 _HOW_TO_ANSWER = re.compile(
-    r"""\(?(?:please\ )?(?!.*\b(?:assum|suppos))(?:
+    r"""\(?(?:please\ )?(?!.*\b(?:assum|suppos|given\ that))(?:
         (?:answer|reply|respond)(?:\W*$|:|\ ["'“‘]|\ (?:with|in|only|yes|true|using|as|by|either|the|a|just)\b)
         | explain(?:\W*$|\ (?:why|how|your|briefly)\b) | why\W*$ | yes\W+or\ no | true\W+or\ false\W*$
         | (?:provide|give|format|write|put|return|output|state|show|do\ not)\ .*\b(?:answer|word|letter|reasoning)s?\b
@@ -72,6 +72,9 @@ _ABOUT_THE_TEXT = frozenset(
     we""".split()  # noqa: SIM905
 )
 _VERDICT_WORDS = frozenset({"true", "false", "unknown", "uncertain", "correct", "yes", "no", "or"})
+# The words of "Does the conclusion follow?" and "Is the argument valid?", beyond those about the text.
+_OF_FOLLOWING = frozenset({"follow", "valid", "entail", "entailed", "imply", "implied"})
+_AROUND_FOLLOWING = frozenset({"do", "does", "argument", "logically", "necessarily", "by", "premise"})
 
 
 class Asking(NamedTuple):
@@ -122,7 +125,9 @@ def asking_in(text: str, *, holds_premises: bool, is_choice: bool) -> Asking:
     ]
     told = before if holds_premises or asked[1:] else []
     own = before[len(told) :]
-    if not is_choice and not asked[1:] and _only_asks_for_a_verdict(asked[0]) and (rest or own):
+    is_single = not is_choice and not asked[1:] and bool(rest or own)
+    is_about_following = is_single and _only_asks_if_it_follows(asked[0])
+    if is_about_following or (is_single and _only_asks_for_a_verdict(asked[0])):
         question = [*own, *rest]
     elif asked[-1].endswith("?") and _POINTS_AHEAD.search(asked[-1]):
         question = [*own, *asked, *rest]
@@ -135,7 +140,7 @@ def asking_in(text: str, *, holds_premises: bool, is_choice: bool) -> Asking:
         claim = f"{_capitalized(follows['claim'])}."
     if claim == wording:
         return Asking(tuple(told), claim if told else _HEADING.sub("", text), "", bool(follows))
-    return Asking(tuple(told), claim, wording, bool(follows))
+    return Asking(tuple(told), claim, wording, is_about_following or bool(follows))
 
 
 def _questions_in(said: Sequence[str]) -> range:
@@ -171,6 +176,14 @@ def _with_no_question(text: str, said: Sequence[str], is_choice: bool) -> Asking
 def _only_asks_for_a_verdict(question: str) -> bool:
     """Whether it is like "Is the following statement true or false?", which any query asks."""
     return (words := _words(question)) <= _ABOUT_THE_TEXT | _VERDICT_WORDS and bool(words & {"true", "correct", "yes"})
+
+
+def _only_asks_if_it_follows(question: str) -> bool:
+    """Whether it is like "Does the conclusion follow from the premises?", and states no claim itself."""
+    return (
+        bool((words := _words(question)) & _OF_FOLLOWING)
+        and words - _OF_FOLLOWING <= _ABOUT_THE_TEXT | _AROUND_FOLLOWING
+    )
 
 
 def is_instruction(sentence: str) -> bool:

@@ -169,7 +169,9 @@ def _draft(name: str, keys: Any, layout: Layout) -> _Draft:
         return _Draft(Record(name, fault=str(error), raw=keys.raw))
     if keys.had(("logic",)) and keys.had(("semantics",)):
         keys.take(spelt.EXPORTED)
-    return _Draft(replace(record, unread=tuple(dict.fromkeys(str(key) for key, _ in keys.left))), label)
+    return _Draft(
+        replace(record, unread=tuple(dict.fromkeys([*(str(key) for key, _ in keys.left), *keys.skipped]))), label
+    )
 
 
 def _label(keys: Keys, options: Mapping[str, str], layout: Layout) -> Label:
@@ -236,7 +238,10 @@ def _shaped(name: str, keys: Keys) -> tuple[Record, bool]:
     is_usable = formulas or not keys.had(spelt.SPELLINGS["context"])
     claims = texts(keys.take_one(spelt.CLAIM_FORMULA)) if is_usable else []
     formulas += claims or [""] * bool(formulas)
-    program = next(iter(texts(keys.take_one(spelt.PROGRAM))), None)
+    program, *others = texts(pair := keys.take_one(spelt.PROGRAM)) or [""]
+    if pair and set(others) - {program}:
+        keys.skipped.append(f"{pair[0]}.1")
+    claim = " ".join(texts(keys.look_at(spelt.CLAIM))) if keys.had(("question",)) else ""
     question = whole = _question(keys)
     if not (question or formulas or program):
         raise ValueError("it has no `question`, `conclusion` or `conjecture`")
@@ -248,11 +253,12 @@ def _shaped(name: str, keys: Keys) -> tuple[Record, bool]:
         not sentences or (keys.context_is_question and [*sentences] == sentences_of(whole))
     )
     asking = asking_in(question, holds_premises=is_one_text, is_choice=is_choice)
-    # A formula stands for the whole of its sentence, so nothing may move from the question to the premises.
-    if asking.told and (formulas or program):
+    # A formula stands for the whole of its sentence, so nothing may move from the question to the premises. Nor may
+    # a claim, which would then prove itself.
+    if asking.told and (formulas or program or any(each in asking.told for each in sentences_of(claim))):
         asking = Asking((), question)
     told = asking.told if is_one_text else sentences + asking.told
-    record = Record(name, told, asking.question, options or STANDARD_OPTIONS, None, tuple(formulas), program)
+    record = Record(name, told, asking.question, options or STANDARD_OPTIONS, None, tuple(formulas), program or None)
     return replace(record, raw=keys.raw, wording=asking.wording), asking.asks_if_it_follows
 
 
@@ -270,6 +276,8 @@ def _sentences(keys: Keys, *, has_formulas: bool) -> tuple[str, ...]:
     known = set(sentences)
     for pair in keys.take(spelt.LISTED):
         lines = _lines(pair)
+        # An item such as `{"text": "Bo hums.", "holds": false}` may say more than its text.
+        keys.skipped += (f"{pair[0]}.{key}" for _, item in members_of(pair[1]) for key in item if key != "text")
         if isinstance(pair[1], str) and not has_formulas:
             lines = [sentence for line in lines for sentence in sentences_of(line)]
         sentences += [line for line in lines if line not in known]

@@ -35,7 +35,10 @@ def values_in(text: str, origin: str, layout: Layout) -> list[Any]:
         return _json_values(text, origin)
     try:
         table = _table(text, layout)
-        return [
+        # What is as wide as the header is no title.
+        width = sum(map(bool, table.header.cells))
+        above = [row for row in table.rows_above() if sum(map(bool, row.cells)) >= width > 1]
+        return [BrokenRow(f"line {line} stands above the header", list(cells)) for line, cells, _ in above] + [
             BrokenRow(f"line {line} cannot be read. {fault.removesuffix('.')}", list(cells))
             if fault
             else _row(list(zip(table.header.cells, cells, strict=True)))
