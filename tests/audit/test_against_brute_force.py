@@ -37,9 +37,12 @@ def compare_audit(seed):
 
     shown = {}
     for symbol in auditor.rule_set.about:
-        for _, (first, second), _, told in auditor.conflicts(symbol, budget()):
-            shown["rule-conflict", first.label, second.label] = told.case
-        if gap := auditor.gap(symbol, budget()):
+        clashes = auditor.clashes(symbol, budget())
+        for labels in clashes:
+            found = auditor.conflicts(symbol, lambda premise, labels=labels: premise.label in labels, budget())
+            (told,) = (each.told for each in found if tuple(p.label for p in each.premises) == labels)
+            shown["rule-conflict", *labels] = told.case
+        if symbol.kind != "pred" and (gap := auditor.gap(symbol, budget())):
             shown["uncovered-case", symbol.name] = gap.told.case
     assert shown.keys() == showing.keys(), text
     for finding, case in shown.items():

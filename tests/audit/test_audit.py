@@ -147,7 +147,7 @@ def test_a_term_with_no_proper_value(text, message, fact):
 
 
 def test_two_fractions_do_not_hide_each_other():
-    text = "const wage, a, b: Int\nrule a = wage / 2\nrule b = wage / 2"
+    text = "sort Wage = 0..99\nconst wage: Wage\nconst a, b: Int\nrule a = wage / 2\nrule b = wage / 2"
     assert [each.code for each in findings(text)] == ["undefined-value"] * 2
 
 
@@ -195,10 +195,43 @@ def test_conflicts_in_one_case_do_not_hide_each_other():
         closed pred Student
         const discount, postage: Int
         fact discount >= 0 and postage >= 0
-        rule gold: Gold -> discount = 10 and postage = 0
-        rule student: Student -> discount = 5 and postage = 2
+        rule Gold -> discount = 10
+        rule Gold -> postage = 0
+        rule Student -> discount = 5
+        rule Student -> postage = 2
     """
     assert [each.code for each in findings(text)].count("rule-conflict") == 2
+
+
+def test_a_faulty_row_of_a_table_with_several_results_is_one_finding():
+    rows = "| kg || fee | days |\n | <= 5 || 1 | 2 |\n | 5..9 || 2 | 3 |\n | > 10 || 3 | 4 |"
+    gap, conflict = findings(f"const kg, fee, days: Int\ntable t\n {rows}")
+    assert conflict.notes[-1] == "They also disagree on `days`."
+    assert gap.message == "In some cases no rule gives `fee` or `days` a value."
+
+
+def test_a_rule_that_disagrees_with_many_is_one_finding():
+    bands = "".join(f"rule b{n}: band = {n} -> fee = {n}\n" for n in range(1, 5))
+    (conflict,) = findings(
+        f"sort Band = 1..4\nconst band: Band\nconst fee: Int\npred Staff\nrule Staff -> fee = 0\n{bands}"
+    )
+    assert (conflict.place.start.line, [each.place.start.line for each in conflict.related]) == (5, [6, 7, 8, 9])
+    assert conflict.notes[-1] == "In the same way `line 5` disagrees with `b2`, `b3` and `b4`."
+
+
+def test_of_two_premises_that_say_the_same_only_the_later_is_redundant():
+    (spare,) = findings("pred A\npred B\nrule a: A -> B\nrule b: A -> B")
+    assert spare.message.startswith("`b` follows from `a`")
+
+
+@pytest.mark.parametrize(
+    "fact", ["fact fee(ann) <= 20", "assume fee(ann) != 30", "fact fee(ann) = 20", "fact forall x. fee(x) <= 20"]
+)
+def test_a_fact_about_a_result_is_checked_against_the_rules(fact):
+    (conflict,) = findings(
+        f"const ann: Thing\nfunc kg(Thing): Int\nfunc fee(Thing): Int\nrule forall x. fee(x) = 2 * kg(x)\n{fact}"
+    )
+    assert conflict.code == "rule-conflict"
 
 
 def test_a_rule_can_conflict_with_itself():
@@ -300,6 +333,7 @@ def test_a_spare_clue_is_named_with_those_that_give_it():
         f"{SHARES}closed pred Poor\nrule income / people < 5 and people > 0 -> Poor",
         "const wage, levy: Int\nrule levy = round(wage * 15 / 100)",
         "sort Place = 1..3\nconst a, b: Place\nfact a = b + 1",
+        "const born, age, fee: Int\nrule age = 2027 - born\nfact age >= 0\nrule age >= 0 -> fee = 1",
         FEES.replace("fee = 0", "fee = 0  # logic: ignore[rule-conflict]"),
     ],
 )

@@ -1,7 +1,7 @@
 """The checks of an audit. Each raises `GaveUpError` where its search runs out."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -14,9 +14,10 @@ from logic_checker.definedness import Lapse, lapses_in, misfit
 from logic_checker.formulas import TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, disjunction, negation
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule
-from logic_checker.sorts import BOOL
+from logic_checker.sorts import BOOL, Sort
 from logic_checker.theory import Question, Theory
-from logic_engine.audit.constraints import Constraints, Meeting
+from logic_engine.audit.choices import impasse
+from logic_engine.audit.constraints import Constraints, Knot
 from logic_engine.audit.retyping import formulas_in, with_everyone_listed
 from logic_engine.audit.rule_set import (
     RuleSet,
@@ -34,14 +35,21 @@ from logic_engine.provers.smt.solver import Solver
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar import syntax
 
+# A premise that disagrees with this many others is taken to be the one at fault.
+_MANY_RIVALS = 3
+
 
 class Conflict(NamedTuple):
-    """Two premises that disagree about `symbol`, with the instances of their rules that do so in `told`."""
+    """Two premises that disagree about `symbols`, with the instances of their rules for the first that do so in `told`.
 
-    symbol: Symbol
+    In other cases the second premise disagrees with each of `rivals`.
+    """
+
+    symbols: Sequence[Symbol]
     premises: tuple[Premise, Premise]
     instances: tuple[Rule, Rule]
     told: Told | None
+    rivals: Sequence[Premise]
 
 
 class Breach(NamedTuple):
@@ -50,6 +58,13 @@ class Breach(NamedTuple):
     constraint: Premise
     others: Sequence[Premise]
     told: Told | None
+
+
+class Unsearched(NamedTuple):
+    """Constraints that were tried together only with few individuals of the `bounded` sorts. With none, not at all."""
+
+    constraints: Sequence[Premise]
+    bounded: Sequence[Sort]
 
 
 class Undefined(NamedTuple):
@@ -95,6 +110,7 @@ class Auditor:
         self._solver = Solver()
         self._rivals: dict[Symbol, list[tuple[Rule, Rule]]] = {}
         self._suspects: dict[Symbol, list[tuple[Rule, Rule]]] = {}
+        self._clashes: dict[Symbol, dict[tuple[str, str], tuple[Rule, Rule]]] = {}
         self._allowed: dict[Symbol | None, list[Expr]] = {}
         self.constraints = Constraints(self.rule_set, self._is_rule)
 
@@ -103,53 +119,121 @@ class Auditor:
     def rivals(self, symbol: Symbol) -> list[tuple[Rule, Rule]]:
         """The pairs of rules for `symbol` that may disagree.
 
-        A fact is data, which a case must agree with. Only one that sets a constant can be at odds with a rule.
+        A fact is data, which a case must agree with. Only one that `_is_binding` can be at odds with a rule.
         """
         if symbol not in self._rivals:
-            about = [each for each in self.rule_set.about[symbol] if self._is_rule(each) or symbol.kind == "const"]
+            about = [each for each in self.rule_set.about[symbol] if self._is_rule(each) or self._is_binding(symbol)]
             self._rivals[symbol] = [pair for pair in self.rule_set.rivals(about) if any(map(self._is_rule, pair))]
         return self._rivals[symbol]
 
-    def conflicts(self, symbol: Symbol, budget: Budget) -> Iterator[Conflict]:
-        """A conflict for each pair of premises whose rules for `symbol` disagree in some case."""
-        found: set[tuple[str, str]] = set()
-        for one, other in self._suspected(symbol, budget):
-            premises = self.rule_set.premise_of(one), self.rule_set.premise_of(other)
-            labels, allowed = (premises[0].label, premises[1].label), self._allowing(symbol, budget)
-            if labels not in found and self._solver.is_possible([*allowed, goal := clash(one, other)], budget):
-                found.add(labels)
-                first, second = instance(one, "first"), instance(other, "second")
-                values = [] if symbol.kind == "pred" else [value_of(first), value_of(second)]
-                told = self._told(allowed, goal, [first.body, second.body, *values, *args_of(first)], budget)
-                yield Conflict(symbol, premises, (first, second), told)
+    def clashes(self, symbol: Symbol, budget: Budget) -> Mapping[tuple[str, str], tuple[Rule, Rule]]:
+        """For each pair of premises that disagree about `symbol` in some case, by their labels, two rules that do."""
+        if symbol not in self._clashes:
+            found: dict[tuple[str, str], tuple[Rule, Rule]] = {}
+            for one, other in self._suspected(symbol, budget):
+                labels = self.rule_set.premise_of(one).label, self.rule_set.premise_of(other).label
+                allowed = self._allowing(symbol, budget)
+                if labels not in found and self._solver.is_possible([*allowed, clash(one, other)], budget):
+                    found[labels] = one, other
+            self._clashes[symbol] = found
+        return self._clashes[symbol]
+
+    def conflicts(self, symbol: Symbol, is_wanted: Callable[[Premise], bool], budget: Budget) -> Iterator[Conflict]:
+        """The `clashes` between premises that are wanted, with one conflict for each cause.
+
+        Two premises that disagree about several symbols are reported for the first. A premise that disagrees with many
+        others is reported once.
+        """
+        rule_set, pairs = self.rule_set, {}
+        for labels, rules in self.clashes(symbol, budget).items():
+            one, other = ({symbol_of(rule) for rule in rule_set.by_label[label]} for label in labels)
+            about = [each for each in rule_set.about if each in one & other and labels in self.clashes(each, budget)]
+            if about[0] == symbol and all(is_wanted(rule_set.premise_of(rule)) for rule in rules):
+                pairs[labels] = rules, about
+        while pairs:
+            label, number = Counter(label for pair in pairs for label in dict.fromkeys(pair)).most_common(1)[0]
+            group = [pair for pair in pairs if label in pair] if number >= _MANY_RIVALS else [next(iter(pairs))]
+            rules, about = pairs[group[0]]
+            pairs = {labels: each for labels, each in pairs.items() if labels not in group}
+            rivals = [rule_set.by_label[first if second == label else second][0] for first, second in group[1:]]
+            # The premise that has the further rivals comes last.
+            turned = (rules[1], rules[0]) if rivals and group[0][1] != label else rules
+            yield self._conflict(about, *turned, self._premises(rivals), budget)
+
+    def _conflict(
+        self, symbols: Sequence[Symbol], one: Rule, other: Rule, rivals: Sequence[Premise], budget: Budget
+    ) -> Conflict:
+        first, second = instance(one, "first"), instance(other, "second")
+        values = [] if symbols[0].kind == "pred" else [value_of(first), value_of(second)]
+        focus = [first.body, second.body, *values, *args_of(first)]
+        told = self._told(self._allowing(symbols[0], budget), clash(one, other), focus, budget)
+        premises = self.rule_set.premise_of(one), self.rule_set.premise_of(other)
+        return Conflict(symbols, premises, (first, second), told, rivals)
 
     def breach(self, constraint: Rule, budget: Budget) -> Breach | None:
         """A case in which the rules work out just what the constraint forbids."""
-        rule_set, symbols = self.rule_set, self.constraints.worked_out_in(constraint)
-        needed = {each for symbol in symbols for each in (symbol, *rule_set.upstream(symbol))}
-        suspects = [each for each in rule_set.about if each not in needed and self._suspected(each, budget)]
-        # Two constraints that forbid the same case would hide each other.
-        allowed = rule_set.leaving_out(self.constraints.on_conclusions, self._leaving_out(suspects))
-        premise, goal = rule_set.premise_of(constraint), self.constraints.breach(constraint)
-        if not self._solver.is_possible([*allowed, goal], budget):
+        if not (search := self._breaching(constraint, budget)):
             return None
+        rule_set, symbols, (*allowed, goal) = self.rule_set, self.constraints.worked_out_in(constraint), search
         case = instance(constraint, "first")
         told = self._told(allowed, goal, [case.body, case.head], budget)
         rules = [rule for symbol in symbols for rule in rule_set.about[symbol] if rule is not constraint]
         applying = [rule for rule in rules if told and told.holds(_applies_somewhere(rule))]
-        return Breach(premise, self._premises(applying or rules), told)
+        return Breach(rule_set.premise_of(constraint), self._premises(applying or rules), told)
 
-    def deadlock(self, meeting: Meeting, budget: Budget) -> Breach | None:
-        """A case in which either of two constraints can be met, and not both."""
-        rule_set, (first, second, goal) = self.rule_set, meeting
-        allowed = rule_set.leaving_out([first, second], self._allowing(None, budget))
-        one, other = rule_set.formula_of(first), rule_set.formula_of(second)
-        if self._solver.is_possible([*allowed, goal, one, other], budget):
-            return None
-        if not all(self._solver.is_possible([*allowed, goal, each], budget) for each in (one, other)):
-            return None
-        told = self._told(allowed, goal, [goal], budget)
-        return Breach(rule_set.premise_of(second), [rule_set.premise_of(first)], told)
+    def _breaching(self, constraint: Rule, budget: Budget) -> list[Expr] | None:
+        """What a case must meet, and last of all that it breaks the constraint. `None` if no case does."""
+        rule_set, symbols = self.rule_set, self.constraints.worked_out_in(constraint)
+        needed = {each for symbol in symbols for each in (symbol, *rule_set.upstream(symbol))}
+        suspects = [each for each in rule_set.about if each not in needed and self._suspected(each, budget)]
+        # Two constraints that forbid the same case would hide each other.
+        allowed = rule_set.leaving_out(self.constraints.demands, self._leaving_out(suspects))
+        search = [*allowed, self.constraints.breach(constraint)]
+        return search if self._solver.is_possible(search, budget) else None
+
+    def deadlocks(self, budget: Budget) -> Iterator[Breach | Unsearched]:
+        """The cases that leave no way to meet the premises, other than those that `conflicts` and `breach` find."""
+        rule_set, constraints = self.rule_set, self.constraints
+        allowed = rule_set.leaving_out(constraints.demands)
+
+        def is_in_doubt(demand: Rule) -> bool:
+            if demand in constraints.on_conclusions and self._breaching(demand, budget):
+                return False
+            return self._solver.is_possible([*allowed, rule_set.claim(demand).breach], budget)
+
+        def has_gap(symbol: Symbol) -> bool:
+            return self._solver.is_possible([*allowed, *rule_set.unmet(symbol)[1]], budget)
+
+        pending = list(constraints.knots(list(filter(is_in_doubt, constraints.demands)), has_gap))
+        while pending:
+            knot = pending.pop(0)
+            demands = self._premises(knot.demands)
+            found = impasse(knot.premises, knot.chosen, rule_set.theory.signature)
+            # A solver that has met a `forall` over numbers stays slow, so this search has its own.
+            if found and Solver().is_possible([*allowed, found.formula], budget):
+                told = self._told(allowed, found.formula, [found.formula], budget)
+                premises = self._at_odds(knot, allowed, told, budget)
+                blamed = next(each for each in reversed(premises) if each in demands)
+                if not self._disagree(premises, budget):
+                    yield Breach(blamed, [each for each in premises if each is not blamed], told)
+                rest = [each for each in knot.demands if rule_set.premise_of(each).label != blamed.label]
+                pending += constraints.knots(rest, has_gap) if told else ()
+            elif not found or found.bounded:
+                yield Unsearched(demands, found.bounded if found else ())
+
+    def _at_odds(self, knot: Knot, allowed: Sequence[Expr], told: Told | None, budget: Budget) -> list[Premise]:
+        """The premises of the knot that cannot all be met in the case, in the file's order. Some are demands."""
+        fixed = [each for each in allowed if set(knot.chosen).isdisjoint(formulas.symbols_in([each]))]
+        core = told and told.core(fixed, knot.premises, budget)
+        labels = {each.label for each in self.rule_set.premises_of(core or knot.premises)}
+        rules = (rule for rule in self.rule_set.rules if self.rule_set.premise_of(rule).label in labels)
+        return self._premises(list(rules))
+
+    def _disagree(self, premises: Sequence[Premise], budget: Budget) -> bool:
+        """Whether `conflicts` reports two of these premises."""
+        labels = {each.label for each in premises}
+        symbols = {symbol_of(rule) for label in labels for rule in self.rule_set.by_label[label]}
+        return any(labels.issuperset(pair) for each in filter(None, symbols) for pair in self.clashes(each, budget))
 
     # Values that are missing or improper
 
@@ -210,21 +294,34 @@ class Auditor:
             lapse if lapse and (lapse.kind == "fraction" or (self._is_rule(rule) and not is_relative(rule))) else None
         )
 
+    @cached_property
+    def covered_alike(self) -> list[list[Symbol]]:
+        """The constants and functions that rules give values, in groups whose rules have just the same conditions.
+
+        The result columns of a table are such a group, and a row that it lacks is one fault.
+        """
+        groups = defaultdict(list)
+        for symbol, about in self.rule_set.about.items():
+            # Rules that only compare its values with each other give it none.
+            if symbol.kind != "pred" and not all(map(is_relative, filter(self._is_rule, about))):
+                groups[symbol.params, self._uncovered(symbol)].append(symbol)
+        return list(groups.values())
+
     def gap(self, symbol: Symbol, budget: Budget) -> Gap | None:
         """A case in which no rule gives the constant or function `symbol` a value, if there is one."""
-        about = self.rule_set.about[symbol]
-        rules = [each for each in about if self._is_rule(each)]
-        # Rules that only compare its values with each other give it none.
-        if symbol.kind == "pred" or all(map(is_relative, rules)):
-            return None
-        subject, unmet = self.rule_set.unmet(symbol)
-        # Rules that are all about named individuals are not meant for anyone else.
-        columns = zip(subject.args, *map(args_of, rules), strict=True)
-        among = [Op("in", column) for column in columns if _are_names(column[1:])]
-        allowed, goal = self._allowing(symbol, budget), conjunction([*unmet, *among])
+        allowed, goal = self._allowing(symbol, budget), self._uncovered(symbol)
         if not self._solver.is_possible([*allowed, goal], budget):
             return None
-        return Gap(subject, self._premises(rules), self._told(allowed, goal, [*unmet, *subject.args], budget))
+        subject, unmet = self.rule_set.unmet(symbol)
+        rules = self._premises(list(filter(self._is_rule, self.rule_set.about[symbol])))
+        return Gap(subject, rules, self._told(allowed, goal, [*unmet, *subject.args], budget))
+
+    def _uncovered(self, symbol: Symbol) -> Expr:
+        """The formula that says that no rule gives the symbol a value at some arguments."""
+        subject, unmet = self.rule_set.unmet(symbol)
+        # Rules that are all about named individuals are not meant for anyone else.
+        columns = zip(subject.args, *map(args_of, filter(self._is_rule, self.rule_set.about[symbol])), strict=True)
+        return conjunction([*unmet, *(Op("in", column) for column in columns if _are_names(column[1:]))])
 
     # Premises that do nothing
 
@@ -314,16 +411,14 @@ class Auditor:
         def is_ground(*rules: Rule) -> bool:
             return all(rule_set.premise_of(rule).label in labels for rule in rules)
 
-        def is_possible(goal: Expr, symbol: Symbol | None, *left_out: Rule) -> bool:
-            allowed = rule_set.leaving_out([*own, *left_out], self._allowing(symbol, budget))
-            return self._solver.is_possible([*allowed, goal], budget)
+        def is_possible(goal: Expr, symbol: Symbol) -> bool:
+            return self._solver.is_possible([*rule_set.leaving_out(own, self._allowing(symbol, budget)), goal], budget)
 
         pairs = ((symbol, pair) for symbol in rule_set.about for pair in self.rivals(symbol) if is_ground(*pair))
-        constraints = (each for each in self.constraints.on_conclusions if is_ground(each))
         # A copy of a constraint is redundant, whether or not the two are ever broken.
-        is_about_inputs = not any(map(self.constraints.worked_out_in, own))
-        return any(is_possible(clash(*pair), symbol) for symbol, pair in pairs) or (
-            is_about_inputs and any(is_possible(self.constraints.breach(each), None, each) for each in constraints)
+        is_about_inputs = all(map(self.constraints.is_about_inputs, own))
+        return (is_about_inputs and any(map(is_ground, self.constraints.demands))) or any(
+            is_possible(clash(*pair), symbol) for symbol, pair in pairs
         )
 
     # What the checks share
@@ -395,7 +490,11 @@ class Auditor:
         rules = [each for each in about if self._is_rule(each)]
         if symbol in self.rule_set.theory.closed:
             return [each for each in rules if value_of(each) != TRUE]
-        return [*about] if rules and symbol.kind == "const" else rules
+        return [*about] if rules and self._is_binding(symbol) else rules
+
+    def _is_binding(self, symbol: Symbol) -> bool:
+        """Whether a fact that gives the symbol a value says what the rules must work out, and so describes no case."""
+        return symbol.kind == "const" or symbol in self.constraints.results
 
     def is_circular(self, rule: Rule) -> bool:
         """Whether it is of a `<->` that ties an open symbol to itself, as a clue does, and so defines nothing."""

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic, Fix, Place, Related, listed
-from logic_checker.formulas import TRUE, Apply, Expr, Op, fresh_name, negation, show
+from logic_checker.formulas import TRUE, Apply, Expr, Op, Symbol, fresh_name, negation, show
 from logic_checker.lists import MAX_TRIED_MEMBERS
 from logic_checker.overriding import override_faults
 from logic_checker.premises import Premise
 from logic_checker.rules import Rule, affirmed
-from logic_engine.audit.checks import Breach, Conflict, Gap, Overridden, Undefined, Unmet
+from logic_engine.audit.checks import Breach, Conflict, Gap, Overridden, Undefined, Unmet, Unsearched
+from logic_engine.audit.choices import MAX_STRANGERS
 from logic_engine.audit.rule_set import value_of
 from logic_engine.audit.telling import Told
 from logic_engine.evidence.reports import MORE_TIME
@@ -25,7 +26,7 @@ Statements = Mapping[str, tuple[int, syntax.Premise]]
 
 
 def rule_conflict(conflict: Conflict, fixes: Sequence[Fix]) -> Diagnostic:
-    symbol, (one, other), instances, told = conflict
+    (symbol, *further), (one, other), instances, told, rivals = conflict
     name = symbol.name
     how = f"disagree on `{name}`" if symbol.kind == "pred" else f"give `{name}` different values"
     message = f"`{one.label}` and `{other.label}` {how} in some cases, and neither overrides the other."
@@ -35,6 +36,12 @@ def rule_conflict(conflict: Conflict, fixes: Sequence[Fix]) -> Diagnostic:
     rules = {each.label: each for each in (one, other)}
     lines = [*_quoted(list(rules.values())), *_case(told), *_verdicts(conflict.premises, instances, told)]
     related = tuple(Related(each.place, f"`{each.label}` is the other rule.") for each in [one] if each is not other)
+    if further:
+        lines.append(f"They also disagree on {listed(each.name for each in further)}.")
+    if rivals:
+        message = f"`{other.label}` and several other rules {how} in some cases, and neither side overrides the other."
+        lines.append(f"In the same way `{other.label}` disagrees with {listed(each.label for each in rivals)}.")
+        related += _related(rivals, "is a further rule that it disagrees with")
     return Diagnostic("rule-conflict", message, other.place, hint, as_notes(lines), related, tuple(fixes))
 
 
@@ -43,12 +50,23 @@ def broken_constraint(breach: Breach) -> Diagnostic:
     labels = [each.label for each in (*others, constraint)]
     return Diagnostic(
         "rule-conflict",
-        f"In some cases {listed(labels)} cannot {'all' if others[1:] else 'both'} be met.",
+        f"In some cases {listed(labels)} cannot {'all ' if others[1:] else 'both ' if others else ''}be met.",
         constraint.place,
         "Narrow a condition, or state that such a case cannot arise.",
         as_notes([*_quoted([*others, constraint]), *_case(told)]),
         _related(others, "is a part of the conflict"),
     )
+
+
+def unsearched(found: Unsearched) -> Diagnostic:
+    constraints, bounded = found
+    labels, place = listed(each.label for each in constraints), constraints[0].place
+    if not bounded:
+        message = f"The audit could not tell whether {labels} can be met in every case: too many values are left open."
+        return unaudited(message, place, "Give the values by rules, or make the sorts smaller.")
+    sorts = listed(each.name for each in bounded)
+    message = f"The audit tried whether {labels} can be met only with up to {MAX_STRANGERS} unnamed members of {sorts}."
+    return Diagnostic("audit-bound", message, place)
 
 
 def undefined_value(undefined: Undefined, label: str, place: Place) -> Diagnostic:
@@ -73,7 +91,8 @@ def unaudited(message: str, place: Place, hint: str) -> Diagnostic:
     return Diagnostic("unaudited", message, place, hint)
 
 
-def uncovered_case(gap: Gap) -> Diagnostic:
+def uncovered_case(gap: Gap, symbols: Sequence[Symbol]) -> Diagnostic:
+    """`symbols` are all those that have this gap."""
     subject, rules, told = gap
     term = show(told.named(subject)) if told else subject.symbol.name
     tried = (
@@ -83,7 +102,7 @@ def uncovered_case(gap: Gap) -> Diagnostic:
     table = rules[-1].table_place
     return Diagnostic(
         "uncovered-case",
-        f"In some cases no rule gives `{subject.symbol.name}` a value.",
+        f"In some cases no rule gives {listed((each.name for each in symbols), 'or')} a value.",
         table or rules[-1].place,
         "Widen a condition, add a default that these rules override, or state that such a case cannot arise.",
         as_notes([*_case(told), f"{tried}, so `{term}` could be anything."]),

@@ -1,19 +1,20 @@
 """The tasks of an audit: for each symbol that rules conclude about, each constraint, and then each premise."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from logic_checker.checker import Checked
-from logic_checker.diagnostics import Diagnostic, Place, Related
+from logic_checker.diagnostics import Diagnostic, Place, Related, listed
 from logic_checker.formulas import Symbol
 from logic_checker.lists import Members, longer_lists, short_lists, with_any_members, with_members
 from logic_checker.premises import Premise
+from logic_checker.rules import Rule
 from logic_checker.theory import Question, Theory
 from logic_engine.audit import remarks
-from logic_engine.audit.checks import Auditor, Breach
+from logic_engine.audit.checks import Auditor, Unsearched
 from logic_engine.audit.remarks import ranking_fixes
 from logic_engine.audit.retyping import formulas_in
 from logic_engine.evidence.reports import Outcome, Task
@@ -138,16 +139,23 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
     rule_set = auditor.rule_set
     theory, premise_of = rule_set.theory, rule_set.premise_of
 
-    def conflicts(symbol: Symbol, budget: Budget) -> Iterator[Diagnostic]:
-        for conflict in auditor.conflicts(symbol, budget):
-            one, other = conflict.premises
-            if not checked.is_silenced("rule-conflict", one.place):
-                yield remarks.rule_conflict(conflict, list(ranking_fixes(checked, auditor.statements, one, other)))
+    def is_wanted(premise: Premise) -> bool:
+        return not checked.is_silenced("rule-conflict", premise.place)
 
-    def unmet(check: Callable[[Budget], Breach | None], budget: Budget) -> Iterator[Diagnostic]:
-        found = check(budget)
-        if found and not any(checked.is_silenced("rule-conflict", each.place) for each in found.others):
+    def conflicts(symbol: Symbol, budget: Budget) -> Iterator[Diagnostic]:
+        for conflict in auditor.conflicts(symbol, is_wanted, budget):
+            yield remarks.rule_conflict(conflict, list(ranking_fixes(checked, auditor.statements, *conflict.premises)))
+
+    def breach(constraint: Rule, budget: Budget) -> Iterator[Diagnostic]:
+        if (found := auditor.breach(constraint, budget)) and all(map(is_wanted, found.others)):
             yield remarks.broken_constraint(found)
+
+    def deadlocks(budget: Budget) -> Iterator[Diagnostic]:
+        for found in auditor.deadlocks(budget):
+            if isinstance(found, Unsearched):
+                yield remarks.unsearched(found)
+            elif all(map(is_wanted, found.others)):
+                yield remarks.broken_constraint(found)
 
     def undefined(premise: Premise, budget: Budget) -> Iterator[Diagnostic]:
         cases = (auditor.undefined(rule, lapse, budget) for rule, lapse in auditor.lapses(premise.label))
@@ -158,32 +166,37 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
         if found := auditor.undefined_in(question, budget):
             yield remarks.undefined_value(found, question.label, question.place)
 
-    def gap(symbol: Symbol, budget: Budget) -> Iterator[Diagnostic]:
-        found = auditor.gap(symbol, budget)
-        declared = filter(None, [checked.definition("symbol", symbol.name)])
-        places = [*declared, *(rule.place for rule in found.rules)] if found else []
-        if found and not any(checked.is_silenced("uncovered-case", place) for place in places):
-            yield remarks.uncovered_case(found)
+    def wants_covering(symbol: Symbol) -> bool:
+        places = [
+            checked.definition("symbol", symbol.name),
+            *(premise_of(each).place for each in rule_set.about[symbol]),
+        ]
+        return not any(checked.is_silenced("uncovered-case", place) for place in filter(None, places))
+
+    def gap(symbols: Sequence[Symbol], budget: Budget) -> Iterator[Diagnostic]:
+        if found := auditor.gap(symbols[0], budget):
+            yield remarks.uncovered_case(found, symbols)
 
     def idleness(premise: Premise, budget: Budget) -> Iterator[Diagnostic]:
         if death := auditor.death(premise, budget):
             yield remarks.dead_rule(premise, death)
         elif (grounds := auditor.implying(premise, budget)) is not None:
-            yield remarks.redundant_premise(premise, grounds)
+            # Of two premises that say the same, only the later is spare.
+            is_later = len(grounds) == 1 and grounds[0] in theory.premises[theory.premises.index(premise) :]
+            if not (is_later and auditor.implying(grounds[0], budget) == [premise]):
+                yield remarks.redundant_premise(premise, grounds)
 
-    for symbol, about in rule_set.about.items():
-        place = premise_of(about[-1]).place
-        if auditor.rivals(symbol):
-            yield _Check(f"whether the rules for `{symbol.name}` conflict", place, partial(conflicts, symbol))
-        if symbol.kind != "pred":
-            yield _Check(f"whether the rules for `{symbol.name}` cover every case", place, partial(gap, symbol))
+    for symbol in filter(auditor.rivals, rule_set.about):
+        place = premise_of(rule_set.about[symbol][-1]).place
+        yield _Check(f"whether the rules for `{symbol.name}` conflict", place, partial(conflicts, symbol))
+    for symbols in filter(None, (list(filter(wants_covering, each)) for each in auditor.covered_alike)):
+        what = f"whether the rules for {listed(each.name for each in symbols)} cover every case"
+        yield _Check(what, premise_of(rule_set.about[symbols[0]][-1]).place, partial(gap, symbols))
     for rule in auditor.constraints.on_conclusions:
-        search, premise = partial(unmet, partial(auditor.breach, rule)), premise_of(rule)
-        yield _Check(f"whether the rules can break `{premise.label}`", premise.place, search)
-    for meeting in auditor.constraints.meetings():
-        one, other = premise_of(meeting.first), premise_of(meeting.second)
-        search = partial(unmet, partial(auditor.deadlock, meeting))
-        yield _Check(f"whether `{one.label}` and `{other.label}` conflict", other.place, search)
+        premise = premise_of(rule)
+        yield _Check(f"whether the rules can break `{premise.label}`", premise.place, partial(breach, rule))
+    if demands := auditor.constraints.demands:
+        yield _Check("whether the constraints can all be met in every case", premise_of(demands[0]).place, deadlocks)
     has_values = "whether each term of `{}` has a proper value".format
     for question in theory.questions:
         if any(map(auditor.lapses_in, formulas_in(question))):

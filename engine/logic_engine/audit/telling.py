@@ -92,6 +92,10 @@ class Told:
         """Whether `premises` give `claim` in the case with these facts. Raises `GaveUpError`."""
         return not isinstance(self._solver.search([*premises, *self._unsaid, *facts, negation(claim)], budget), Model)
 
+    def core(self, kept: Sequence[Expr], premises: Sequence[Expr], budget: Budget) -> list[Expr] | None:
+        """Those `premises` that cannot all hold in the case, if `kept` does. Raises `GaveUpError`."""
+        return self._solver.core([*kept, *self._inputs], premises, budget)
+
     def value(self, term: Expr, model: Model | None = None) -> Expr:
         """The name or the number that `term` comes to, in `model` or else in the smallest situation."""
         model, sort = model or self._smallest.model, sort_of(term)
