@@ -244,12 +244,12 @@ def _unused(checked: Checked, found: Sequence[Diagnostic]) -> Iterator[Diagnosti
 
 
 def _at_includes(found: list[Diagnostic], checked: Checked) -> list[Diagnostic]:
-    """The file's own diagnostics, and at each `include` one for each code that spoils an answer in what it includes."""
+    """The file's own diagnostics, and at each `include` one for each kind of error or warning in what it includes."""
     own = [diagnostic for diagnostic in found if diagnostic.place.path == checked.source.path]
     groups: dict[tuple[Place, str], list[Diagnostic]] = {}
     for diagnostic in found:
         via = checked.files[diagnostic.place.path].via
-        if via and (diagnostic.severity == "error" or diagnostic.code == "untranslated"):
+        if via and (diagnostic.severity in ("error", "warning")):
             groups.setdefault((via, diagnostic.code), []).append(diagnostic)
     for (via, code), (first, *others) in groups.items():
         more = f" (and {counted(len(others), 'other')} like it)" if others else ""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
+from logic_checker.diagnostics import counted
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.operations.checking import check_all
 from logic_engine.runtime.discovery import find_files
@@ -91,6 +92,9 @@ def _check(requests: Sequence[Request], arguments: argparse.Namespace) -> tuple[
         sys.stdout.writelines(output.pieces(reports))
     else:
         print(output.render(reports, strict))
+    # These formats have no place to say so, and a setting may have turned solving off unnoticed.
+    if unsolved and arguments.solve is None and settings.format not in ("text", "junit"):
+        say(f"Solving is off for {counted(len(unsolved), 'file')}, so no question, `expect` or plan was tried there.")
     return int(failed or not all_fixed), reports
 
 

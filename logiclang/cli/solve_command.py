@@ -14,7 +14,7 @@ from logic_checker.diagnostics import counted
 from logic_engine.evidence.reports import Request
 from logic_engine.evidence.results import Result, show_answer
 from logic_engine.evidence.traces import trace_lines
-from logic_engine.operations.presenting import page_of
+from logic_engine.operations.presenting import page_of, sentences_in_symbols
 from logic_engine.operations.reporting import files_json
 from logic_engine.operations.solving import Solved, solve
 from logic_engine.operations.translating import Puzzle, is_prose, read_puzzle
@@ -23,7 +23,7 @@ from logic_engine.runtime.errors import UsageError
 from logic_engine.runtime.files import Workspace, identity, write_text
 from logic_engine.runtime.pages import require_place_for_page
 from logic_engine.wording.as_json import Json
-from logic_engine.wording.explain import explain_all, indented
+from logic_engine.wording.explain import doubt_lines, explain_all, indented
 from logiclang.cli import inputs, model_flags
 from logiclang.cli.reports.text import diagnostics_text
 from logiclang.cli.terminal import console, printable, printable_json, terminal_session
@@ -120,8 +120,12 @@ def _print(solved: Solved, puzzle: Puzzle | None, with_traces: bool, with_headin
     for group in clauses or ():
         heading = f"{group.title}: {counted(len(group.clauses), 'clause')}"
         _print_lines([heading, *indented([*group.clauses, *group.notes])])
-    for result, lines in zip(results, explain_all(results), strict=True):
-        terminal.print(_heading(result))
+    sentences = {} if puzzle else sentences_in_symbols(report)
+    explanations = explain_all(each for each in results if each.name not in sentences)
+    for result in results:
+        formula, *others = sentences.get(result.name, [""])
+        terminal.print(_heading(result, formula))
+        lines = [*(f"or else: {each}" for each in others), *doubt_lines(result)] if formula else next(explanations)
         _print_lines(indented(lines))
     for trace in report.traces if with_traces else ():
         _print_lines(trace_lines(trace))
@@ -130,7 +134,7 @@ def _print(solved: Solved, puzzle: Puzzle | None, with_traces: bool, with_headin
 def _print_lines(lines: Iterable[str]) -> None:
     if sys.stdout.isatty():
         lines = (part for line in lines for part in wrapped(line, shutil.get_terminal_size().columns))
-    print(printable("\n".join(lines)), end="\n\n")
+    print(printable("".join(f"{line}\n" for line in lines)))
 
 
 def wrapped(line: str, width: int) -> list[str]:
@@ -142,8 +146,9 @@ def wrapped(line: str, width: int) -> list[str]:
     return [margin + part for part in textwrap.wrap(text, width - len(margin), break_long_words=False)]
 
 
-def _heading(result: Result) -> Text:
-    answer = show_answer(result.answer)
+def _heading(result: Result, formula: str) -> Text:
+    """The label and the answer, or for an exercise in symbolising its `formula`."""
+    answer = formula or show_answer(result.answer)
     english = printable(f"  ::: {result.english}") if result.english else ""
     return Text.assemble(
         (printable(f"{result.name}: "), "bold"),

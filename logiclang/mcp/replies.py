@@ -25,6 +25,7 @@ _MAX_DIAGNOSTICS = 20
 # The answers share these lines, but each gets the least.
 _REASON_LINES = 100
 _LEAST_REASON_LINES = 12
+_IN_DOUBT = " (in doubt)"
 _MEND_FIRST = "Mend the errors first. `guide` has the language."
 
 
@@ -119,12 +120,14 @@ def _diagnostics(report: Report) -> str:
 
 
 def _answer(result: Result) -> str:
-    doubt, english = " (in doubt)" if result.is_doubtful else "", result.english and f"  ::: {result.english}"
+    doubt, english = _IN_DOUBT * result.is_doubtful, result.english and f"  ::: {result.english}"
     return f"{result.name}: {show_answer(result.answer)}{doubt}{english}"
 
 
 def _case_line(case: CaseResult) -> str:
-    answers = "; ".join(f"{each.name}: {show_answer(each.answer)}" for each in case.answers)
+    answers = "; ".join(
+        f"{each.name}: {show_answer(each.answer)}{_IN_DOUBT * bool(each.doubt)}" for each in case.answers
+    )
     return f"{case.id}  {'not read' if case.faults else answers}"
 
 

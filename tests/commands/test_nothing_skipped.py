@@ -44,3 +44,34 @@ def test_a_run_shows_the_warnings_of_its_file_and_what_it_passed_over(tmp_path):
     assert "a.logic:2: The comma makes two numbers" in notes
     assert "Line 2 is above the header" in notes and "no column `wge`" in notes
     assert (done.returncode, run(*command, "--strict", cwd=tmp_path).returncode) == (0, 1)
+
+
+def test_a_warning_in_an_included_file_fails_a_strict_check(tmp_path):
+    (tmp_path / "rules.logic").write_text("const pay, tax: Int\nfact tax = min(pay, 12,500)")
+    (tmp_path / "a.logic").write_text('include "rules.logic"\nquery q: tax <= 12')
+    done = run("logic-check", "a.logic", "--strict", cwd=tmp_path)
+    assert (done.returncode, "In rules.logic, line 2" in done.stdout) == (1, True)
+    (tmp_path / "rules.logic").write_text(
+        "const pay, tax: Int\nfact tax = min(pay, 12,500)  # logic: ignore[suspicious-formula]"
+    )
+    assert run("logic-check", "a.logic", "--strict", cwd=tmp_path).returncode == 0
+
+
+def test_junit_does_not_pass_a_question_that_was_not_settled(tmp_path):
+    (tmp_path / "a.logic").write_text("pred P\npred Q\nassume a: P\n::: Pigs fly.\nquery p: P\nquery q: Q")
+    report = run("logic-check", "a.logic", "--format", "junit", cwd=tmp_path).stdout
+    assert 'skipped="1"' in report
+    assert '<skipped message="It is undecided: 1 premise is not translated."' in report.partition('name="q"')[2]
+    assert "it takes `a` for granted" in report.partition('name="p"')[2]
+
+
+def test_a_setting_that_turns_solving_off_is_named_beside_a_format_that_cannot_say_so(tmp_path):
+    (tmp_path / "logic.toml").write_text("solve = false")
+    (tmp_path / "a.logic").write_text("query q: false\n  expect true")
+    assert "Solving is off for 1 file" in run("logic-check", "a.logic", "--format", "github", cwd=tmp_path).stderr
+
+
+def test_a_new_plan_comes_with_the_doubts_of_its_answer(tmp_path):
+    (tmp_path / "a.logic").write_text("pred P\npred Q\nassume a: P\nrule r: P -> Q\n  alternative Q -> P\nquery q: Q")
+    remarks = run("logic", "plan", "a.logic", "--dry-run", cwd=tmp_path).stderr
+    assert "They assume `a`. The answer depends on how `r` is read." in remarks

@@ -64,3 +64,27 @@ def test_a_puzzle_sheet_has_its_members_but_no_key_and_no_check_of_uniqueness(tm
     )
     assert problem.endswith("sheet The problem Person uma, vic c All but Uma won.")
     assert all(each in answers for each in ("Symbolisation key", "u: 1"))
+
+
+def test_the_problem_sheet_leaves_out_no_sentence(tmp_path):
+    problem, _ = sheets_of(
+        "pred P\nconst n: Int\n::: It was late.\n  # logic: ignore[untranslated]\nfact f: P  ::: It pours.\n"
+        "::: Cats hate rain.\ntable t  ::: Rain costs one.\n  | P || n |\n  | true || 1 |\nquery q: value n\n",
+        tmp_path,
+    )
+    assert "It was late. f It pours. Cats hate rain. t Rain costs one. t row 1" in problem
+
+
+def test_a_page_for_one_query_asks_no_other(tmp_path):
+    (tmp_path / "sheet.logic").write_text(SHEET, encoding="utf-8")
+    run("logic", "solve", "sheet.logic", "--query", "a2", "--html", "sheet.html", cwd=tmp_path)
+    assert set(re.findall(r"Question: (\w+)", (tmp_path / "sheet.html").read_text(encoding="utf-8"))) == {"a2"}
+    assert run("logic", "solve", "sheet.logic", "--html", "-", cwd=tmp_path).returncode == 2
+
+
+def test_the_terminal_answers_an_exercise_in_symbolising_with_its_formula(tmp_path):
+    text = "pred P\npred Q\nquery e: P ∨ Q  ::: It pours or it is quiet.\n  alternative P ⊕ Q\nquery c: Q  ::: Is it?"
+    (tmp_path / "key.logic").write_text(text, encoding="utf-8")
+    assert run("logic", "solve", "key.logic", cwd=tmp_path).stdout.startswith(
+        "e: P ∨ Q  ::: It pours or it is quiet.\n  or else: P ⊕ Q\n\nc: unknown  ::: Is it?\n"
+    )

@@ -57,6 +57,8 @@ class Trace:
     answer: str | None = None
     # In place of `answer` while an untranslated premise may change it, if nothing else is amiss.
     provisional: str | None = None
+    # Whether `message` tells of an assumption, a second reading or anything else that the answer depends on.
+    is_doubtful: bool = False
 
     @property
     def is_sound(self) -> bool:

@@ -139,4 +139,6 @@ class Planner:
                 continue
             if not revision.trace.is_sound:
                 done.fail(f"The model's plan `{revision.plan.label}` does not hold. {revision.trace.message}")
+            elif revision.trace.is_doubtful:
+                done.remarks.append(revision.trace.message)
         return revisions

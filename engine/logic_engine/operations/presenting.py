@@ -60,6 +60,15 @@ def page_of(report: Report, results: Sequence[Result]) -> str:
     return handout(title, checked, results, warnings)
 
 
+def sentences_in_symbols(report: Report) -> dict[str, list[str]]:
+    """The formulas of each exercise in symbolising, by its label. They say more than its answer, `unknown`."""
+    from logic_engine.wording.problem_sheet import symbolised
+
+    # Most files have no such exercise, and are spared a second check.
+    likely = [each for each in report.results if each.answer == "unknown" and each.english and each.expected is None]
+    return symbolised(_checked(report), likely) if likely else {}
+
+
 def notebook_view(title: str, report: Report) -> str:
     from logic_engine.wording.notebook import fragment
 

@@ -69,7 +69,8 @@ def trace_of(run: Run) -> Trace:
         )
         for traced, claim, step in zip(bare.steps, run.steps, run.plan.steps, strict=True)
     )
-    trace, answer = replace(bare, steps=tuple(steps)), show_answer(run.aim.result.answer)
+    is_doubtful = run.aim.weighed.provisional is not None or any(_doubts(run))
+    trace, answer = replace(bare, steps=tuple(steps), is_doubtful=is_doubtful), show_answer(run.aim.result.answer)
     if run.aim.result.doubt or not all(claim.stands for claim in run.targets):
         return trace
     if run.aim.weighed.provisional is None:

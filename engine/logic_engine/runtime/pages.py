@@ -27,6 +27,8 @@ def whole_page(title: str, body: str, package: str, style_sheet: str) -> str:
 
 def require_place_for_page(path: str | Path) -> None:
     """Raises `UsageError` unless a page can go there with no loss: the file is new, empty or an earlier page."""
+    if path == "-":
+        raise UsageError("`--html` takes the name of a file, such as `report.html`, and cannot write to `-`.")
     file = Path(path)
     is_free = not file.exists() and file.suffix.lower() not in (".logic", ".txt")
     if file.is_file():

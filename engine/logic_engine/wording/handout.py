@@ -8,13 +8,19 @@ from itertools import groupby, takewhile
 
 from logic_checker.checker import Checked
 from logic_checker.formulas import FALSE, show
-from logic_checker.theory import Question, Theory
 from logic_engine.evidence.accounts import Account, Box, Drawing, Grid, InvoiceLine, Point
 from logic_engine.evidence.results import Attempt, Proof, ProofStep, Result, show_answer
 from logic_engine.runtime.pages import whole_page
 from logic_engine.wording.abridging import Abridger
 from logic_engine.wording.explain import doubt_lines, missing_lines
-from logic_engine.wording.problem_sheet import SheetItem, entries_html, members_html, problem_html, symbolisation_key
+from logic_engine.wording.problem_sheet import (
+    SheetItem,
+    entries_html,
+    members_html,
+    problem_html,
+    symbolisation_key,
+    symbolised,
+)
 from logic_engine.wording.proof_lines import added_english, grounds_of
 from logic_engine.wording.telling import point_about
 from logic_grammar.formatter import respell
@@ -27,12 +33,12 @@ _Notation = Callable[[str], str]
 def handout(title: str, checked: Checked, results: Sequence[Result], warnings: Sequence[str]) -> str:
     """A problem sheet that gives nothing away, and then an answer sheet with the formulas, warnings and answers."""
     comment = takewhile(lambda line: line.startswith("#"), LINE_END.split(checked.source.text))
-    problem, with_formulas = (list(problem_html(checked, with_formulas=each)) for each in (False, True))
+    asked = {each.name for each in results}
+    problem, with_formulas = (list(problem_html(checked, asked, with_formulas=each)) for each in (False, True))
     parts = [*_preface([line.lstrip("#").removeprefix(" ").rstrip() for line in comment])]
-    theory, key = checked.theory, list(symbolisation_key(checked))
-    sentences = {question.label for question in theory.questions if _stands_alone(question, theory)}
+    key, sentences = list(symbolisation_key(checked)), symbolised(checked, results)
     # The answer to an exercise in symbolising is its formula, which the answer sheet lists with the problem.
-    solved = [each for each in results if not (each.name in sentences and each.answer == "unknown")]
+    solved = [each for each in results if each.name not in sentences]
     is_for_symbolising = not solved or len(solved) < len(results) or any(each.validity for each in solved)
     needs_key = is_for_symbolising or any("<code" in part for part in problem)
     parts += [*key, "<h2>The problem</h2>"] if needs_key else ["<h2>The problem</h2>", members_html(checked)]
@@ -44,12 +50,6 @@ def handout(title: str, checked: Checked, results: Sequence[Result], warnings: S
     for result in solved:
         parts += _answer(result, abridger, notation)
     return whole_page(title, "\n".join([*parts, ""]), "logic_engine.wording", "handout.css")
-
-
-def _stands_alone(question: Question, theory: Theory) -> bool:
-    """Whether it is a sentence in English that asks nothing, with no premise to settle it and no `expect`."""
-    is_sentence = bool(question.claim and question.english) and not question.english.endswith("?")
-    return is_sentence and question.expected is None and not theory.stated_for(question)
 
 
 def _in_signs(formula: str) -> str:

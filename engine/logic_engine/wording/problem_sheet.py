@@ -4,7 +4,8 @@ All that comes from the file is escaped. A formula is quoted as its author typed
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from html import escape
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from logic_checker.formulas import Symbol, members_of, show
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import Sort
 from logic_checker.theory import Question, Solutions
+from logic_engine.evidence.results import Result
 from logic_grammar import syntax
 from logic_grammar.parser import tokenize
 from logic_grammar.words import ASIDES
@@ -73,8 +75,22 @@ def _meaning(symbol: Symbol) -> SheetItem:
     return SheetItem(symbol.name + (f"({', '.join(names)})" if names else ""), english, "")
 
 
-def problem_html(checked: Checked, *, with_formulas: bool) -> Iterator[str]:
-    """The premises and the questions. Without formulas, only a statement that has no English shows its own."""
+def symbolised(checked: Checked, results: Iterable[Result]) -> dict[str, list[str]]:
+    """The exercises in symbolising among `results`, each with its readings as typed, which are its real answer.
+
+    Such a query is a sentence in English that asks nothing, and is `unknown` since it has no premise and no `expect`.
+    """
+    theory, unknown = checked.theory, {each.name for each in results if each.answer == "unknown"}
+    return {
+        question.label: [each.formula for each in _question(checked, question)]
+        for question in theory.questions
+        if question.label in unknown and question.claim and question.english and not question.english.endswith("?")
+        if question.expected is None and not (theory.stated_for(question) or question.members or question.without)
+    }
+
+
+def problem_html(checked: Checked, asked: Container[str], *, with_formulas: bool) -> Iterator[str]:
+    """The premises, and the questions labelled in `asked`. Without formulas, only what has no English shows its own."""
 
     def html(entries: Iterable[SheetItem]) -> str:
         if with_formulas:
@@ -82,13 +98,27 @@ def problem_html(checked: Checked, *, with_formulas: bool) -> Iterator[str]:
         shown = (each for each in entries if each.label != _OTHER_READING)
         return entries_html(each._replace(formula="") if each.english else each for each in shown)
 
-    theory = checked.theory
-    yield html(entry for premise in theory.premises_for() for entry in _premise(checked, premise))
-    for question in theory.questions:
+    yield html(_premises(checked))
+    for question in (each for each in checked.theory.questions if each.label in asked):
         # A count of solutions with no English is the author's own check of a puzzle.
         if with_formulas or question.english or not isinstance(question.asks, Solutions):
             yield f"<h3>Question: {escape(question.label)}</h3>"
             yield html(_question(checked, question))
+
+
+def _premises(checked: Checked) -> Iterator[SheetItem]:
+    """The premises in the order of the file, with English that has no formula and with the English of each table."""
+    stated: dict[tuple[str, int] | None, list[Premise]] = defaultdict(list)
+    for premise in checked.theory.premises_for():
+        path, start = premise.place.path, premise.place.span.start
+        within = None if premise.is_implied else checked.files[path].document.block_at(start)
+        stated[(path, within.start) if within else None].append(premise)
+    for file, block, _ in checked.entries:
+        match block.statement:
+            case syntax.Premise(formula=None) | syntax.Table() as statement if statement.english_text:
+                yield SheetItem(statement.label.text if statement.label else "", statement.english_text, "")
+        yield from (item for each in stated[file.source.path, block.start] for item in _premise(checked, each))
+    yield from (item for each in stated[None] for item in _premise(checked, each))
 
 
 def _premise(checked: Checked, premise: Premise) -> Iterator[SheetItem]:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from logic_checker.diagnostics import Diagnostic
 from logic_engine.evidence.reports import Report
 from logic_engine.evidence.results import show_answer
-from logic_engine.wording.explain import explain
+from logic_engine.wording.explain import doubt_in_brief, explain
 from logiclang.cli.terminal import printable
 
 
@@ -23,6 +23,8 @@ def _count(element: Element) -> None:
     element.set("tests", str(len(element.findall(".//testcase"))))
     element.set("failures", str(len(element.findall(".//failure"))))
     element.set("errors", "0")
+    if skipped := element.findall(".//skipped"):
+        element.set("skipped", str(len(skipped)))
 
 
 def _suite(report: Report, strict: bool, is_unsolved: bool) -> Element:
@@ -39,6 +41,10 @@ def _suite(report: Report, strict: bool, is_unsolved: bool) -> Element:
         if result.passed is False:
             message = f"Expected {show_answer(result.expected or ())}, found {show_answer(result.answer)}."
             _fail(case, "expectation", message, explain(result))
+        elif result.answer == "undecided" and result.expected != "undecided":
+            SubElement(case, "skipped", message=printable(f"It is undecided: {result.doubt}."))
+        elif result.is_doubtful:
+            SubElement(case, "system-out").text = printable(f"The answer is in doubt: {doubt_in_brief(result)}.")
     if is_unsolved:
         SubElement(suite, "system-out").text = "Solving is off, so no question was answered."
     _count(suite)

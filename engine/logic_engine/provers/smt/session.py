@@ -151,4 +151,4 @@ def is_satisfied(solver: z3.Solver | z3.Optimize, check: Callable[[], int], budg
         budget.check()
         # The reason that Z3 gives does not always tell that it was stopped.
         if time.monotonic() - started < seconds:
-            raise GaveUpError(f"Z3 gave up ({solver.reason_unknown().strip('()')})")
+            raise GaveUpError(f"Z3 gave up ({solver.reason_unknown().replace('(', '').replace(')', '')})")
