@@ -4,8 +4,11 @@
 ordinary predicates.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from logic_checker import formulas
@@ -15,6 +18,7 @@ from logic_checker.formulas import (
     Bind,
     Decimal,
     Expr,
+    Number,
     Op,
     Symbol,
     Truth,
@@ -24,6 +28,7 @@ from logic_checker.formulas import (
     for_all,
     implication,
     is_name,
+    member_term,
     negation,
     rewrite,
     show,
@@ -31,6 +36,9 @@ from logic_checker.formulas import (
 )
 from logic_checker.normal import outermost
 from logic_checker.sorts import DATE, INT, REAL
+
+# A rule with this many guards is written out for each member, unless that makes too many instances.
+MANY_GUARDS, _MAX_INSTANCES = 32, 20_000
 
 
 class Rule(NamedTuple):
@@ -54,7 +62,36 @@ class Rule(NamedTuple):
 
     @property
     def formula(self) -> Expr:
+        if len(self.guards) >= MANY_GUARDS and (instances := self._instances()) is not None:
+            return conjunction(instances)
         return for_all(self.variables, implication(self.condition, self.head))
+
+    def _instances(self) -> list[Expr] | None:
+        """The rule for each choice of members, or `None` unless its variables have few and most guards name theirs.
+
+        A default with an exception for each of 500 members would otherwise repeat all 500 guards for every member.
+        Here each instance gets only the guards that can be about it, and one that is overridden outright is left out.
+        """
+        if not (self.variables and 0 < math.prod(each.sort.size for each in self.variables) <= _MAX_INSTANCES):
+            return None
+        general: list[Expr] = []
+        exceptions: dict[tuple[str | int, ...], list[Expr]] = defaultdict(list)
+        for guard in self.guards:
+            members, rest = _members_named(negation(guard), self.variables)
+            if len(members) == len(self.variables):
+                exceptions[tuple(members[each] for each in self.variables)].append(rest)
+            else:
+                general.append(guard)
+        if 2 * len(general) > len(self.guards):
+            return None
+        instances = []
+        domains: list[Sequence[str | int]] = [each.sort.members or () for each in self.variables]
+        for row in product(*domains):
+            if TRUE not in (own := exceptions.get(row, [])):
+                terms = {each: member_term(each.sort, member) for each, member in zip(self.variables, row, strict=True)}
+                condition = _both(self.body, *general, *map(negation, own))
+                instances.append(formulas.substitute(implication(condition, self.head), terms))
+        return instances
 
     @property
     def subject(self) -> Apply | None:
@@ -154,6 +191,21 @@ def _predicates(side: Expr) -> list[Symbol]:
     parts = conjuncts(side)
     symbols = [part.symbol for part in parts if isinstance(part, Apply)]
     return symbols if len(symbols) == len(parts) else []
+
+
+def _members_named(condition: Expr, variables: Sequence[Var]) -> tuple[dict[Var, str | int], Expr]:
+    """The members that a condition requires variables to be, and the rest of it: `x = ann and P` gives ann and `P`."""
+    members: dict[Var, str | int] = {}
+    rest = []
+    for part in conjuncts(condition):
+        match part:
+            case Op("=", (Var() as variable, Apply(Symbol("member", member)) | Number(member))) if (
+                variable in variables and variable not in members
+            ):
+                members[variable] = member
+            case _:
+                rest.append(part)
+    return members, conjunction(rest)
 
 
 def _both(*conditions: Expr) -> Expr:

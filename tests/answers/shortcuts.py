@@ -4,6 +4,7 @@ import sys
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from logic_checker import rules
 from logic_engine.provers import choice
 from logic_engine.provers.smt import booleans, encoding, foresight, prover
 
@@ -16,6 +17,7 @@ def shortcuts(*, taken):
         patch.object(prover, "_MANY_IDLE_PREMISES", least),
         patch.object(booleans, "MANY_BOOLEANS", least),
         patch.object(booleans, "_FEW_CASES", least),
+        patch.object(rules, "MANY_GUARDS", least),
         patch.object(choice, "MANY_INSTANCES", least - 1),
         patch.object(encoding, "_MANY_DISTINCT", least),
     ):

@@ -6,7 +6,7 @@ import pytest
 
 from logic_checker.checker import check
 from logic_checker.diagnostics import Source
-from logic_checker.formulas import Op
+from logic_checker.formulas import Op, walk
 from logic_engine.evidence.results import show_answer
 from logic_engine.mismatch.sameness import follows
 from logic_engine.runtime.budget import Budget
@@ -132,6 +132,29 @@ def test_an_argument_about_a_list_is_graded_and_kept_as_a_plan(tmp_path):
 def test_the_example_prices_its_bookings():
     done = run("logic", "run", "ferry.logic", "--cases", "ferry.jsonl", cwd=ROOT / "examples")
     assert (done.returncode, "2 of 2 expectations met" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_default_gives_way_for_just_the_members_that_many_exceptions_name(seed):
+    chance = Random(seed)
+    cells = [(f"b{bag}", day) for bag in range(12) for day in range(1, 6)]
+    lines = ["closed sort Bag", "sort Day = 1..5", "func fee(Bag, Day): Int", "closed pred Sale", "closed pred Storm"]
+    lines += [f"const {', '.join(f'b{bag}' for bag in range(12))}: Bag", "default forall b, d. fee(b, d) = 10 * d"]
+    lines += ["fact Sale", "rule forall b. fee(b, 5) = 1"]
+    fees = {(bag, day): 1 if day == 5 else 10 * day for bag, day in cells}
+    for bag, day in chance.sample([cell for cell in cells if cell[1] != 5], 40):
+        condition, fee = chance.choice(["", "Sale -> ", "Storm -> "]), chance.randrange(100)
+        lines.append(f"rule {condition}fee({bag}, {day}) = {fee}")
+        fees[bag, day] = fees[bag, day] if "Storm" in condition else fee
+    lines.append("query q: value sum(b: Bag, d: Day. fee(b, d))")
+    assert answers("\n".join(lines), proofs=True) == {"q": str(sum(fees.values()))}
+
+
+def test_a_default_is_written_once_for_each_member_that_has_no_exception():
+    text = "sort Seat = 1..200\nfunc price(Seat): Int\ndefault forall s. price(s) = 10\n"
+    text += "".join(f"fact price({seat}) = 5\n" for seat in range(1, 101))
+    default, *_ = checked(text).theory.premises_for(None)
+    assert [node.op for node in walk(default.formula) if isinstance(node, Op)] == ["and", *["="] * 100]
 
 
 def test_an_export_has_the_members_of_the_query_that_is_named():
