@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from logic_checker.formulas import FALSE, TRUE, Apply, Bind, Expr, Op, Symbol, conjunction, negation, sort_of
@@ -24,6 +25,8 @@ class TermValues:
         # A situation has a table for each symbol, so the term gets one, from which its value is read.
         self._symbol = Symbol("const", "the asked value", (), _narrowest_sort(term) or self.sort)
         self._prover = prover
+        # The proof that no situation meets a condition, by that condition.
+        self._ruled_out: dict[Expr, Attempt] = {}
 
     def example(self, condition: Expr = TRUE) -> Example | None:
         """A situation in which `condition` is true, unless it is proved that there is none.
@@ -31,8 +34,10 @@ class TermValues:
         An individual of an open sort has no value to show.
         """
         named = Op("=", (self.term if self.sort.is_open else Apply(self._symbol), self.term))
-        situation = self._attempt(negation(conjunction([named, condition]))).countermodel
-        if not situation:
+        attempt = self._attempt(negation(conjunction([named, condition])))
+        if attempt.status == "proved":
+            self._ruled_out[condition] = attempt
+        if not (situation := attempt.countermodel):
             return None
         tables = dict(situation.tables)
         value = "" if self.sort.is_open else str(tables.pop(self._symbol)[()])
@@ -46,7 +51,9 @@ class TermValues:
 
     def proved(self, answer: Answer, claim: Expr, examples: Sequence[Example]) -> Result:
         """The result for `answer`, with the proof of `claim`, to which `example` must have found no counterexample."""
-        attempt = self._attempt(claim)
+        # That the term has a name says nothing, so the premises which left no counterexample are those of the claim.
+        known = self._ruled_out.get(negation(claim))
+        attempt = replace(known, goal=claim) if known and not known.proof else self._attempt(claim)
         ruling = Ruling("", "true", (attempt,))
         return Result(self.name, answer, premises=attempt.premises, rulings=(ruling,), examples=tuple(examples))
 
