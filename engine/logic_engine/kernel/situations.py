@@ -81,16 +81,16 @@ class Situation:
     def value(self, expr: Expr, bound: Mapping[str, Exact]) -> Exact:
         """Raises `UnboundedError`, or `GaveUpError` once the budget is spent."""
         match expr:
-            case Apply(symbol, args):
-                if symbol.kind == "member":
-                    return symbol.name
-                return self._lookup(symbol, tuple([self.value(arg, bound) for arg in args]))
-            case Var(name):
-                return bound[name]
+            case Apply():
+                if expr.symbol.kind == "member":
+                    return expr.symbol.name
+                return self._lookup(expr.symbol, tuple([self.value(arg, bound) for arg in expr.args]))
+            case Var():
+                return bound[expr.name]
             case Op():
                 return self._operation(expr, bound)
-            case Number(value) | Decimal(value) | Truth(value):
-                return value
+            case Number() | Decimal() | Truth():
+                return expr.value
             case Bind():
                 return _combined(expr.op, self._cases(expr, bound))
             case _:

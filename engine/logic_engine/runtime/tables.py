@@ -50,7 +50,7 @@ class Table:
             is_long = any(islice(lines(), _MAX_LINES_SEARCHED, _MAX_LINES_SEARCHED + 1))
             empty = f"The table's first {_MAX_LINES_SEARCHED:,} lines are empty." if is_long else "The table is empty."
             raise UnreadableError("unreadable", empty)
-        self.header, self.delimiter = max(tops, key=lambda top: _likeness_to_header(top[0], is_known))
+        self.header, self.delimiter = _header_among(tops, is_known)
         if self.header.fault:
             raise UnreadableError("unreadable", f"Line {self.header.line} cannot be read. {self.header.fault}")
 
@@ -96,11 +96,21 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[CsvRow]:
                 yield CsvRow(line, cells)
 
 
-def _likeness_to_header(row: CsvRow, is_known: Callable[[str], bool]) -> tuple[int, ...]:
-    """The first row with several known names is the header. Failing that, the fullest with one, or with none."""
-    filled = [cell for cell in row.cells if cell]
-    known = sum(map(is_known, filled))
-    return (2, -row.line, known) if known > 1 else (known, len(filled), -row.line)
+def _header_among(tops: Sequence[tuple[CsvRow, str]], is_known: Callable[[str], bool]) -> tuple[CsvRow, str]:
+    """The first row with several known names is the header. Failing that, the fullest with one, or with none.
+
+    Each row comes with the delimiter at which it was cut. A name is slow to look up, so no row below that one is tried.
+    """
+    best, best_likeness = tops[0], (-1, 0, 0)
+    for row, delimiter in sorted(tops, key=lambda top: top[0].line):
+        if best_likeness[0] == 2 and row.line > best[0].line:
+            break
+        filled = [cell for cell in row.cells if cell]
+        known = sum(map(is_known, filled))
+        likeness = (2, -row.line, known) if known > 1 else (known, len(filled), -row.line)
+        if likeness > best_likeness:
+            best, best_likeness = (row, delimiter), likeness
+    return best
 
 
 def csv_line(cells: Iterable[str]) -> str:

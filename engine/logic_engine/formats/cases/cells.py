@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import assert_never, get_args
 
 from logic_checker.diagnostics import listed, nearest
@@ -54,6 +55,7 @@ class CellError(Exception):
     """A cell or a heading cannot be read. The text gives the cause, and leaves the place to the caller."""
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """A name without its letter case and the gaps between its words, so `Change of mind` is `change_of_mind`."""
     words = unicodedata.normalize("NFKC", name).casefold().replace("`", "").strip()

@@ -11,7 +11,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
 from typing import assert_never
 
@@ -54,6 +54,7 @@ _MAX_BOUNDED_ROWS = 20_000
 _MANY_DISTINCT = 32
 
 
+@lru_cache(maxsize=4096)
 def identifier(prefix: str, name: str) -> str:
     """A name made safe for SMT-LIB. The prefix keeps users' names apart from each other and from a solver's own."""
     return prefix + re.sub(r"[^A-Za-z0-9_]", lambda match: f"%{ord(match[0]):x}%", name)
