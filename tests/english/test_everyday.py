@@ -127,6 +127,10 @@ def test_what_goes_without_saying_is_an_assumption(prose, answer):
         "Ida is taller than Lev. Is Ida as tall as Lev?",
         "Everyone who has a gun waits. Mo has a plastic gun. Does Mo wait?",
         "Everyone who buys 3 books wins. Mo buys 4 books. Does Mo win?",
+        "Anyone who is 18 votes. Mo is 30. Does Mo vote?",
+        "Each room holds two people. Room 4 is a room. Does room 4 hold one person?",
+        "Each room holds two people. The attic holds one person. Is the attic a room?",
+        "The tent shelters 4 campers. Does the tent shelter 3 campers?",
     ],
 )
 def test_a_second_reading_that_matters_is_a_warning(prose):
@@ -177,6 +181,12 @@ def test_a_condition_that_has_no_bearing_on_the_question_is_no_lost_link():
 def test_formulas_that_a_person_chose_get_no_warning_of_a_link():
     text = "const a: Thing\npred P(Thing)\npred Q(Thing)\nfact P(a)  ::: It may rain.\nquery q: Q(a)  ::: Might it?"
     assert "lost-link" not in codes(solved(text))
+
+
+@pytest.mark.parametrize(("label", "warnings"), [("r1:", ["lost-link"]), ("keys:", []), ("", [])])
+def test_a_file_that_no_translator_labelled_gets_no_warning_of_a_link(label, warnings):
+    text = translated(english_to_logic("Members get a key. Al is not a member. Does Al get a key?"))
+    assert list(codes(solved(text.replace("f1:", "").replace("r1:", label)))) == warnings
 
 
 @pytest.mark.parametrize(
@@ -269,6 +279,17 @@ def test_each_untranslated_line_says_what_to_do(tmp_path):
         ("The lamp is red or green. The lamp is red. Is the lamp green?", "but not both"),
         ("No used books are dear. Are all used books dear?", "is ever met"),
         ("If it rains, Mo does not swim. If it rains, does Mo swim?", "is ever met"),
+        ("Only members get a discount. Al is a member. Does Al get a discount?", "take that to be enough"),
+        ("Al can enter only if Al has a ticket. Al has a ticket. Can Al enter?", "take that to be enough"),
+        ("The cafe serves tea or coffee. Does the cafe serve tea?", "write `and`"),
+        ("Cash or credit is taken. Is cash taken?", "write `and`"),
+        ("Smoking or vaping is not allowed. Is vaping allowed?", "write `and`"),
+        ("The shop mends a torn coat. The parka is a torn coat. Does the shop mend the parka?", "write `every`"),
+        ("If it is Sunday, the shop is closed. It is not Sunday. Is the shop open?", "only cases"),
+        ("Al is a tenant. Mo is a tenant. Al paid. Mo paid. Did every tenant pay?", "those that are named"),
+        # The glosses of these, `7` and `{1} is a can`, are not read back as the words that they came from.
+        ("The gym opens before 7. Does the gym open before 8?", "No premise speaks of `8`"),
+        ("Jars go in box 1. Cans go in box 2. The pot is a jar. Does the pot go in box 2?", "when `Can` holds"),
     ],
 )
 def test_an_unknown_that_a_reader_may_settle_is_a_warning(prose, reason):
@@ -279,8 +300,41 @@ def test_an_unknown_that_a_reader_may_settle_is_a_warning(prose, reason):
 
 
 @pytest.mark.parametrize(
+    ("prose", "idle"),
+    [
+        ("Dogs are allowed. Pugs are banned. Rex is a dog. Rex is a pug. Is Rex allowed?", "Banned"),
+        ("Everyone pays $10. Children are exempt. Mo is a child. Does Mo pay $10?", "Exempt"),
+        ("Members can park. Mo is a member. Mo is blacklisted. Can Mo park?", "Blacklisted"),
+        ("Guests can use the pool. Mo is a guest. The pool is drained. Can Mo use the pool?", "Drained"),
+        ("All drinks are free. Wine is a drink. Wine costs $5. Is wine free?", "price"),
+    ],
+)
+def test_what_may_be_an_exception_to_a_policy_is_a_warning(prose, idle):
+    report = solved(translated(english_to_logic(prose)))
+    [warning] = report.diagnostics
+    assert (report.results[0].answer, warning.code) == ("true", "lost-link")
+    assert f"`{idle}`, which may be an exception to `r1`" in warning.message
+
+
+def test_only_is_not_taken_for_a_rule_that_concludes():
+    prose = "Only members get cake. Al is a member. Does Al get cake?"
+    assert outcome(prose, "semantics closed\n") == (["false"], {"lost-link"})
+    [remark] = translate_builtin(checked(f"semantics rules\n{english_to_logic(prose)}")).declined
+    assert "`only` does not say in which" in remark.message
+
+
+@pytest.mark.parametrize(
     ("prose", "answer"),
     [
+        ("Only cats and dogs are allowed. Rex is allowed. Is Rex a cat?", "unknown"),
+        ("Only birds sing. Pip is a bird. Does Pip sing?", "unknown"),
+        ("Only members get cake. Al is not a member. Does Al get cake?", "false"),
+        ("Each room holds two people. Room 4 is a room. Does room 4 hold three people?", "false"),
+        ("Members pay $10. Al is a member. Does Al pay $5?", "false"),
+        ("Everyone likes someone. Does Ida like Lev?", "unknown"),
+        ("Not every guest paid. Al is a guest. Did Al pay?", "unknown"),
+        ("Dogs are allowed. Cats are banned. Rex is a dog. Kit is a cat. Is Rex allowed?", "true"),
+        ("Members can park. Mo is a member. Mo is tall. Can Mo park?", "true"),
         ("All cats purr. Rex is not a cat. Does Rex purr?", "unknown"),
         ("If it rains, the lawn is wet. It does not rain. Is the lawn wet?", "unknown"),
         ("Members get a key. Al gets a key. Is Al a member?", "unknown"),

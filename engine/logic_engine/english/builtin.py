@@ -9,12 +9,14 @@ from logic_checker.declarations import declaration_of
 from logic_checker.diagnostics import Fix
 from logic_checker.formulas import Bind, Expr, Symbol, show, symbols_in, to_syntax, walk
 from logic_checker.sorts import Sort
+from logic_checker.theory import Signature
 from logic_engine.editing.doubts import premise_keyword
 from logic_engine.editing.layout import lines_after, touches
 from logic_engine.english.assumptions import NO_TIES, Presupposition, assumed
 from logic_engine.english.gathering import PLAINLY, Gathered, Passage, is_touched, reading_for
 from logic_engine.english.prose import english_to_logic
-from logic_engine.english.reader import Reading, Text, read_text
+from logic_engine.english.reader import EMPTY, Reading, Text, read_text
+from logic_engine.english.sentences import label_of
 from logic_engine.english.translation import Remark, Translation
 from logic_engine.english.vocabulary import Vocabulary
 from logic_engine.words.readback import english_beside, read_back
@@ -74,17 +76,25 @@ def reasons_declined(checked: Checked) -> dict[Span, str]:
 
 
 def is_word_for_word(checked: Checked) -> bool:
-    """Whether the file's premises are just what the grammar makes of their English, whoever wrote them."""
-    # Whoever glossed a whole phrase chose the symbols with its meaning in mind.
-    if Vocabulary(checked.signature).has_phrases:
+    """Whether a translator wrote the file's premises, and they are just what the grammar makes of their English.
+
+    A person who writes the formulas has chosen what they say and what they leave out. Such a file is known by its
+    labels, since a translator labels each premise as `f1`, `r1` or `p1`, or by the number of its sentence.
+    """
+    stated = [each for each in checked.theory.premises if not (each.is_assumption or each.is_implied)]
+    if not any(re.fullmatch(r"[frp]\d+[a-z]?", each.label) or each.label == label_of(each.english) for each in stated):
         return False
+    # A presupposition's English was made from its formula.
+    said = {show(each.formula) for each in stated if each.english not in (read_back(each.formula), NO_TIES)}
     gathered = Gathered(checked)
     sentences = [each._replace(is_wanted=True) for each in gathered.sentences]
-    text = read_text(sentences, checked.signature, checked.semantics)
-    read = {show(formula) for each in gathered.passages if (formula := reading_for(each, text).formula)}
-    stated = [each for each in checked.theory.premises if not (each.is_assumption or each.is_implied)]
-    # A presupposition's English was made from its formula.
-    return all(show(each.formula) in read or each.english in (read_back(each.formula), NO_TIES) for each in stated)
+
+    def is_read_with(signature: Signature) -> bool:
+        text = read_text(sentences, signature, checked.semantics)
+        return said <= {show(formula) for each in gathered.passages if (formula := reading_for(each, text).formula)}
+
+    # Whoever glossed a whole phrase chose the symbols with its meaning in mind, unless the grammar made that gloss.
+    return (not Vocabulary(checked.signature).has_phrases and is_read_with(checked.signature)) or is_read_with(EMPTY)
 
 
 def _read(checked: Checked) -> tuple[Gathered, Text, dict[int, Reading]]:

@@ -29,6 +29,7 @@ Fork = Literal[
     "as … as",
     "one of",
     "so many or more",
+    "so many or fewer",
 ]
 
 

@@ -127,9 +127,9 @@ def reading_for(passage: Passage, text: Text) -> Reading:
     given = text.readings[passage.given] if passage.given is not None else Reading()
     if given.reason:
         return Reading(reason=f"The condition in the question was not read. {given.reason}")
-    # An option or a step has no `alternative`, so there "either" keeps to its convention.
+    # An option or a step has no `alternative`, so there "either" and a bare number keep to their conventions.
     if not isinstance(passage.holder, syntax.Premise | syntax.Question):
-        if forks := sorted({*reading.alternatives, *given.alternatives} - {"either"}):
+        if forks := sorted({*reading.alternatives, *given.alternatives} - {"either", "so many or more"}):
             return Reading(reason=f"It has two readings ({forks[0]}), and only a `query` or a premise can hold both.")
         reading = replace(reading, alternatives={})
     if not reading.formula or asked[:3] == PLAINLY[:3]:

@@ -1,5 +1,7 @@
 """The closed classes of English: the words that the grammar reads itself, and those that it refuses."""
 
+import re
+
 from logic_engine.words.numbers import NUMBER_WORDS
 from logic_grammar.syntax import Operator
 
@@ -128,6 +130,10 @@ OPPOSITES = dict(
         "passes/fails passed/failed wins/loses won/lost true/false allowed/forbidden married/single"
     )
 )
+# With a bare number, these may give a capacity: a room that "holds two" may have one in it.
+HOLDING = _words("hold seat sleep fit carry take accommodate house store allow admit permit cover serve support")
+# And these give an exact amount: one who "pays $10" does not pay $5.
+EXACT = _words("cost weigh pay charge owe earn score measure")
 # "Needs a licence" does not say that there is one.
 INTENSIONAL = _words("need want seek lack require owe desire expect deserve wish look search imagine resemble")
 # Words that are nouns too, but far more often verbs.
@@ -160,6 +166,11 @@ COMPARISONS: dict[tuple[str, ...], Operator] = {
     ("no", "fewer", "than"): ">=", ("greater", "than", "or", "equal", "to"): ">=",
     ("less", "than", "or", "equal", "to"): "<=",
 }  # fmt: skip
+
+
+def says_only(sentence: str) -> bool:
+    """Whether the sentence gives a necessary condition, with an "only" that is not in "and only if" or "not only"."""
+    return bool(re.search(r"(?<!\band )(?<!\bnot )\bonly\b", sentence, re.IGNORECASE))
 
 
 class DeclinedError(Exception):

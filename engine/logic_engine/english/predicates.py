@@ -14,6 +14,7 @@ from logic_engine.english.discourse import Context, Discourse
 from logic_engine.english.lexicon import DeclinedError
 from logic_engine.english.phrases import NounPhrases
 from logic_engine.words.morphology import is_proper_adjective, lemmas
+from logic_grammar.syntax import Operator
 
 
 def _may_be_quality(word: str) -> bool:
@@ -73,9 +74,7 @@ class Predicates:
             case tree.Is(other):
                 return self._same(term, other, context)
             case tree.Measured(other=other):
-                is_condition = context.is_premise and context.is_condition and not context.speaker
-                is_least = node.is_loose and is_condition and self.discourse.takes_other("so many or more")
-                measured = replace(node, op=">=") if is_least else node
+                measured = replace(node, op=self._loosened(node, context)) if node.is_loose else node
                 return self.phrases.phrase(
                     other,
                     context,
@@ -99,6 +98,20 @@ class Predicates:
                     others, context, lambda terms: self.amounts.placed(placed, [term, *terms], context.tense)
                 )
         return self._relation(node, term, context)
+
+    def _loosened(self, node: tree.Measured, context: Context) -> Operator:
+        """The comparison that a bare number stands for. It is `=`, with a second reading where a bound is as likely.
+
+        "Whoever is 18" may mean at least 18, and "each room holds two" at most two. Asked whether a lift for 8 "holds
+        5", or whether Ann with $20 "has $10", a reader may say yes.
+        """
+        verb = node.measure.words[0] if node.measure and node.measure.word_class == "measure" else ""
+        if context.speaker:
+            return "="
+        if context.is_condition if context.is_premise else verb and verb not in lexicon.EXACT:
+            return ">=" if self.discourse.takes_other("so many or more") else "="
+        is_capacity = context.is_premise and context.is_asserted and verb in lexicon.HOLDING
+        return "<=" if is_capacity and self.discourse.takes_other("so many or fewer") else "="
 
     def wider_denial(self, node: tree.Joined[tree.Predicate], context: Context) -> tree.Predicate | None:
         """The reading of "not A or B" in which `not` covers both, if that is the one to take; otherwise nothing.

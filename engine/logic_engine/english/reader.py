@@ -17,8 +17,9 @@ from logic_engine.english.assumptions import Presupposition, no_ties, presuppose
 from logic_engine.english.clashes import Clashes
 from logic_engine.english.concepts import Concept, Use
 from logic_engine.english.connectives import all_of
+from logic_engine.english.dependencies import conditionals
 from logic_engine.english.discourse import Context, Fork, Survey
-from logic_engine.english.lexicon import DeclinedError
+from logic_engine.english.lexicon import DeclinedError, says_only
 from logic_engine.english.listings import Listing, are_in_a_row, listing_in
 from logic_engine.english.meaning import Meaning, interpret
 from logic_engine.english.parsing.costs import verbs_in
@@ -291,6 +292,11 @@ class _Reader:
         """Declines a formula that the statement, or the file's semantics, does not allow."""
         if isinstance(formula, Bind | Op) and formula.op in ("which", "value") and sentence.role != "query":
             raise DeclinedError("Only a `query` can ask who, which or how much.")
+        if self.semantics.fires_forwards and says_only(sentence.text) and any(conditionals(formula)):
+            raise DeclinedError(
+                "Under `semantics rules` a rule fires in one direction, and `only` does not say in which; "
+                "write `if … then`."
+            )
         if formula != TRUE:
             try:
                 self.semantics.require_allowed(formula, is_premise=sentence.role == "premise")

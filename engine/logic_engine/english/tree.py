@@ -138,7 +138,7 @@ class Measured(Node):
     unit: str = ""
     # As a `Direction` has it.
     sense: str = ""
-    # Whether it is a plain number after a verb, as in "buys 3 books". In a condition, that may mean at least 3.
+    # Whether the number has no word such as "exactly" or "over", as in "buys 3 books". It may then be a bound.
     is_loose: bool = False
 
 

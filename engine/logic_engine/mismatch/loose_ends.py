@@ -1,7 +1,8 @@
-"""The warning `lost-link`: the reasons why a reader might settle a question that its formulas leave `unknown`.
+"""The warning `lost-link`: the reasons why a reader might answer a question otherwise than its formulas do.
 
-A reader knows that a pug is a dog, that a lamp is no book, and that a discount for members is for nobody else. The
-grammar knows none of that. It cannot tell what a reader knows, so it looks for where such knowledge would fit.
+A reader knows that a pug is a dog, that a discount for members is for nobody else, and that what is banned is not
+allowed. The grammar knows none of that. It cannot tell what a reader knows, so it looks for where such knowledge would
+fit.
 """
 
 import re
@@ -11,16 +12,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from logic_checker.checker import Checked
 from logic_checker.diagnostics import Diagnostic
 from logic_checker.formulas import (
+    TRUE,
     Apply,
     Bind,
     Expr,
     Op,
     Symbol,
+    Var,
     conjuncts,
     free_variables,
     negation,
     substitute,
     symbols_in,
+    under_forall,
     walk,
 )
 from logic_checker.premises import Premise
@@ -36,19 +40,22 @@ from logic_engine.english.dependencies import (
     linked,
     unmentioned,
 )
+from logic_engine.english.lexicon import says_only
 from logic_engine.evidence.reports import Outcome
 from logic_engine.evidence.results import Result
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
 from logic_engine.runtime.budget import Budget
 from logic_engine.words.matching import are_akin, are_made_up, content_of, stem, words_of
-from logic_engine.words.morphology import is_participle
+from logic_engine.words.morphology import is_known, is_participle
 
 # From "Ann likes Bob", no reader concludes anything about who else likes whom.
 _ATTITUDES = frozenset(content_of("like love hate admire trust know see help fear respect envy call visit"))
 # Even with no object, these grant or demand something.
 _GRANTING = frozenset(
-    content_of("welcome enter entitle qualify exempt free pay paid win pass open close valid legal final")
+    content_of("welcome enter entitle qualify exempt free pay paid win pass open close valid legal final allow accept")
 )
+# Like a participle such as "banned" or "suspended", these may take something out from under a policy.
+_EXCEPTING = frozenset(content_of("free exempt exception extra final void invalid illegal unavailable limits quit"))
 _COMPARING = ("<", "<=", ">", ">=")
 _HINT = (
     "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
@@ -63,42 +70,55 @@ def lost_links(checked: Checked, answered: Mapping[str, Result], budget: Budget)
     theory = checked.theory
     # An author who writes `expect` has thought about it.
     asked = [each for each in theory.questions if each.english and each.expected is None][:MAX_QUESTIONS]
-    suspects = [(question, end) for question in asked if (end := _loose_end(theory, question))]
-    if suspects and are_made_up(each.name for each in theory.signature.symbols.values() if not is_individual(each)):
+    if not asked or are_made_up(each.name for each in theory.signature.symbols.values() if not is_individual(each)):
         return Outcome()
     answerer, warnings = Answerer(theory, minimize=False), []
-    for question, end in suspects:
+    for question in asked:
+        if_open, if_settled = _loose_ends(theory, question)
+        if not (if_open or if_settled):
+            continue
         result = answered.get(question.label) or answerer.answer(question, budget)
         is_open = result.answer == "unknown" or any(ruling.verdict == "unknown" for ruling in result.rulings)
-        if is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises):
+        is_open = is_open or any(premise.closes for attempt in result.attempts for premise in attempt.premises)
+        end = if_open if is_open else if_settled
+        if end and result.answer not in ("undecided", "contradictory"):
             message = f"The answer to `{question.label}` takes no account of what words mean. {end}"
             warnings.append(Diagnostic("lost-link", message, question.place, _HINT))
     return Outcome(tuple(warnings) if warnings and is_word_for_word(checked) else ())
 
 
-def _loose_end(theory: Theory, question: Question) -> str | None:
+def _loose_ends(theory: Theory, question: Question) -> tuple[str, str]:
+    """The likeliest loose end if the premises leave the question open, and that if they settle it. Each may be ""."""
     premises = [each for each in theory.stated_for(question) if not each.is_implied]
     if not (question.formula and premises):
-        return None
+        return "", ""
     ends = _LooseEnds(premises, question.formula)
-    return next(ends.in_closed_world() if theory.semantics.closes_everything else ends.in_open_world(), None)
+    if_open = ends.in_closed_world() if theory.semantics.closes_everything else ends.in_open_world()
+    return next(if_open, ""), next(ends.exceptions(), "")
 
 
 class _LooseEnds:
-    """The places where a reader's own knowledge might settle a question. Each is a sentence, the likeliest first."""
+    """The places where a reader's own knowledge might change an answer. Each is a sentence, the likeliest first."""
 
     def __init__(self, stated: Sequence[Premise], question: Expr) -> None:
         self._stated = stated
         self._premises = premises = [each.formula for each in stated]
         self._question = question
+        # "Not every guest paid" denies a rule.
+        rules = (each for each in stated if getattr(each.formula, "op", "") != "not")
         # Each conditional that a premise has: that premise, the condition and the result.
-        self._conditionals = [(each, *sides) for each in stated for sides in conditionals(each.formula)]
+        self._conditionals = [(each, *sides) for each in rules for sides in conditionals(each.formula)]
         self._concluded = set(symbols_in(result for _, _, result in self._conditionals))
         self._asked = symbols_in([question])
         self._mentions = Counter(symbol for premise in premises for symbol in symbols_in([premise]))
         self._needed = {symbol for premise in premises for symbol in asserted(premise, False)}
         parts = [part for premise in premises for part in conjuncts(premise)]
         self._parts = parts
+        # A question such as "are all members guests?" asks about its last part.
+        self._claim = next((result for _, result in conditionals(question)), question)
+        # The symbols on which the question, a rule's result or a plain statement bears.
+        statements = [part for part in parts if not any(conditionals(part))]
+        self._decided = {*self._asked, *self._concluded, *symbols_in(statements)}
         self._facts = [part for part in parts if isinstance(part, Apply)]
         said = (part for each in stated if not each.is_assumption for part in conjuncts(each.formula))
         # Whether the text states anything besides rules.
@@ -119,22 +139,26 @@ class _LooseEnds:
         yield from self._idle()
         yield from self._unclassed()
         yield from self._lawless()
-        # A question such as "are all members guests?" asks about its last part.
-        claim = next((result for _, result in conditionals(self._question)), self._question)
-        # Where nothing bears on a policy's condition, a reader cannot tell whether it is met either.
-        statements = [part for part in self._parts if not any(conditionals(part))]
-        decided = {*self._asked, *self._concluded, *symbols_in(statements)}
-        for premise, condition, result in self._leading_to(symbols_in([claim])):
+        yield from self._some_or_any()
+        yield from self._free_choice()
+        # A rule that says when the shop is closed bears on whether it is open.
+        claimed = symbols_in([self._claim])
+        opposites = (symbols_in([each.formula]) for each in self._stated if each.is_assumption)
+        claimed += [symbol for pair in opposites if not set(pair).isdisjoint(claimed) for symbol in pair]
+        for premise, condition, result in self._leading_to(claimed):
             yield from self._unsaid_of_names(condition, result)
             yield from self._other_things(premise, result)
             yield from self._vacuous(premise, condition, result)
-            if not decided.isdisjoint(symbols_in([condition])) and _is_policy(premise, condition, result):
+            # Where nothing bears on a policy's condition, a reader cannot tell whether it is met either.
+            if not self._decided.isdisjoint(symbols_in([condition])) and _is_policy(premise, condition, result):
                 yield (
                     f"A reader may take `{premise.label}` to give the only cases. If it does, write `if and only if`, "
                     "or state what holds in the others."
                 )
+        yield from self._only_necessary()
         yield from self._unrelated_qualities()
         yield from self._one_or_both()
+        yield from self._all_that_are_named()
 
     def in_closed_world(self) -> Iterator[str]:
         """The loose ends of an answer that rests on a closed predicate.
@@ -142,6 +166,7 @@ class _LooseEnds:
         A quality that nobody has is usual there. A class with no member is not, nor is a second form of a word.
         """
         yield from self._only_asked()
+        yield from self._only_necessary()
         for symbol in self._unmet:
             words = content_of(symbol.name)
             for other in self._mentions:
@@ -150,8 +175,62 @@ class _LooseEnds:
             if is_noun(symbol):
                 yield f"Nothing concludes `{symbol.name}`."
 
+    def exceptions(self) -> Iterator[str]:
+        """The loose ends of an answer that a policy settles: whatever else is said that may be an exception to it.
+
+        "Dogs are allowed. Pit bulls are banned." allows a pit bull, since nothing follows from `Banned`.
+        """
+        claimed = [each for each in symbols_in([self._claim]) if not is_individual(each)]
+        results = [(premise, result) for premise, _, result in self._leading_to(claimed)]
+        # "Everyone pays $10" has no condition.
+        bodies = ((each, under_forall(each.formula)) for each in self._stated if not any(conditionals(each.formula)))
+        results += [(each, body) for each, (bound, body) in bodies if bound and set(symbols_in([body])) & set(claimed)]
+        policies = [premise for premise, result in results if _is_policy(premise, TRUE, result)]
+        is_about_money = any("free" in words_of(each.name) for each in self._asked)
+        for premise, atom in self._also_said() if policies else ():
+            is_price = is_about_money and atom.symbol.result.is_number and atom.symbol.name in ("price", "pay")
+            is_idle = atom.symbol not in self._needed and atom.symbol not in self._asked and premise not in policies
+            if is_idle and (is_price or self._may_except(atom)):
+                yield f"Nothing follows from `{atom.symbol.name}`, which may be an exception to `{policies[0].label}`."
+
+    def _also_said(self) -> Iterator[tuple[Premise, Apply]]:
+        """What the facts say of the question's individuals, and what the rules that start from those facts conclude."""
+        names = set(filter(is_individual, self._asked))
+        facts = (each for each in self._stated if not free_variables(under_forall(each.formula)[1]))
+        waiting = deque((each, each.formula) for each in facts if names.intersection(symbols_in([each.formula])))
+        rules = defaultdict(list)
+        for premise, condition, result in self._conditionals:
+            for symbol in asserted(condition):
+                rules[symbol].append((premise, result))
+        while waiting:
+            premise, said = waiting.popleft()
+            shown = set(asserted(said))
+            for atom in (node for node in walk(said) if isinstance(node, Apply)):
+                if atom.symbol in shown or atom.symbol.kind == "func":
+                    yield premise, atom
+                    waiting += rules.pop(atom.symbol, ())
+
+    def _may_except(self, atom: Apply) -> bool:
+        """Whether the atom has a word such as "exempt", or a participle with no object that the question lacks."""
+        is_at_issue = all(each in self._asked for each in symbols_in(atom.args[1:]))
+        words = {word for each in symbols_in([atom]) if each not in self._asked for word in content_of(each.name)}
+        return not _EXCEPTING.isdisjoint(words) or (is_at_issue and _is_passive(atom.symbol))
+
     def _only_asked(self) -> Iterator[str]:
-        return (f"No premise speaks of `{each.name}`." for each in unmentioned(self._question, self._stated))
+        for symbol in unmentioned(self._question, self._stated):
+            if not (is_individual(symbol) and self._treats_all_alike(Apply(symbol))):
+                yield f"No premise speaks of `{symbol.name}`."
+
+    def _treats_all_alike(self, name: Expr) -> bool:
+        """Whether the premises have only the relation that is asked of `name`, and only variables in its place.
+
+        After "everyone likes someone", nothing that a reader knows of Bob says whether Ann likes him.
+        """
+        asked = self._question
+        if not (isinstance(asked, Apply) and name in asked.args):
+            return False
+        atoms = (atom for premise in self._premises for atom in _atoms(premise))
+        return all(each.symbol == asked.symbol and isinstance(each.args[asked.args.index(name)], Var) for each in atoms)
 
     def _idle(self) -> Iterator[str]:
         """Reports each symbol that one premise mentions and nothing else uses.
@@ -169,12 +248,12 @@ class _LooseEnds:
             if mentions == 1 and is_unused and symbol not in self._asked and symbol not in other_cases:
                 yield f"Nothing follows from `{symbol.name}`."
 
-    def _cases(self) -> Iterator[Sequence[Expr]]:
-        """The parts of each `or` in which a premise can show what is asked."""
+    def _cases(self, is_asserted: bool = True) -> Iterator[Sequence[Expr]]:
+        """The parts of each `or` in which a premise can show what is asked, or with `is_asserted` false, deny it."""
         for premise in self._premises:
-            shown = set(asserted(premise)).intersection(self._asked)
+            shown = set(asserted(premise, is_asserted)).intersection(self._asked)
             for node in walk(premise) if shown else ():
-                if isinstance(node, Op) and node.op == "or" and not shown.isdisjoint(asserted(node)):
+                if isinstance(node, Op) and node.op == "or" and not shown.isdisjoint(asserted(node, is_asserted)):
                     yield node.args
 
     def _leading_to(self, symbols: Iterable[Symbol]) -> Iterator[tuple[Premise, Expr, Expr]]:
@@ -230,6 +309,39 @@ class _LooseEnds:
         if is_denied or (is_claimed and len(needed) > 1):
             yield f"No premise says that the condition of `{premise.label}` is ever met."
 
+    def _only_necessary(self) -> Iterator[str]:
+        """Reports a policy with "only" whose condition is what the question needs.
+
+        "Only members get a key" says that whoever gets one is a member. A reader may add that every member gets one.
+        """
+        wanted = {*asserted(self._claim), *asserted(self._claim, False)}
+        leading = [condition for each, condition, _ in self._leading_to(wanted) if not says_only(each.english)]
+        wanted.update(*map(asserted, leading))
+        for premise, condition, result in self._conditionals:
+            is_relevant = wanted.intersection(asserted(condition)) and self._decided.intersection(symbols_in([result]))
+            if is_relevant and says_only(premise.english) and _is_policy(premise, result, condition):
+                yield (
+                    f"`{premise.label}` says what is needed, and a reader may take that to be enough. If it is, write "
+                    "`if and only if`."
+                )
+
+    def _free_choice(self) -> Iterator[str]:
+        """Reports an `or` that may hold of each of its parts, as in "the cafe serves tea or coffee"."""
+        for cases in (*self._cases(), *self._cases(is_asserted=False)):
+            atoms = [atom for case in cases for atom in _atoms(case) if atom.symbol in self._asked]
+            if len(set(atoms)) > 1 and all(map(_may_be_an_offer, atoms)):
+                yield "An `or` says that one of its parts holds, and not which. If each of them does, write `and`."
+
+    def _some_or_any(self) -> Iterator[str]:
+        """Reports an "a" that may mean any, as in "the shop refunds a faulty item", if the question is about one."""
+        asked = {atom.symbol for atom in _atoms(self._claim) if not free_variables(atom)}
+        for premise in self._stated:
+            for node in walk(premise.formula):
+                match node:
+                    case Bind("exists", (some,), Op("and", (*_, Apply(symbol, (_, *objects)) as said))):
+                        if symbol in asked and some in objects and _may_be_an_offer(said):
+                            yield f"`{premise.label}` speaks of some one thing. If it means any, write `every`."
+
     def _unrelated_qualities(self) -> Iterator[str]:
         """Reports a known quality of a thing that no premise relates to the quality that is asked about.
 
@@ -263,6 +375,16 @@ class _LooseEnds:
             if not stated.isdisjoint(each for each in symbols_in(cases) if each.kind == "pred"):
                 yield "A plain `or` allows both its parts. If it should not, write `but not both`."
 
+    def _all_that_are_named(self) -> Iterator[str]:
+        """Reports a question about all of a class, several of whose members are named.
+
+        Told that Ann and Bob are tenants and have paid, a reader may take it that every tenant has.
+        """
+        for condition, _ in conditionals(self._question):
+            for noun in filter(is_noun, symbols_in([condition])):
+                if sum(fact.symbol == noun for fact in self._facts) > 1:
+                    yield f"No premise says that `{noun.name}` holds only of those that are named."
+
     def _unclassed(self) -> Iterator[str]:
         """Reports a name in the question of which no fact says a noun that a rule needs.
 
@@ -286,6 +408,32 @@ def _atoms(formula: Expr) -> Iterator[Apply]:
     return (node for node in walk(formula) if isinstance(node, Apply) and node.symbol.kind == "pred")
 
 
+def _grants(symbol: Symbol) -> bool:
+    return any(
+        word == "can" or word.endswith(("able", "ible")) or stem(word) in _GRANTING for word in words_of(symbol.name)
+    )
+
+
+def _is_passive(symbol: Symbol) -> bool:
+    """Whether the predicate says what is done to something, as "{1} is refunded" does."""
+    found = re.match(r"\{1\} is (\w+)", symbol.gloss)
+    return bool(found and is_participle(found[1]))
+
+
+def _may_be_an_offer(atom: Apply) -> bool:
+    """Whether the atom may state a standing offer or permission, and no single event.
+
+    It may if it grants something, or if its subject is a kind ("cash is taken") or acts on an object and is no named
+    person ("the cafe serves tea").
+    """
+    subject = atom.args[0].symbol.gloss if atom.args and isinstance(atom.args[0], Apply) else ""
+    # A word may have its capital only for starting a sentence.
+    is_person = subject[:1].isupper() and not is_known(subject.lower())
+    is_kind = bool(subject) and not (is_person or subject.startswith("the "))
+    acts = len(atom.args) > 1 and not atom.symbol.gloss.startswith(("{1} is ", "{1} was ", "{1} has "))
+    return _grants(atom.symbol) or is_kind or (acts and not is_person)
+
+
 def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
     """Whether a rule reads as a policy, which people take to hold in no case but those that it gives.
 
@@ -296,10 +444,7 @@ def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
     is_narrowed = len(conjuncts(condition)) > 1
     has_limit = any(isinstance(node, Op) and node.op in _COMPARING for node in walk(condition))
     concluded = [symbol for symbol in symbols_in([result]) if not is_individual(symbol)]
-    words = [word for symbol in concluded for word in words_of(symbol.name)]
     has_object = any(len(symbol.params) > 1 or symbol.result.is_number for symbol in concluded)
-    is_granted = any(word == "can" or word.endswith(("able", "ible")) or stem(word) in _GRANTING for word in words)
-    is_done_to = bool(free_variables(result)) and any(
-        is_participle(passive[1]) for symbol in concluded if (passive := re.match(r"\{1\} is (\w+)", symbol.gloss))
-    )
+    is_granted = any(map(_grants, concluded))
+    is_done_to = bool(free_variables(result)) and any(map(_is_passive, concluded))
     return "unless" in words_of(premise.english) or is_narrowed or has_limit or has_object or is_granted or is_done_to

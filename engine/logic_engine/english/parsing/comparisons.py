@@ -48,14 +48,15 @@ def _amounts_of_subject(chart: Chart, at: int) -> Found[Predicate]:
     """The amounts that may follow "is": "over 18", "2 meters tall", "between 20 and 30"."""
     start = chart.skip(at, "aged")
     for (op, value), end in chart.bounds(start):
-        yield Measured(None, op, Amount(value), cost=ORDER_OR_AMOUNT), end
+        compared = partial(Measured, op=op, other=Amount(value), is_loose=end == start + 1 and value > 0)
+        yield compared(None, cost=ORDER_OR_AMOUNT), end
         if (unit := singular(chart.words[end])) in UNITS:
             if unit != "year":
-                yield Measured(None, op, Amount(value), unit, cost=ORDER_OR_AMOUNT), end + 1
+                yield compared(None, unit=unit, cost=ORDER_OR_AMOUNT), end + 1
             for word, last in _dimensions(chart, end + 1):
                 scale, _, sense = direction_of(word)
                 measure = concepts.attribute([scale.name if scale.has_amounts else word])
-                yield Measured(measure, op, Amount(value), unit, sense, cost=ORDER_OR_AMOUNT), last
+                yield compared(measure, unit=unit, sense=sense, cost=ORDER_OR_AMOUNT), last
                 for ending, wider in (("or older", ">="), ("or younger", "<=")):
                     for final in chart.after(last, ending) if op == "=" else ():
                         yield Measured(measure, ">=" if wider == ">=" else "<=", Amount(value), unit), final
