@@ -57,6 +57,30 @@ def notes(result):
     return result.of_kind("note")
 
 
+@pytest.mark.parametrize(
+    ("said", "formula"),
+    [
+        ("S2: Wren(pip)\n  and Sings(pip)", "Wren(pip) and Sings(pip)"),
+        ("- S2: Sings(pip)\n<-> Wren(pip)", "Sings(pip) <-> Wren(pip)"),
+        ("S2: Wren(pip)  # first\n∧ Sings(pip)\nThat is all.", "Wren(pip) and Sings(pip)"),
+        ("S2: size = 9\n    - 2\n    * 3\n    + 1", "size = 9 - 2 * 3 + 1"),
+        ("S2: Wren(pip)\n  - since the text says so\n> A remark.", "Wren(pip)"),
+    ],
+)
+def test_a_formula_that_is_wrapped_is_read_whole(translated, said, formula):
+    text, _, _ = translated(BIRDS, f"const size: Int\n{NAMES}{RULE}{said}\n{QUERY}", rounds=0)
+    assert f": {formula}  ::: Pip, as it happens" in text
+
+
+@pytest.mark.parametrize(
+    ("more", "told"),
+    [("fact Sings(pip)", "found 2"), ("  Sings(pip)", "found 2"), ("S9: Sings(pip)", "There is no sentence S9")],
+)
+def test_a_formula_with_no_sentence_of_its_own_goes_back_to_the_model(translated, more, told):
+    _, _, server = translated(BIRDS, f"{NAMES}{RULE}{FACT}{more}\n{QUERY}", GOOD)
+    assert told in server.prompts[1]
+
+
 def test_a_good_reply_takes_one_call(translated):
     text, result, server = translated(BIRDS, GOOD + "pred Unused(Thing)")
     assert text == dedent("""\

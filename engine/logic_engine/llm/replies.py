@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from logic_engine.llm.cache import CachedReply
 from logic_engine.llm.chat import Ask, Message
 from logic_engine.llm.failures import fault_of
+from logic_grammar.parser import parse_formula
+from logic_grammar.syntax import Broken
 
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+_CONNECTIVE = re.compile(r"(?:and|or|xor|else)\b|<?->|[∧∨⊕→↔]")
 _TAGGED = re.compile(r"([A-Za-z]+\d*)\s*(?:\([^()]*\))?\s*:(?!:)\s*(.*)")
 # They print as nothing, but are part of words in Persian and other scripts.
 _JOINERS = "\u200c\u200d"
@@ -37,11 +40,32 @@ def without_reasoning(reply: str) -> str | None:
 
 
 def plain_lines(reply: str) -> Iterator[str]:
-    for line in reply.splitlines():
-        line = "".join(each if each.isprintable() or each in _JOINERS else " " for each in line)
-        line = line.replace("**", "").strip()
-        if not line.startswith("```") and (plain := unquoted(_BULLET.sub("", line))):
-            yield plain
+    """The lines that are not empty, without Markdown. A formula that is wrapped over several lines comes as one."""
+    lines: list[str] = []
+    # The indent of the line above, unless that was empty.
+    above: int | None = None
+    for written in reply.splitlines():
+        spaced = "".join(each if each.isprintable() or each in _JOINERS else " " for each in written)
+        line, indent = spaced.replace("**", "").strip(), len(spaced) - len(spaced.lstrip())
+        if above is not None and _goes_on(unquoted(line), is_indented=indent > above):
+            code, mark, english = lines[-1].partition(":::")
+            lines[-1] = f"{code.partition(' #')[0].strip()} {unquoted(line)} {mark}{english}".strip()
+        elif not line.startswith("```") and (plain := unquoted(_BULLET.sub("", line))):
+            lines.append(plain)
+            above = indent
+        else:
+            above = None
+    return iter(lines)
+
+
+def _goes_on(line: str, *, is_indented: bool) -> bool:
+    """Whether a line is the rest of the formula above it, which might pass for a whole one without it."""
+    if _CONNECTIVE.match(line):
+        return True
+    is_operator = line.startswith(("+", "/", "=", "!=", "<", ">", "≤", "≥", "≠")) or (
+        is_indented and line[:2] in ("- ", "* ")
+    )
+    return is_operator and not isinstance(parse_formula(f"x {line.partition(':::')[0]}"), Broken)
 
 
 def unquoted(text: str) -> str:

@@ -87,6 +87,7 @@ def read_proposal(reply: str, slots: Sequence[Slot], earlier: Proposal | None = 
     skipped, unread, named = dict(earlier.skipped), dict(earlier.unread), {slot.name: slot for slot in slots}
     for name, statements in _by_tag(lines, len(slots)).items():
         if not (slot := named.get(name)):
+            broken.append(f"There is no sentence {name}. Put its formula under the sentence that says it.")
             continue
         if skip := _SKIP.fullmatch(next(iter(statements.values())).lines[0]):
             skipped[slot] = skip[1].strip() or "it gave no reason"
@@ -158,7 +159,7 @@ def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Tagged]]:
     found: dict[str, dict[str, _Tagged]] = {}
     last: _Tagged | None = None
     for line in lines:
-        if last and (line.startswith("|") or _CLAUSE.fullmatch(line)):
+        if last and (line.startswith("|") or _CLAUSE.fullmatch(line) or _is_untagged_formula(line)):
             last.lines.append(line)
             continue
         last = None
@@ -173,6 +174,14 @@ def _by_tag(lines: Iterable[str], most: int) -> dict[str, dict[str, _Tagged]]:
                 last.lines.append(text)
                 last.cites.extend([] if is_of_each else names[1:])
     return found
+
+
+def _is_untagged_formula(line: str) -> bool:
+    """Whether a line is a formula or a premise with no tag. Below a sentence's line, it is more of that sentence."""
+    code = _code(line)
+    if re.match(r"(?:fact|rule|default) ", code):
+        return isinstance(parse_statement(code), syntax.Premise)
+    return bool(re.search(r"\w\(|[=<>]", code)) and not isinstance(parse_formula(code), syntax.Broken)
 
 
 def _merged(old: Mapping[str, _Tagged], new: Mapping[str, _Tagged]) -> dict[str, _Tagged]:
