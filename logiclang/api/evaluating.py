@@ -85,7 +85,7 @@ def evaluate(
     setup, settings = evaluating.setup_for(method, choices), settings_with(timeout, jobs=jobs)
     layout = engine_layout(map, labels)
     if isinstance(data, str | os.PathLike):
-        cases = evaluating.load_cases([os.fspath(data)], semantics, limit, seed, layout)
+        cases = evaluating.load_cases([os.fspath(data)], semantics, limit, seed, layout, Path(keep) if keep else None)
     else:
         cases = evaluating.cases_in(records_text(data), "records", semantics, limit, seed, layout)
     if (need := evaluating.model_need(setup, cases)) == "required" and model is None:

@@ -121,7 +121,8 @@ def _evaluate(arguments: argparse.Namespace) -> Evaluated:
     setup = setup_for(arguments.method, vars(arguments))
     settings, prompts = inputs.settings_for(arguments.data, arguments), model_flags.prompts_for(arguments)
     layout = layout_for(arguments)
-    cases = load_cases(arguments.data, arguments.semantics, arguments.limit, arguments.seed, layout)[arguments.shard]
+    cases = load_cases(arguments.data, arguments.semantics, arguments.limit, arguments.seed, layout, arguments.keep)
+    cases = cases[arguments.shard]
     if (need := model_need(setup, cases)) == "required":
         model_flags.required_endpoint(arguments, f"--method {setup.method}, as it is set,")
     with terminal_session(settings.jobs, None if need == "none" else model_flags.endpoint_for(arguments)) as session:

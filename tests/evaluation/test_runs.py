@@ -214,3 +214,12 @@ def test_only_a_paper_s_method_takes_the_provisional_answer(evaluate, records, m
     with ScriptedEndpoint(reply) as server:
         (row,) = evaluate(data, "--method", method, "--no-assumptions", *server.flags)
     assert (row.verdict, row.warnings[-1], row.run["settings"]["assumptions"]) == (verdict, "untranslated", False)
+
+
+def test_the_files_that_a_run_keeps_do_not_join_its_problems(evaluate, tmp_path):
+    (folder := tmp_path / "set").mkdir()
+    (folder / "a.logic").write_text("pred P\nfact P\nquery q: P\n  expect true\n")
+    for _ in range(2):
+        assert [row.id for row in evaluate(folder, "--keep", folder / "kept")] == ["a#q"]
+    with pytest.raises(UsageError, match="would join the problems"):
+        evaluate(folder, "--keep", folder)

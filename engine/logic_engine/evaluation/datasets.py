@@ -15,7 +15,7 @@ from logic_engine.formats.records.keys import Layout
 from logic_engine.formats.records.reading import Record, read_records, remarks_on
 from logic_engine.runtime.discovery import find_files
 from logic_engine.runtime.errors import UsageError
-from logic_engine.runtime.files import UnreadableError, Workspace, read_data
+from logic_engine.runtime.files import UnreadableError, Workspace, identity, read_data
 
 _log = logging.getLogger(__name__)
 
@@ -26,11 +26,14 @@ def dataset_names(sources: Sequence[str]) -> list[str]:
     return [stem if stems.count(stem) == 1 else source for stem, source in zip(stems, sources, strict=True)]
 
 
-def cases_at(source: str, name: str, semantics: str | None, layout: Layout | None = None) -> list[LabelledProblem]:
+def cases_at(
+    source: str, name: str, semantics: str | None, layout: Layout | None = None, keep: Path | None = None
+) -> list[LabelledProblem]:
+    """The problems of one data set. `keep` is the folder for a run's own files, which are none of its problems."""
     if Path(source).is_dir() or source.endswith(".logic"):
         if semantics or (layout and any(layout)):
             _log.warning("%s: --semantics, --map and --labels are for records, and do not apply to its files.", source)
-        return _folder_cases(source, name)
+        return _folder_cases(source, name, keep)
     return _record_cases(source, name, semantics, layout)
 
 
@@ -70,13 +73,17 @@ def _published_cases(name: str, records: Sequence[Record], texts: Sequence[str])
         )
 
 
-def _folder_cases(source: str, name: str) -> list[LabelledProblem]:
+def _folder_cases(source: str, name: str, keep: Path | None) -> list[LabelledProblem]:
     folder = Path(source) if Path(source).is_dir() else Path(source).parent
-
+    files = find_files([source])
+    if keep and Path(source).is_dir() and Path(identity(keep)).is_relative_to(identity(source)):
+        if identity(keep) == identity(source):
+            raise UsageError(f"{source}: the files of --keep would join the problems here. Give it another folder.")
+        files = [file for file in files if not Path(identity(file)).is_relative_to(identity(keep))]
     unscored: list[str] = []
 
     def cases() -> Iterator[LabelledProblem]:
-        for file in find_files([source]):
+        for file in files:
             shown = Path(file).relative_to(folder).as_posix().removesuffix(".logic")
             try:
                 checked = check(Workspace().source(file), Workspace().include)

@@ -64,11 +64,16 @@ def load_cases(
     limit: int | None = None,
     seed: int | None = None,
     layout: Layout | None = None,
+    keep: Path | None = None,
 ) -> list[LabelledProblem]:
-    """Loads the problems of the data sets: the first `limit` of each, or with a `seed` a sample."""
+    """Loads the problems of the data sets: the first `limit` of each, or with a `seed` a sample.
+
+    Files in the folder `keep` are left out, since an earlier run wrote them.
+    """
     sources = list(dict.fromkeys(sources))
     found = (
-        cases_at(source, name, semantics, layout) for source, name in zip(sources, dataset_names(sources), strict=True)
+        cases_at(source, name, semantics, layout, keep)
+        for source, name in zip(sources, dataset_names(sources), strict=True)
     )
     return [case for cases in found for case in selected(cases, limit, seed)]
 
