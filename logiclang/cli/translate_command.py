@@ -2,8 +2,10 @@
 
 import argparse
 import difflib
+import os
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -61,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
             if isinstance(done, TranslatedFile):
                 tally.add(done.result)
                 _show(done, is_dry_run=arguments.diff)
-            for failure in _failures(done):
+            for failure in _failures(done, is_dry_run=arguments.diff):
                 say(failure)
                 has_failed = True
     total = tally.counts
@@ -80,6 +82,7 @@ class _Saver:
     is_dry_run: bool
     # The text of each file that is written in part.
     unfinished: dict[str, str] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def keep(self, so_far: TranslatedFile) -> None:
         if not self.is_dry_run and so_far.path != STDIN:
@@ -95,7 +98,11 @@ class _Saver:
         if (kept := self.unfinished.get(done.path)) is not None:
             inputs.put_back(done.path, Source(done.source.path, kept), done.result.text)
         elif done.is_prose:
-            write_text(done.path, done.result.text)
+            # It was not there at the start, but `a.txt` and `a.md` both lead to it, and a model may take minutes.
+            with self.lock:
+                if os.path.lexists(done.path):
+                    raise LogicError(f"{done.path} has been made meanwhile, so this translation was not written.")
+                write_text(done.path, done.result.text)
         else:
             inputs.put_back(done.path, done.source, done.result.text)
 
@@ -122,13 +129,13 @@ def _show(done: TranslatedFile, is_dry_run: bool) -> None:
         say(f"{done.path}:{line}: {_TITLES[finding.kind]}: {finding.message}")
 
 
-def _failures(done: TranslatedFile | str) -> Iterator[str]:
+def _failures(done: TranslatedFile | str, is_dry_run: bool) -> Iterator[str]:
     if isinstance(done, str):
         yield done
         return
     if done.result.failure:
         yield f"{done.path}: {done.result.failure}"
-    if line := done.unparsed_line():
+    if line := done.unparsed_line(as_given=is_dry_run and not done.is_prose):
         yield f"{done.path}:{line}: this does not parse. A sentence to translate starts with `:::`."
 
 

@@ -121,3 +121,28 @@ def test_the_grammar_s_assumptions_can_be_turned_off(tmp_path, command, flags, i
     (tmp_path / "a.txt").write_text("Everyone but Dan is invited. Is Ann invited?")
     done = run("logic", *command, "a.txt", *flags, cwd=tmp_path)
     assert "Invited(ann)" in done.stdout and ("assume a1" in done.stdout) == is_assumed
+
+
+def test_a_sentence_with_no_mark_fails_the_command_though_others_are_translated(tmp_path):
+    (file := tmp_path / "a.logic").write_text("::: Every wren is small.\nPip is a wren.\n")
+    done = run("logic", "translate", file)
+    line = file.read_text().splitlines().index("Pip is a wren.") + 1
+    assert done.returncode == 1 and f"a.logic:{line}: this does not parse" in done.stderr
+
+
+def test_of_two_texts_with_one_stem_neither_replaces_the_other_s_translation(tmp_path):
+    for name, text in {"a.txt": "Pip is a wren.", "a.md": "Bo is a wren.", "b.txt": ""}.items():
+        (tmp_path / name).write_text(text)
+    done = run("logic", "translate", "a.txt", "a.md", "b.txt", cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("Wrote")) == (1, 1) and "b.txt: The file is empty" in done.stderr
+
+
+def test_the_premise_above_an_argument_s_line_is_no_title():
+    done = run("logic", "translate", "-", input="All men are mortal\nPlato is a man\n---\nIs Plato mortal?\n")
+    assert answers(done.stdout) == {"q1": "true"}
+
+
+def test_no_names_are_invented_for_an_include_that_is_missing(tmp_path):
+    (file := tmp_path / "a.logic").write_text(text := 'include "birds.logic"\n::: Every wren is small.\n')
+    done = run("logic", "translate", file)
+    assert (done.returncode, file.read_text()) == (1, text) and "a.logic:1: There is no file" in done.stderr

@@ -107,7 +107,10 @@ def _lines(prose: str) -> Iterator[_ProseLine]:
         elif above and above.type == "heading_open":
             *paragraph, title = token.content.split("\n")
             yield from _unwrapped(paragraph, depth, has_stops)
-            is_sentence = above.markup in ("-", "=") and _END.search(title)
+            # A line is also drawn under the premises of an argument, the last of which is then no title.
+            is_sentence = above.markup in ("-", "=") and (
+                _END.search(title) or (paragraph and not _END.search(paragraph[-1]))
+            )
             level = depth if is_sentence else int(above.tag[1])
             yield _ProseLine("text" if is_sentence else "heading", _plain(marker + title), level)
             marker = ""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from logic_checker.diagnostics import Source
+from logic_checker.includes import LoadError
 from logic_engine.editing.layout import changed_lines
 from logic_engine.operations.session import Session
 from logic_engine.runtime.discovery import STDIN
@@ -20,7 +21,7 @@ from logic_engine.translation.options import Options
 from logic_engine.translation.translate import carry_over, translate
 from logic_engine.wording.as_json import Json
 from logic_grammar.document import parse
-from logic_grammar.syntax import Broken
+from logic_grammar.syntax import Broken, Include
 from logic_grammar.text import LINE_END, Span
 
 _Prose = Literal["none", "pasted", "all"]
@@ -34,14 +35,14 @@ class TranslatedFile(NamedTuple):
     is_prose: bool
     result: Translated
 
-    def unparsed_line(self) -> int | None:
-        """The first line that does not parse, if the translation found nothing to do.
+    def unparsed_line(self, *, as_given: bool = False) -> int | None:
+        """The first line that does not parse, counted in the translated text or else in the text `as_given`.
 
-        Prose that lacks its `:::` would otherwise pass for a file that needs no translating.
+        A sentence that lacks its `:::` would otherwise pass for one that needs no translating.
         """
-        blocks = () if self.result.edits or self.result.of_kind("declined") else parse(self.source.text).blocks
-        broken = (block for block in blocks if isinstance(block.statement, Broken))
-        return next((self.source.place(block.span).start.line for block in broken), None)
+        source = self.source if as_given else Source(self.source.path, self.result.text)
+        broken = (block for block in parse(source.text).blocks if isinstance(block.statement, Broken))
+        return next((source.place(block.span).start.line for block in broken), None)
 
 
 class Puzzle(NamedTuple):
@@ -120,19 +121,31 @@ def translate_file(
 
     `keep` is given what a model has translated so far, after each of its replies.
     """
-    source = workspace.named_source(path)
     is_all = is_prose(path, workspace)
+    source = workspace.filled_source(path) if is_all else workspace.named_source(path)
     target = str(Path(path).with_suffix(".logic")) if is_all and path != STDIN else path
     if target != path:
         if os.path.lexists(target):
             raise LogicError(f"{target} is there already. Translate that, or remove it.")
         source = Source(identity(target), source.text)
+    if not is_all:
+        _require_includes(path, source, workspace)
     progress = _telling(session, target) if tells_stages else lambda _: None
     placed = partial(TranslatedFile, target, source, target != path)
     prose: _Prose = "all" if is_all else "none"
     return placed(
         _translated(source, workspace, options, session, prose, progress, keep=lambda done: keep(placed(done)))
     )
+
+
+def _require_includes(path: str, source: Source, workspace: Workspace) -> None:
+    """Raises `LogicError` if an included file cannot be read, since a translator would invent its names anew."""
+    for block in parse(source.text).blocks if "include" in source.text else ():
+        if isinstance(block.statement, Include):
+            try:
+                workspace.include(source.path, block.statement.path.text)
+            except LoadError as error:
+                raise LogicError(f"{path}:{source.place(block.span).start.line}: {error}") from None
 
 
 def translate_text(path: str, workspace: Workspace, options: Options, session: Session) -> TranslatedFile:

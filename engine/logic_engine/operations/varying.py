@@ -107,9 +107,7 @@ class _Job:
                 ):
                     found += [forms] if forms else []
                     if not forms:
-                        self.refusals.append(
-                            f"{each.id} is left out: it has a warning once its includes are written out."
-                        )
+                        self.refusals.append(f"{each.id} is left out: it has a warning once it stands alone in a file.")
         return found
 
     def _sound(self, root: str, requests: Sequence[Request], query: str | None) -> Iterator[Answered]:
