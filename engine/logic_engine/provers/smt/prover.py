@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from logic_checker.formulas import FALSE, Expr, negation, symbols_in
@@ -212,8 +212,6 @@ class Z3Prover:
             if not self._aside or self._aside.formula_count > _MOST_PREMISES_ASIDE:
                 self._aside = Session()
             session = self._aside
-
-        def among(formulas: list[Expr], part: Budget) -> list[Expr] | None:
-            return found if isinstance(found := session.search(formulas, part, goal.formula), list) else None
-
-        return shrunk(core, among, budget.share(0.8 if goal.formula == FALSE else 0.05))
+        return shrunk(
+            core, partial(session.core, goal=goal.formula), budget.share(0.8 if goal.formula == FALSE else 0.05)
+        )

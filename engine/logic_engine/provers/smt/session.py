@@ -16,10 +16,11 @@ from logic_engine.runtime.budget import Budget, GaveUpError
 
 # Z3 counts its time limit in 32 bits of milliseconds.
 _LONGEST_CHECK_SECONDS = 1e6
+_NO_TIMEOUT = str(2**32 - 1)
 _MAX_MEGABYTES = 2048
 # How many instantiations deep Z3 follows rules. Its own limit guards against endless terms, and cuts long chains short.
 _USUAL_DEPTH, _ANY_DEPTH = 20.0, 1e9
-# The index of each switch, by its id.
+# The index of each switch, by the address of its term.
 _INDEX_OF: dict[int, int] = {}
 
 z3.set_param("memory_max_size", _MAX_MEGABYTES)
@@ -41,7 +42,7 @@ def _makes_new_terms(formula: Expr) -> bool:
 def _switch(index: int) -> z3.BoolRef:
     """The Boolean that switches on a session's formula of this index. All sessions share these slow-to-make terms."""
     switch = z3.Bool(f"on{index}")
-    _INDEX_OF[switch.get_id()] = index
+    _INDEX_OF[switch.ast.value] = index
     return switch
 
 
@@ -76,6 +77,14 @@ class Session:
 
         Raises `GaveUpError`.
         """
+        if (core := self.core(formulas, budget, goal)) is not None:
+            return core
+        if isinstance(self._encoder, BooleanEncoder):
+            return BooleanModel(self._solver.model(), self._encoder, self._symbols)
+        return Model(self._solver.model(), self._encoder, self._symbols, [goal] if goal else [])
+
+    def core(self, formulas: Sequence[Expr], budget: Budget, goal: Expr | None = None) -> list[Expr] | None:
+        """Like `search`, but `None` stands for the situation, which then need not be built."""
         budget.check()
         self._take_in([formula for formula in formulas if id(formula) not in self._by_identity], budget)
         self._deny(goal)
@@ -86,10 +95,11 @@ class Session:
             self._solver.set("qi.lazy_threshold", depth)
             self._depth = depth
         if is_satisfiable(self._solver, budget, [_switch(index).ast for index in switches]):
-            if isinstance(self._encoder, BooleanEncoder):
-                return BooleanModel(self._solver.model(), self._encoder, self._symbols)
-            return Model(self._solver.model(), self._encoder, self._symbols, [goal] if goal else [])
-        core = {_INDEX_OF[switch.get_id()] for switch in self._solver.unsat_core()}
+            return None
+        # Z3's Python classes would ask for the sort of each switch, and wrap it.
+        used = self._solver.unsat_core()
+        context = used.ctx.ref()
+        core = {_INDEX_OF[z3.Z3_ast_vector_get(context, used.vector, at).value] for at in range(len(used))}
         return [formula for formula, index in zip(formulas, switches, strict=True) if index in core]
 
     def _take_in(self, formulas: Sequence[Expr], budget: Budget) -> None:
@@ -145,8 +155,13 @@ def is_satisfied(solver: z3.Solver | z3.Optimize, check: Callable[[], int], budg
     """
     while True:
         seconds, started = min(budget.seconds_left, _LONGEST_CHECK_SECONDS), time.monotonic()
-        solver.set(timeout=math.ceil(1000 * seconds) + 1)
-        if (outcome := check()) != z3.Z3_L_UNDEF:
+        # The context's limit holds for its solvers, and is set far sooner than one of their own.
+        z3.Z3_update_param_value(solver.ctx.ref(), "timeout", str(math.ceil(1000 * seconds) + 1))
+        try:
+            outcome = check()
+        finally:
+            z3.Z3_update_param_value(solver.ctx.ref(), "timeout", _NO_TIMEOUT)
+        if outcome != z3.Z3_L_UNDEF:
             return bool(outcome == z3.Z3_L_TRUE)
         budget.check()
         # The reason that Z3 gives does not always tell that it was stopped.
