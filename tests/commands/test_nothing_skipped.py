@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from logic_engine.evidence.reports import Request
+from logic_engine.operations.reading_back import read_back
+from logic_engine.operations.session import Session
+from logic_engine.runtime.files import Workspace, identity
+from logic_engine.runtime.pool import WorkerPool
 from support import run
 
 WRONG = "pred Rain\nfact Rain\nquery q: Rain\n  expect false\n"
@@ -75,3 +80,18 @@ def test_a_new_plan_comes_with_the_doubts_of_its_answer(tmp_path):
     (tmp_path / "a.logic").write_text("pred P\npred Q\nassume a: P\nrule r: P -> Q\n  alternative Q -> P\nquery q: Q")
     remarks = run("logic", "plan", "a.logic", "--dry-run", cwd=tmp_path).stderr
     assert "They assume `a`. The answer depends on how `r` is read." in remarks
+
+
+def test_steps_that_prove_a_bound_are_not_said_to_show_the_maximum_alone(tmp_path):
+    (tmp_path / "a.logic").write_text("const n: Int\nfact f: n < 9\nquery q: maximum n\nplan p for q\n  s: n <= 8 by f")
+    assert "With the situations" in run("logic", "replan", "a.logic", cwd=tmp_path).stdout
+
+
+def test_a_read_back_tells_what_is_overridden_or_left_out():
+    text = "pred P  ::: it pours\nfact f: P\nrule r overrides f: not P\nquery q: P\n  without f"
+    with WorkerPool(1) as workers, Session(workers) as session:
+        _, readings = read_back(Request("a.logic", workspace=Workspace({identity("a.logic"): text})), session)
+    assert [each.reading for each in readings[1:]] == [
+        "It does not pour. This overrides `f`.",
+        "It pours. This is asked without `f`.",
+    ]

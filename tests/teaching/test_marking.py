@@ -171,14 +171,16 @@ def test_each_premise_of_an_argument_must_be_there(tmp_path):
             {
                 "fact e: sum(b: Bag. kg(b)) > 3": ("right", ""),
                 "fact e: sum(b: Bag. kg(b)) >= 3": ("too weak", "kg(bag1) is 3"),
-                "fact e: sum(b: Bag. kg(b)) > 3 or count(b: Bag. true) > 9": ("undecided", "up to 3 members added"),
+                "fact e: sum(c: Bag. kg(c)) >= 4": ("right", ""),
+                "fact e: sum(b: Bag. kg(b)) > 3 or count(b: Bag. true) > 4": ("too weak", ""),
+                "fact e: sum(b: Bag. kg(b)) > 3 or count(b: Bag. true) > 99": ("undecided", "members added were tried"),
             },
         ),
         (
             "fact e: forall b: Bag. kg(b) > 0",
             {
                 "fact e: not exists c: Bag. kg(c) <= 0": ("right", ""),
-                "fact e: (forall b: Bag. kg(b) > 0) and exists b: Bag. true": ("too strong", ""),
+                "fact e: (forall b: Bag. kg(b) > 0) and exists b: Bag. true": ("too strong", "Bag has no members"),
             },
         ),
         (

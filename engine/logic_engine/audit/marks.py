@@ -1,15 +1,16 @@
 """Measures a student's formulas against a key's. Only the formulas count: no premise is assumed, and nothing closed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from logic_checker.diagnostics import Source
-from logic_checker.formulas import AGGREGATES, Bind, Expr, Op, Symbol, conjunction, conjuncts, negation, show, walk
-from logic_checker.lists import MAX_TRIED_MEMBERS, short_lists, with_members
+from logic_checker.formulas import Expr, Op, Symbol, conjunction, conjuncts, negation, show
+from logic_checker.lists import MAX_TRIED_MEMBERS, longer_lists, short_lists, with_any_members, with_members
 from logic_checker.premises import Premise
 from logic_checker.semantics import CLASSICAL
-from logic_checker.theory import Theory
+from logic_checker.theory import Signature, Theory
 from logic_engine.audit.rule_set import RuleSet
 from logic_engine.audit.telling import smallest_case
 from logic_engine.evidence.cases import Counterexample, Judgement, Mark
@@ -31,9 +32,10 @@ class Marker:
     """Marks one answer in the vocabulary of `key`. `members` are those that the exercise adds to a `closed sort`."""
 
     def __init__(self, key: Theory, members: Sequence[Symbol], budget: Budget) -> None:
-        self._vocabulary = Theory(CLASSICAL, key.signature, (), (), (), named_sorts=key.named_sorts)
-        self._members, self._budget, self._solver = members, budget, Solver()
-        # Whether something was taken to follow only because it does for short lists.
+        signature = Signature(key.signature.sorts, {**key.signature.symbols, **{each.name: each for each in members}})
+        self._vocabulary = Theory(CLASSICAL, signature, (), (), (), named_sorts=key.named_sorts)
+        self._budget, self._solver = budget, Solver()
+        # Whether something was taken to follow only because it does for the lists that were tried.
         self._is_partial = False
 
     def mark(self, wanted: Sequence[Expr], given: Sequence[Expr], *, are_premises: bool) -> Judgement:
@@ -91,28 +93,33 @@ class Marker:
 
     def _shown(self, gap: _Gap, key_is_true: bool) -> Counterexample:
         told = smallest_case([RuleSet.of(gap.theory)], [], gap.goal, [gap.goal], self._budget.share(0.5))
-        return Counterexample(key_is_true, told.case if told else None)
+        # A list with no members has no sort in the gap's theory.
+        empty = {name: () for name in self._vocabulary.signature.sorts if name not in gap.theory.signature.sorts}
+        case = replace(told.case, individuals={**told.case.individuals, **empty}) if told else None
+        return Counterexample(key_is_true, case)
 
     def _gap(self, true: Expr, false: Expr) -> _Gap | None:
         """Where `true` holds and `false` does not, or `None` if the one implies the other."""
         if true == false:
             return None
         sides = (true, negation(false))
-        for theory, formulas in self._listed(sides):
+        stated = replace(self._vocabulary, premises=tuple(Premise("", each, "", _NOWHERE) for each in sides))
+        if gap := self._first_gap(with_members(stated, added) for added in short_lists(stated.signature)):
+            return gap
+        # With a list left open, a proof holds for every length, but a situation may not be real.
+        with suppress(GaveUpError):
+            if not self._first_gap(theory for (theory,) in with_any_members(stated)):
+                return None
+        gap = self._first_gap(with_members(stated, added) for added in longer_lists(stated.signature))
+        self._is_partial |= not gap
+        return gap
+
+    def _first_gap(self, theories: Iterable[Theory]) -> _Gap | None:
+        """The first of `theories` whose premises can all be true."""
+        for theory in theories:
+            formulas = tuple(each.formula for each in theory.premises)
             # Each list gives the symbols other sorts, and so needs a solver of its own.
             solver = self._solver if theory.signature is self._vocabulary.signature else Solver()
             if solver.is_possible(formulas, self._budget):
-                return _Gap(theory, Op("and", formulas))
-        binds = (node for side in sides for node in walk(side) if isinstance(node, Bind))
-        if over_lists := {each.op for each in binds if any(one.sort.is_extensible for one in each.variables)}:
-            # What holds with the sort left open holds for lists of any length, but an open sort cannot be counted.
-            self._is_partial |= bool(over_lists & {*AGGREGATES}) or self._solver.is_possible(sides, self._budget)
+                return _Gap(replace(theory, premises=()), Op("and", formulas))
         return None
-
-    def _listed(self, formulas: Sequence[Expr]) -> Iterator[tuple[Theory, tuple[Expr, ...]]]:
-        """The vocabulary and the formulas for each short list. With no `closed sort`, they come once, as they are."""
-        stated = replace(self._vocabulary, premises=tuple(Premise("", each, "", _NOWHERE) for each in formulas))
-        for added in short_lists(stated.signature):
-            own = {sort: [each.name for each in self._members if each.result == sort] for sort in added}
-            theory = with_members(stated, {sort: [*dict.fromkeys([*own[sort], *added[sort]])] for sort in added})
-            yield replace(theory, premises=()), tuple(each.formula for each in theory.premises)

@@ -68,6 +68,9 @@ def _shown_by(counterexample: Counterexample) -> str:
     verdict = f"The {true} is true but the {false} is false"
     if not (case := counterexample.case):
         return f"{verdict} in some case, but a limit ended the search for one to show."
-    domains = [f"{written(sort)} has only {' and '.join(names)}" for sort, names in case.individuals.items()]
+    domains = [
+        f"{written(sort)} has only {' and '.join(names)}" if names else f"{written(sort)} has no members"
+        for sort, names in case.individuals.items()
+    ]
     facts = [*domains, *(f"{fact.term} is {fact.value}" for fact in case.facts)]
     return f"{verdict} in this case: {'; '.join(facts)}." if facts else f"{verdict} in every case."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from logic_checker.checker import check
+from logic_checker.diagnostics import listed
 from logic_checker.formulas import Expr, show
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.theory import Option, Question, Theory, TypedStep
@@ -39,8 +40,14 @@ def _read_back(request: Request) -> tuple[Report, list[ReadBack]]:
 
 
 def _in_words(holder: object, formula: Expr) -> str:
+    """The formula in English, with the words around it that change what it does. It is "" if it has no English."""
     english = english_beside(formula)
-    return f"By default: {english}" if english and isinstance(holder, Premise) and holder.is_default else english
+    match holder:
+        case Premise(is_default=is_default, overrides=others) if english:
+            return "By default: " * is_default + english + (f" This overrides {listed(others)}." if others else "")
+        case Question(without=unused) if english and unused:
+            return f"{english} This is asked without {listed(sorted(unused))}."
+    return english
 
 
 def _formulas(theory: Theory) -> Iterator[tuple[str, Premise | Question | OtherReading | Option | TypedStep]]:

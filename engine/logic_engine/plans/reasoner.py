@@ -9,7 +9,7 @@ from logic_checker.formulas import FALSE, Expr, conjuncts
 from logic_checker.lists import posed
 from logic_checker.normal import outermost
 from logic_checker.premises import OtherReading, Premise
-from logic_checker.theory import Question, Theory, TypedPlan, TypedStep
+from logic_checker.theory import Extreme, Question, Theory, TypedPlan, TypedStep
 from logic_engine.answers.answering import answer
 from logic_engine.answers.doubts import Doubts
 from logic_engine.evidence.results import Attempt, Prover, Result, Ruling
@@ -41,7 +41,9 @@ def _proofs(rulings: Iterable[Ruling]) -> list[Attempt]:
 
 
 def rests_on_situations(result: Result, question: Question) -> bool:
-    """Whether the answer to a choice needs more than proofs, as one that is `possible` does."""
+    """Whether the answer needs more than proofs, as a `possible` option does, or a maximum that must be reached."""
+    if isinstance(question.asks, Extreme):
+        return True
     attempts = [attempt for ruling in result.rulings if ruling.verdict == "true" for attempt in ruling.attempts]
     if not attempts:
         return bool(question.options) and not all(_proofs([ruling]) for ruling in result.rulings)
