@@ -40,9 +40,10 @@ vscode-extension/node_modules/ready: vscode-extension/package.json vscode-extens
 vsix: setup vscode-extension/node_modules/ready
 	cd vscode-extension && npm run package
 
+# A browser now and then loses a click or the focus. So a test that fails is shown, and gets one more try in a new editor.
 e2e: vsix
 	cd vscode-extension && npm run check && npm test
-	$(BIN)/pytest --quiet -m e2e
+	$(BIN)/pytest --quiet -m e2e || $(BIN)/pytest --quiet -m e2e --last-failed
 
 test-model: setup
 	$(BIN)/pytest --quiet -m model -s

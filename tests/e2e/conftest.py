@@ -37,6 +37,8 @@ QUIET_EDITOR = {
     "files.autoSaveDelay": 50,
     "git.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
+    # Otherwise a click in the explorer opens a second copy of a file whenever the panel's group is the active one.
+    "workbench.editor.revealIfOpen": True,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }

@@ -140,8 +140,7 @@ def test_a_table_beside_the_file_is_run_explained_on_a_click_and_followed_throug
 
     laptop.get_by_role("button", name="18").click()
     expect(page.locator(".givens")).to_contain_text("zone = abroad")
-    page.get_by_role("button", name="foreign", exact=True).first.click()
-    expect(code.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 16,")
+    code.jump_from_panel(page.get_by_role("button", name="foreign", exact=True).first, 16)
     code.type("zone = abroad -> postage = 19")
     expect(page.locator("h1 .badge")).to_have_text(["19", "expected 18"])
     page.get_by_role("button", name="← parcels.csv").click()
@@ -162,9 +161,8 @@ def test_the_panel_keeps_its_question_through_saving_renaming_and_reloading(shar
     code.keys.press("Control+S")
     code.answer_prompt(str(code.folder / "saved.logic"), suggestion="sort Person")
     expect(code.page.locator(".tab", has_text="saved.logic")).to_be_visible()
-    code.panel.locator("main:not(.stale) .steps button", has_text="r2").click()
+    code.jump_from_panel(code.panel.locator("main:not(.stale) .steps button", has_text="r2"), 9)
     expect(code.page.locator(".tab.active").first).to_contain_text("saved.logic")
-    expect(code.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 9,")
 
     code.explorer_item("saved.logic").click()
     code.keys.press("F2")

@@ -167,8 +167,7 @@ def test_a_table_is_typed_mended_at_its_cell_aligned_and_marked_by_a_proof(share
     assert code.colour_of("table postage", "table") == code.colour_of("query q", "query")
 
     code.lens("9 · Show").click()
-    code.panel.locator("main:not(.stale)").get_by_role("button", name="postage row 2").first.click()
-    expect(code.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 7,")
+    code.jump_from_panel(code.panel.locator("main:not(.stale)").get_by_role("button", name="postage row 2").first, 7)
 
     code.keys.press("Control+End")
     code.type_keys("\nclosed sort Bag\nquery n: value count(b: Bag. true)\n  given x, y: Bag", pause=0.2)

@@ -54,6 +54,19 @@ class Workbench:
     def lens(self, text):
         return self.editor.locator(".codelens-decoration a", has_text=text)
 
+    def jump_from_panel(self, link, line):
+        """Clicks on what leads from the panel to a line of the file, and waits until keys go to that file.
+
+        VS Code polls a page for its focus. After a click that is quicker than a hand's, that news can arrive late, and
+        make the panel's group the active one again. So the page is first given the focus.
+        """
+        groups = self.page.locator(".editor-group-container")
+        link.focus()
+        expect(groups.last).to_contain_class("active")
+        link.click()
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
+        expect(groups.first).to_contain_class("active")
+
     def notifications(self):
         """Opens their list, because a toast may have gone by the time that it is sought."""
         listing = self.page.locator(".notifications-center.visible")
