@@ -172,3 +172,25 @@ def test_a_case_whose_list_is_in_doubt_is_not_answered(run_table, table, line, c
 def test_a_key_or_a_heading_that_does_not_fit_a_list_stops_the_run(run_table, table, message):
     with pytest.raises(logiclang.LogicError, match=message):
         run_table(BAGS, table)
+
+
+def test_a_column_for_a_query_that_a_default_computes_must_say_what_it_is():
+    text = "const age, fee, tips: Int\ndefault fee = 2 * age\ndefault tips = 0\n"
+    text += "query fee: value fee\nquery tips: value tips"
+    with pytest.raises(logiclang.LogicError, match="Write `given fee` or `expect fee`"):
+        logiclang.run_text(text, [{"age": 5, "fee": 11}])
+    assert logiclang.run_text(text, [{"age": 5, "tips": 1}])[0].answers == {"fee": "10", "tips": "1"}
+
+
+def test_a_fact_about_a_named_member_leaves_the_others_to_the_table():
+    text = "closed sort Bag\nconst spare: Bag\nfunc w(Bag): Int\nfact w(spare) = 1\nquery q: value sum(b: Bag. w(b))"
+    found = logiclang.run_text(text, [{"bags": [{"w": 5}]}, {"bags": [{"id": "spare", "w": 5}]}])
+    assert [case.answers["q"] for case in found] == ["6", "contradictory"]
+
+
+@pytest.mark.parametrize("cell", ["3", "0", '"case, trunk"'])
+def test_a_cell_that_may_count_or_list_members_is_not_taken_for_one(run_table, cell):
+    text = "closed sort Bag\nquery bags_in_all: value count(b: Bag. b = b)  # logic: ignore[suspicious-formula]"
+    one, several = run_table(text, f"id,bag\nann,1\nbo,{cell}\n")
+    assert one.answers == {"bags_in_all": "1"} and "head the column `bag id`" in several.errors[0].message
+    assert run_table(text, f"id,bag id\nbo,{cell}\n")[0].answers == {"bags_in_all": "1"}

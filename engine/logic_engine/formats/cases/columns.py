@@ -122,7 +122,7 @@ class Headings:
             if is_term != is_label and not (is_term and rule):
                 return column if is_term else question
         elif not rule:
-            if (is_term and not is_label) or not self._is_constrained(term):
+            if (is_term and not is_label) or not (self._is_constrained(term) or self._has_computed_default(term)):
                 return column
         elif is_label or not is_term:
             return question
@@ -137,9 +137,24 @@ class Headings:
                 subject = rule.subject
                 if subject and subject.symbol == term.symbol and rule.head != negation(subject):
                     pairs = zip(subject.args, term.args, strict=True)
-                    if not any(is_name(own) and is_name(other) and own != other for own, other in pairs):
+                    # A rule about one named member says nothing of those that a case adds, for which a `Var` stands.
+                    if not any(
+                        is_name(own) and own != other and (is_name(other) or isinstance(other, Var))
+                        for own, other in pairs
+                    ):
                         return premise.label
         return ""
+
+    def _has_computed_default(self, term: Expr) -> bool:
+        """Whether a default works it out from other inputs, as `default fee = 2 * age` does."""
+        defaults = (each for each in self.checked.theory.premises if each.is_default)
+        return any(
+            symbol != term.symbol and not _is_name(symbol)
+            for premise in defaults
+            for rule in premise.rules
+            if isinstance(term, Apply) and rule.subject and rule.subject.symbol == term.symbol
+            for symbol in symbols_in([rule.condition, rule.head])
+        )
 
     def _is_constrained(self, term: Expr) -> bool:
         """Whether premises that conclude nothing may still settle it, as `x + y = 10` does. A mere bound does not."""

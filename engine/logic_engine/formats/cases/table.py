@@ -75,6 +75,8 @@ class CaseTable:
         self._scattered_ids: dict[str, list[str]] = {}
         # Whether the further rows of some case repeat its id.
         self._repeats_ids = False
+        # Whether some case has several rows, as it does if the table gives each member of a list a row.
+        self._has_member_rows = self._is_nested
         self._survey()
         self.notes += self._passed_over(ignored)
 
@@ -126,6 +128,7 @@ class CaseTable:
             for index, cells in learners:
                 cells.learn({row[index] for row in sound})
             for name, rows in zip(ids, batch, strict=True) if self.lists and not self._is_nested else ():
+                self._has_member_rows |= len(rows) > 1
                 self._repeats_ids = self._repeats_ids or any(map(self._written_id, rows[1:]))
                 if (key := _id_key(name)) in seen:
                     self._scattered_ids.setdefault(key, [seen[key]]).append(name)
@@ -225,7 +228,7 @@ class CaseTable:
                     )
                     break
                 try:
-                    name = self._member(sort, "" if name_column is None else row.cells[name_column], position, taken)
+                    name = self._member(sort, self._member_cell(sort, row), position, taken)
                 except CellError as error:
                     faults.append(self._fault(row.line, name_column, error))
                     continue
@@ -251,6 +254,19 @@ class CaseTable:
         indexes = [*([self._name_columns[sort]] if has_names else []), *(index for index, _, _ in self.lists[sort])]
         is_each_a_member = len(self.lists) == 1
         return (row for row in rows if (is_each_a_member and row is not rows[0]) or any(row.cells[i] for i in indexes))
+
+    def _member_cell(self, sort: Sort, row: CsvRow) -> str:
+        """The row's name for its member. Raises `CellError` if the cell may rather count or list several members."""
+        if (index := self._name_columns.get(sort)) is None:
+            return ""
+        text, heading = row.cells[index], self._headings[index]
+        may_be_several = (text.isdecimal() and text != "1") or "," in text or ";" in text
+        if may_be_several and not self._has_member_rows and matches(heading, [sort.name]):
+            raise CellError(
+                f"`{shortened(text)}` may stand for several members, or for none. Give each member a row. "
+                f"If it names one member, head the column `{heading} id`."
+            )
+        return text
 
     def _member(self, sort: Sort, text: str, position: int, taken: set[str]) -> str:
         """The name of a member, which is added to `taken`. One with no name, or with only a number, is `bag2`."""
