@@ -96,3 +96,10 @@ def test_the_page_in_a_browser(runs, tmp_path):
         with page.expect_download() as saving:
             page.get_by_text("Save the file").click()
         assert saving.value.path().read_text() == f"::: {HOSTILE}\n"
+
+
+def test_sets_that_share_a_name_and_ids_lose_no_row_in_one_report(evaluate, records):
+    told = {"context": "Pip is a wren.", "answer": "A"}
+    runs = [evaluate(records(told | {"question": claim})) for claim in ("Pip is a wren.", "Pip is not a wren.")]
+    (summary,) = summarize([*runs[0], *runs[1], *runs[0]])
+    assert summary.accuracy == (1, 2)

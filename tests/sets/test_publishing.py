@@ -166,3 +166,8 @@ def test_a_model_that_answers_from_a_file_s_english_is_told_its_semantics(tmp_pa
     (file := tmp_path / "a.logic").write_text(f"semantics rules\n{SHARED}query q: Tired(ada)\n  expect unknown\n")
     (row,) = logiclang.evaluate(file, method="direct", model=lambda _: "C", jobs=1).rows
     assert "The crew share a boat." in row.context and "only from its condition to its conclusion" in row.context
+
+
+def test_a_semantics_that_an_exported_record_overrules_is_reported():
+    record = {"id": "a", "question": "P", "semantics": "classical", "logic": "pred P\nquery q: P\n"}
+    assert "--semantics was not applied" in logiclang.import_records([record], semantics="closed").remarks[0]

@@ -55,6 +55,8 @@ def cases_of_records(
 ) -> list[LabelledProblem]:
     records = read_records(text, source, layout)
     if records and all(texts := [published_text(record, layout) or "" for record in records]):
+        if semantics:
+            _log.warning("%s: --semantics does not apply to exported records, which state their own.", source)
         return list(with_distinct_ids(_published_cases(name, records, texts)))
     if all(record.fault for record in records):
         cause = f": {records[0].fault}. {records[0].advice}".rstrip() if records else "."

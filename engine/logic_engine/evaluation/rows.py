@@ -79,7 +79,7 @@ def read_rows(path: str | Path) -> list[EvaluationRow]:
         try:
             if line.strip():
                 row = _row(json.loads(line))
-                rows[row.key, json.dumps(row.run, sort_keys=True)] = row
+                rows[row.key, row.digest, json.dumps(row.run, sort_keys=True)] = row
         except (ValueError, RecursionError) as error:
             is_torn = number == len(lines) and _OPENING.startswith(line[: len(_OPENING)])
             if not (is_torn and isinstance(error, json.JSONDecodeError)):

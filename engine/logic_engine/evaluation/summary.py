@@ -131,10 +131,13 @@ def _accuracy(rows: Sequence[EvaluationRow]) -> Share:
 
 
 def summarize(rows: Iterable[EvaluationRow]) -> list[Summary]:
-    """One for each run and data set. A problem that is there twice for one run counts once."""
-    runs: dict[str, dict[str, dict[str, EvaluationRow]]] = {}
+    """One for each run and data set. A problem that is there twice for one run counts once.
+
+    `a/dev.json` and `b/dev.json` have one name and may have the same ids, so the digest tells their problems apart.
+    """
+    runs: dict[str, dict[str, dict[tuple[str, str], EvaluationRow]]] = {}
     for row in rows:
-        runs.setdefault(json.dumps(row.run, sort_keys=True), {}).setdefault(row.dataset, {})[row.id] = row
+        runs.setdefault(json.dumps(row.run, sort_keys=True), {}).setdefault(row.dataset, {})[row.id, row.digest] = row
     summaries, names = [], Counter[str]()
     for run, datasets in runs.items():
         names[name := _name(json.loads(run))] += 1

@@ -28,6 +28,8 @@ class Imported(NamedTuple):
     id: str
     text: str
     record: Record | None = None
+    # Whether the source fixes the semantics, as a TPTP problem and an exported record do.
+    has_own_semantics: bool = False
 
 
 class _Dialect(NamedTuple):
@@ -62,7 +64,7 @@ def import_text(
     if layout and any(layout):
         raise UsageError(f"{origin}: --map and --labels are for records in JSON or CSV, and this is neither.")
     if looks_like_tptp(text):
-        return [Imported(stem, import_tptp(text, origin, has_conflict))]
+        return [Imported(stem, import_tptp(text, origin, has_conflict), has_own_semantics=True)]
     if _dialect_of(text):
         return [Imported(stem, import_record(Record(stem, program=text), semantics))]
     raise UsageError(
@@ -72,7 +74,9 @@ def import_text(
 
 def _imported(record: Record, semantics: str | None, layout: Layout | None) -> Imported:
     whole = published_text(record, layout)
-    return Imported(record.id, whole) if whole else Imported(record.id, import_record(record, semantics), record)
+    if whole:
+        return Imported(record.id, whole, has_own_semantics=True)
+    return Imported(record.id, import_record(record, semantics), record)
 
 
 def import_record(record: Record, semantics: str | None = None) -> str:

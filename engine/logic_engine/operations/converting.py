@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from logic_checker.checker import Checked, check
 from logic_checker.codes import CODES
-from logic_checker.diagnostics import listed
+from logic_checker.diagnostics import counted, listed
 from logic_engine.analysis.reports import analyze
 from logic_engine.evidence.reports import Report, Request
 from logic_engine.formats.drafts import has_unconverted
@@ -96,8 +96,12 @@ def import_problems(
         raise UsageError(f"{origin}: there is no record in it.")
     taken: set[str] = set()
     texts = {file_name(problem.id, taken): problem.text for problem in problems}
-    remarks = remarks_on([problem.record for problem in problems if problem.record])
-    return ImportedFiles(texts, [name for name in texts if has_unconverted(texts[name])], list(remarks))
+    remarks = list(remarks_on([problem.record for problem in problems if problem.record]))
+    if semantics and (fixed := [problem.id for problem in problems if problem.has_own_semantics]):
+        remarks.append(
+            f"--semantics was not applied to {counted(len(fixed), 'problem')}, such as {fixed[0]}, which has its own."
+        )
+    return ImportedFiles(texts, [name for name in texts if has_unconverted(texts[name])], remarks)
 
 
 def _has_conflict(session: Session, text: str) -> bool:
