@@ -231,6 +231,7 @@ def test_a_decimal_does_not_fit_a_declared_integer():
         ("Club Rules\nGuests are quiet.", "heading"),
         ("Ida read Crime and Punishment.", "quotes"),
         ("Ann sits opposite Lev.", "cannot read"),
+        ("Al cooks or Lev cleans and Mo shops.", "`and`"),
         ("Ida is older than Lev. Who is older?", "than what"),
         ("Ida is Lev's mother. Is Lev Ida's child?", "No premise speaks of `child of`"),
         ("Ida says that Lev is rich.", "need not be true"),
@@ -281,6 +282,9 @@ def test_each_untranslated_line_says_what_to_do(tmp_path):
         ("If it rains, Mo does not swim. If it rains, does Mo swim?", "is ever met"),
         ("Only members get a discount. Al is a member. Does Al get a discount?", "take that to be enough"),
         ("Al can enter only if Al has a ticket. Al has a ticket. Can Al enter?", "take that to be enough"),
+        ("Mo plays as long as Mo studies. Mo does not study. Does Mo play?", "only cases"),
+        ("Children do not hum. Does everyone hum?", "is ever met"),
+        ("Members pay $5. Guests pay $10. Does everyone pay $5?", "is ever met"),
         ("The cafe serves tea or coffee. Does the cafe serve tea?", "write `and`"),
         ("Cash or credit is taken. Is cash taken?", "write `and`"),
         ("Smoking or vaping is not allowed. Is vaping allowed?", "write `and`"),
@@ -306,6 +310,9 @@ def test_an_unknown_that_a_reader_may_settle_is_a_warning(prose, reason):
         ("Everyone pays $10. Children are exempt. Mo is a child. Does Mo pay $10?", "Exempt"),
         ("Members can park. Mo is a member. Mo is blacklisted. Can Mo park?", "Blacklisted"),
         ("Guests can use the pool. Mo is a guest. The pool is drained. Can Mo use the pool?", "Drained"),
+        ("Every guest gets soup. Late guests skip soup. Mo is a late guest. Does Mo get soup?", "Skips"),
+        ("Members can swim. Sick people are not welcome. Mo is a member. Mo is sick. Can Mo swim?", "Welcome"),
+        ("Members pay $9. Pupils get a discount. Mo is a member. Mo is a pupil. Does Mo pay $9?", "Discount"),
         ("All drinks are free. Wine is a drink. Wine costs $5. Is wine free?", "price"),
     ],
 )
@@ -314,6 +321,12 @@ def test_what_may_be_an_exception_to_a_policy_is_a_warning(prose, idle):
     [warning] = report.diagnostics
     assert (report.results[0].answer, warning.code) == ("true", "lost-link")
     assert f"`{idle}`, which may be an exception to `r1`" in warning.message
+
+
+@pytest.mark.parametrize("phrase", ["with a receipt", "on Friday", "for every delay", "after midnight"])
+def test_a_phrase_after_the_object_may_be_a_condition(phrase):
+    prose = f"Clients get a refund {phrase}. Mo is a client. Does Mo get a refund?"
+    assert outcome(prose) == (["true"], {"lost-link"})
 
 
 def test_only_is_not_taken_for_a_rule_that_concludes():
@@ -335,6 +348,9 @@ def test_only_is_not_taken_for_a_rule_that_concludes():
         ("Not every guest paid. Al is a guest. Did Al pay?", "unknown"),
         ("Dogs are allowed. Cats are banned. Rex is a dog. Kit is a cat. Is Rex allowed?", "true"),
         ("Members can park. Mo is a member. Mo is tall. Can Mo park?", "true"),
+        ("Members get a key. Old members get a hat. Mo is an old member. Does Mo get a key?", "true"),
+        ("Members get a key. Late members wait. Mo is a member. Does Mo get a key?", "true"),
+        ("Tins are returnable. Whatever is returnable is refunded. Zed is a tin. Is Zed returnable?", "true"),
         ("All cats purr. Rex is not a cat. Does Rex purr?", "unknown"),
         ("If it rains, the lawn is wet. It does not rain. Is the lawn wet?", "unknown"),
         ("Members get a key. Al gets a key. Is Al a member?", "unknown"),

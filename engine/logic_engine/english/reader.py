@@ -19,7 +19,7 @@ from logic_engine.english.concepts import Concept, Use
 from logic_engine.english.connectives import all_of
 from logic_engine.english.dependencies import conditionals
 from logic_engine.english.discourse import Context, Fork, Survey
-from logic_engine.english.lexicon import DeclinedError, says_only
+from logic_engine.english.lexicon import PREPOSITIONS, DeclinedError, says_only
 from logic_engine.english.listings import Listing, are_in_a_row, listing_in
 from logic_engine.english.meaning import Meaning, interpret
 from logic_engine.english.parsing.costs import verbs_in
@@ -272,6 +272,13 @@ class _Reader:
             raise DeclinedError(
                 f"It can be read in more than one way, since `{doubtful[0]}` may or may not be a verb here; "
                 "split the sentence, or join the words of one noun with `-`."
+            )
+        said = ({use.concept for use in each.uses if use.concept.word_class == "verb"} for each in found.values())
+        prepositions = [PREPOSITIONS.intersection(word for verb in each for word in verb.words) for each in said]
+        if loose := sorted(frozenset.union(*prepositions) - frozenset.intersection(*prepositions)):
+            raise DeclinedError(
+                f"`{loose[0]}` may go with the verb or with the noun before it; describe the noun with `that is` or "
+                "`that has`, or state a condition with `if`."
             )
         raise DeclinedError("It can be read in more than one way; reword it, or split it.")
 

@@ -16,6 +16,7 @@ from logic_checker.formulas import (
     Apply,
     Bind,
     Expr,
+    Number,
     Op,
     Symbol,
     Var,
@@ -45,7 +46,7 @@ from logic_engine.evidence.reports import Outcome
 from logic_engine.evidence.results import Result
 from logic_engine.mismatch.weighing import MAX_QUESTIONS
 from logic_engine.runtime.budget import Budget
-from logic_engine.words.matching import are_akin, are_made_up, content_of, stem, words_of
+from logic_engine.words.matching import Wording, are_akin, are_made_up, content_of, stem, words_of
 from logic_engine.words.morphology import is_known, is_participle
 
 # From "Ann likes Bob", no reader concludes anything about who else likes whom.
@@ -55,7 +56,11 @@ _GRANTING = frozenset(
     content_of("welcome enter entitle qualify exempt free pay paid win pass open close valid legal final allow accept")
 )
 # Like a participle such as "banned" or "suspended", these may take something out from under a policy.
-_EXCEPTING = frozenset(content_of("free exempt exception extra final void invalid illegal unavailable limits quit"))
+_EXCEPTING = frozenset(
+    content_of("free exempt exception extra final void invalid illegal unavailable quit fine ok okay")
+)
+# What is said with one of these words may change what another says that something costs.
+_OF_MONEY = frozenset(content_of("free price pay fee charge discount surcharge waiver save"))
 _COMPARING = ("<", "<=", ">", ">=")
 _HINT = (
     "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
@@ -94,7 +99,7 @@ def _loose_ends(theory: Theory, question: Question) -> tuple[str, str]:
         return "", ""
     ends = _LooseEnds(premises, question.formula)
     if_open = ends.in_closed_world() if theory.semantics.closes_everything else ends.in_open_world()
-    return next(if_open, ""), next(ends.exceptions(), "")
+    return next(if_open, ""), next(ends.if_settled(), "")
 
 
 class _LooseEnds:
@@ -108,6 +113,9 @@ class _LooseEnds:
         rules = (each for each in stated if getattr(each.formula, "op", "") != "not")
         # Each conditional that a premise has: that premise, the condition and the result.
         self._conditionals = [(each, *sides) for each in rules for sides in conditionals(each.formula)]
+        # The same for each rule, with `true` as the condition of one such as "everyone pays".
+        bodies = ((each, *under_forall(each.formula)) for each in stated if not any(conditionals(each.formula)))
+        self._rules = self._conditionals + [(each, TRUE, body) for each, bound, body in bodies if bound]
         self._concluded = set(symbols_in(result for _, _, result in self._conditionals))
         self._asked = symbols_in([question])
         self._mentions = Counter(symbol for premise in premises for symbol in symbols_in([premise]))
@@ -175,46 +183,79 @@ class _LooseEnds:
             if is_noun(symbol):
                 yield f"Nothing concludes `{symbol.name}`."
 
-    def exceptions(self) -> Iterator[str]:
-        """The loose ends of an answer that a policy settles: whatever else is said that may be an exception to it.
+    def if_settled(self) -> Iterator[str]:
+        """The loose ends of an answer that a rule settles, since a reader may not take the rule to cover this case."""
+        yield from self._exceptions()
+        yield from self._hidden_conditions()
 
-        "Dogs are allowed. Pit bulls are banned." allows a pit bull, since nothing follows from `Banned`.
+    def _exceptions(self) -> Iterator[str]:
+        """Reports what is said of the question's individuals, leads nowhere, and may be an exception to a policy.
+
+        "Dogs are allowed. Pugs are banned." allows a pug, since nothing follows from `Banned`.
         """
-        claimed = [each for each in symbols_in([self._claim]) if not is_individual(each)]
-        results = [(premise, result) for premise, _, result in self._leading_to(claimed)]
-        # "Everyone pays $10" has no condition.
-        bodies = ((each, under_forall(each.formula)) for each in self._stated if not any(conditionals(each.formula)))
-        results += [(each, body) for each, (bound, body) in bodies if bound and set(symbols_in([body])) & set(claimed)]
-        policies = [premise for premise, result in results if _is_policy(premise, TRUE, result)]
-        is_about_money = any("free" in words_of(each.name) for each in self._asked)
-        for premise, atom in self._also_said() if policies else ():
-            is_price = is_about_money and atom.symbol.result.is_number and atom.symbol.name in ("price", "pay")
-            is_idle = atom.symbol not in self._needed and atom.symbol not in self._asked and premise not in policies
-            if is_idle and (is_price or self._may_except(atom)):
-                yield f"Nothing follows from `{atom.symbol.name}`, which may be an exception to `{policies[0].label}`."
+        claimed = {each for each in symbols_in([self._claim]) if not is_individual(each)}
+        plain = (rule for rule in self._rules if rule[1] == TRUE and claimed.intersection(symbols_in([rule[2]])))
+        policies = [rule for rule in (*self._leading_to(claimed), *plain) if _is_policy(rule[0], TRUE, rule[2])]
+        if not policies:
+            return
+        used = {*self._asked, *symbols_in(part for _, *parts in policies for part in parts)}
+        used.update(symbols_in(condition for _, condition, _ in self._conditionals))
+        is_about_money = any(_OF_MONEY.intersection(content_of(each.name)) for each in self._asked)
+        for condition, said in self._also_said(claimed):
+            idle = [each for each in symbols_in([said]) if each not in used]
+            words = {word for each in idle for word in content_of(each.name)}
+            # As "late guests" are beside "guests", with another verb.
+            is_special_case = claimed.isdisjoint(symbols_in([said])) and any(
+                set(asserted(general)) < set(asserted(condition)) for _, general, _ in policies
+            )
+            is_excepted = (
+                words & _EXCEPTING
+                or (is_about_money and words & _OF_MONEY)
+                or any(_is_passive(each) and len(each.params) == 1 for each in idle)
+                or any(_grants(each) or _is_passive(each) for each in asserted(said, False) if each in idle)
+            )
+            if idle and (is_special_case or is_excepted):
+                name = next((each for each in idle if not is_individual(each)), idle[0]).name
+                yield f"Nothing follows from `{name}`, which may be an exception to `{policies[0][0].label}`."
 
-    def _also_said(self) -> Iterator[tuple[Premise, Apply]]:
-        """What the facts say of the question's individuals, and what the rules that start from those facts conclude."""
+    def _also_said(self, claimed: set[Symbol]) -> Iterator[tuple[Expr, Expr]]:
+        """The facts about the question's individuals, and the rules that those set off, each as condition and result.
+
+        What follows from the `claimed` predicates is left out, since it is no exception to them.
+        """
         names = set(filter(is_individual, self._asked))
-        facts = (each for each in self._stated if not free_variables(under_forall(each.formula)[1]))
-        waiting = deque((each, each.formula) for each in facts if names.intersection(symbols_in([each.formula])))
+        facts = (part for part in self._parts if names.intersection(symbols_in([part])) and not any(conditionals(part)))
+        waiting: deque[tuple[Expr, Expr]] = deque((TRUE, fact) for fact in facts)
         rules = defaultdict(list)
-        for premise, condition, result in self._conditionals:
-            for symbol in asserted(condition):
-                rules[symbol].append((premise, result))
+        for _, condition, result in self._conditionals:
+            for symbol in set(asserted(condition)):
+                rules[symbol].append((condition, result))
+        shown: set[Symbol] = set()
         while waiting:
-            premise, said = waiting.popleft()
-            shown = set(asserted(said))
-            for atom in (node for node in walk(said) if isinstance(node, Apply)):
-                if atom.symbol in shown or atom.symbol.kind == "func":
-                    yield premise, atom
-                    waiting += rules.pop(atom.symbol, ())
+            yield (rule := waiting.popleft())
+            for symbol in asserted(rule[1]):
+                if symbol not in shown and symbol not in claimed:
+                    shown.add(symbol)
+                    waiting += (each for each in rules[symbol] if shown.issuperset(asserted(each[0])))
 
-    def _may_except(self, atom: Apply) -> bool:
-        """Whether the atom has a word such as "exempt", or a participle with no object that the question lacks."""
-        is_at_issue = all(each in self._asked for each in symbols_in(atom.args[1:]))
-        words = {word for each in symbols_in([atom]) if each not in self._asked for word in content_of(each.name)}
-        return not _EXCEPTING.isdisjoint(words) or (is_at_issue and _is_passive(atom.symbol))
+    def _hidden_conditions(self) -> Iterator[str]:
+        """Reports a phrase after a rule's object that nothing else has, since it may say when the rule applies.
+
+        "Customers get a refund with a receipt" is read as giving every customer a refund that has a receipt.
+        """
+        used = {*self._asked, *symbols_in(condition for _, condition, _ in self._conditionals)}
+        bearing = {each.place for each in linked([self._question], self._stated)}
+        for premise, _, result in self._rules:
+            if premise.place not in bearing or {"that", "which"}.intersection(words_of(premise.english)):
+                continue
+            for some in (node for node in walk(result) if isinstance(node, Bind) and node.op == "exists"):
+                # The noun comes first, among any adjectives, and the verb last.
+                phrases = (each for each in conjuncts(some.body)[1:-1] if not isinstance(each, Apply) or each.args[1:])
+                if not used.issuperset(symbols_in(phrases)):
+                    yield (
+                        f"In `{premise.label}`, the phrase after the object is taken to describe that object. If it "
+                        "is a condition, write it with `if`."
+                    )
 
     def _only_asked(self) -> Iterator[str]:
         for symbol in unmentioned(self._question, self._stated):
@@ -300,11 +341,11 @@ class _LooseEnds:
         To a reader, "no opened boxes are sold" refutes "opened boxes are sold". In logic, there may be none.
         """
         needed = set(symbols_in([condition]))
-        is_denied = any(
-            needed <= set(symbols_in([own])) and not set(asserted(first)).isdisjoint(asserted(second, False))
-            for own, said in conditionals(self._question)
-            for first, second in ((said, result), (result, said))
-        )
+        claims = [said for own, said in conditionals(self._question) if needed <= set(symbols_in([own]))]
+        # "Does everyone pay?" covers those who meet any condition.
+        if getattr(self._question, "op", "") == "forall" and not any(conditionals(self._question)):
+            claims.append(self._question)
+        is_denied = any(_may_conflict(said, result) for said in claims)
         is_claimed = isinstance(self._question, Bind) and self._question.op == "exists" and not self._has_particulars
         if is_denied or (is_claimed and len(needed) > 1):
             yield f"No premise says that the condition of `{premise.label}` is ever met."
@@ -408,6 +449,16 @@ def _atoms(formula: Expr) -> Iterator[Apply]:
     return (node for node in walk(formula) if isinstance(node, Apply) and node.symbol.kind == "pred")
 
 
+def _may_conflict(first: Expr, second: Expr) -> bool:
+    """Whether one formula denies a predicate that the other asserts, or they give one amount different numbers."""
+    sides = (first, second), (second, first)
+    if any(set(asserted(one)).intersection(asserted(other, False)) for one, other in sides):
+        return True
+    numbers = [{node for node in walk(each) if isinstance(node, Number)} for each in (first, second)]
+    is_shared = not set(symbols_in([first])).isdisjoint(symbols_in([second]))
+    return is_shared and all(numbers) and numbers[0] != numbers[1]
+
+
 def _grants(symbol: Symbol) -> bool:
     return any(
         word == "can" or word.endswith(("able", "ible")) or stem(word) in _GRANTING for word in words_of(symbol.name)
@@ -437,9 +488,9 @@ def _may_be_an_offer(atom: Apply) -> bool:
 def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
     """Whether a rule reads as a policy, which people take to hold in no case but those that it gives.
 
-    One does if it has "unless", a limit or several conditions; or if its result has an object or an amount ("gets a
-    key", "pays $5"), or says what can be done or is done to each thing. "All cats purr" does not, and nobody concludes
-    from it that nothing else purrs.
+    One does if it has "unless" or "as long as", a limit or several conditions; or if its result has an object or an
+    amount ("gets a key", "pays $5"), or says what can be done or is done to each thing. "All cats purr" does not, and
+    nobody concludes from it that nothing else purrs.
     """
     is_narrowed = len(conjuncts(condition)) > 1
     has_limit = any(isinstance(node, Op) and node.op in _COMPARING for node in walk(condition))
@@ -447,4 +498,5 @@ def _is_policy(premise: Premise, condition: Expr, result: Expr) -> bool:
     has_object = any(len(symbol.params) > 1 or symbol.result.is_number for symbol in concluded)
     is_granted = any(map(_grants, concluded))
     is_done_to = bool(free_variables(result)) and any(map(_is_passive, concluded))
-    return "unless" in words_of(premise.english) or is_narrowed or has_limit or has_object or is_granted or is_done_to
+    is_proviso = Wording(premise.english).has("unless|provided that|(?:as|so) long as")
+    return is_proviso or is_narrowed or has_limit or has_object or is_granted or is_done_to

@@ -295,6 +295,9 @@ def _bare(chart: Chart, at: int, is_subject: bool) -> Found[Phrase]:
             is_verb = end == at + 2 and not lemmas(chart.words[at], "adj") and lemmas(chart.words[at + 1], "verb")
             if is_verb and chart.is_content(end) and (chart.words[end] == "like" or not _may_be_verb(chart.words[end])):
                 continue
+            # Nor are they in "Ann cooks or Bob cleans".
+            if is_verb and not is_known(chart.words[at]) and chart.words[end] in ("and", "or", ","):
+                continue
             # With a verb that shows no number, "Giles" is more likely a name than a plural.
             is_name_like, is_word = end == at + 1 and chart.is_capitalized(at), is_known(chart.words[at])
             name = concepts.individual([chart.written[at]], "name") if is_name_like and is_word else None
