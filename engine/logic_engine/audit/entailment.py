@@ -145,7 +145,8 @@ class Trial:
         budget, doubt = self._budget(), None
         for part in parts:
             try:
-                if self._solver.is_possible([*self._known, *conjuncts(part.breach)], budget):
+                is_known = (self._side, part.premise.label) in self._shown
+                if is_known or self._solver.is_possible([*self._known, *conjuncts(part.breach)], budget):
                     self.broken[part.premise.label] = part
                     yield self._difference(part, budget)
                     return
