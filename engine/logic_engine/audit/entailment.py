@@ -66,9 +66,11 @@ class Trial:
     def findings(self) -> Iterator[Finding | None]:
         yield None
         with suppress(GaveUpError):
-            # This is only for a note, so it gets little time. A conflict with one list of members needs no note.
+            # This is only for a note, so it gets little time. A conflict with one list of members needs no note,
+            # and premises that are true in some case do not conflict.
             budget = self._budget().share(0.1)
-            if not (self._own.theory.added_members or self._solver.is_possible(self._known, budget)):
+            has_a_case = any((self._side, each.label) in self._shown for each in self._own.stated)
+            if not (has_a_case or self._own.theory.added_members or self._solver.is_possible(self._known, budget)):
                 yield ComparisonNote(f"The premises of {self._other_name} conflict, so everything follows from them.")
                 return
         for symbol in self._only_own():

@@ -7,7 +7,7 @@ from itertools import count, product
 from logic_checker import formulas
 from logic_checker.built_ins import BuiltIn
 from logic_checker.formulas import Apply, Bind, Expr, Number, Op, Symbol, Var, conjunction, sort_of, walk
-from logic_checker.sorts import BOOL, DATE, REAL, Sort
+from logic_checker.sorts import BOOL, DATE, REAL, ListedSort, Sort
 from logic_checker.values import day_of, value_term
 from logic_engine.audit.rule_set import RuleSet, is_bare
 from logic_engine.provers.cores import backbone
@@ -94,11 +94,16 @@ class Smallest:
         inputs = [cell for cell in self.cells if cell.symbol not in self.derived]
         numbers = [cell for cell in inputs if cell.symbol in self.relevant and is_quantity(sort_of(cell))]
         # Few amounts in a policy can really be negative, so a case with none is the more convincing.
-        self._wish_all([Op(">=", (cell, Number(0))) for cell in numbers if sort_of(cell) != DATE])
+        amounts = [cell for cell in self.cells if cell.symbol in self.relevant and sort_of(cell).is_number]
+        amounts.sort(key=lambda cell: cell.symbol in self.derived)
+        self._wish_all([Op(">=", (cell, Number(0))) for cell in amounts])
         self._wish_all(self.rule_set.agreeing_inputs)
         self._fewest_true(inputs)
         for cell in numbers:
             self._plainest(cell)
+        # A sort's first member is mostly its usual one.
+        choices = (cell for cell in inputs if cell.symbol in self.relevant and isinstance(sort_of(cell), ListedSort))
+        self._wish_all([Op("=", (cell, formulas.members_of(sort_of(cell))[0])) for cell in choices])
         # What rules conclude about may still be free, where none of them applies.
         others = [cell for cell in self.cells if cell.symbol in self.derived - self.rule_set.defined.keys()]
         self._fewest_true(others)

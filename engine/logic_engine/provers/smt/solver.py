@@ -7,9 +7,10 @@ own search takes turns with searches among a few individuals, where the quantifi
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 from random import Random
 
-from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, sort_of, walk
+from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, for_all, members_of, sort_of, symbols_in, walk
 from logic_checker.sorts import DATE
 from logic_checker.values import value_term
 from logic_engine.provers.cores import shrunk
@@ -25,6 +26,7 @@ _SECONDS_FOR_BOOLEANS_ALONE = 1
 # Guessed dates lie within a month, a year, a decade or a lifetime of each other.
 _DAYS_APART = (30, 400, 4_000, 30_000)
 _SECONDS_A_GUESS = 0.3
+_MAX_GUESSED_MEMBERS = 20
 
 
 def turns() -> Iterator[float]:
@@ -50,10 +52,10 @@ class Solver:
     def __init__(self, symbols: Sequence[Symbol] = (), size: int | None = None) -> None:
         self._symbols = symbols
         self._size = size
-        self.dates = [Apply(symbol) for symbol in symbols if symbol.kind == "const" and symbol.result == DATE]
         self._sessions: dict[int | None, Session] = {}
         # By identity, since hashing a formula takes longer than most checks do.
         self._is_quantified: dict[int, tuple[Expr, bool]] = {}
+        self._dates: dict[int, tuple[Expr, list[Symbol]]] = {}
         # The size with which a situation was last found, if any. It is likely to do again.
         self.likely_size = 0
 
@@ -72,19 +74,22 @@ class Solver:
 
         The situation is on Z3's word, until the caller has it evaluated. Raises `GaveUpError`.
         """
-        if not self.has_open_quantifier(formulas, goal):
+        is_quantified = self.has_open_quantifier(formulas, goal)
+        if not (is_quantified or self.dates_in(formulas)):
             return self.session().search(formulas, budget, goal)
         search = Search(self, formulas, goal, max(self.likely_size, fewest_individuals(formulas)))
         found: Model | list[Expr] | None = None
-        if search.size <= FEW_INDIVIDUALS:
+        if is_quantified and search.size <= FEW_INDIVIDUALS:
             found = search.of_one_size(budget.at_most(next(turns())))
         for turn in turns():
             if found is None and (found := search.unbounded(budget.at_most(turn))) is None:
+                found = search.with_dates_guessed(budget.at_most(2 * turn))
+            if found is None and is_quantified:
                 found = search.among_few(budget.at_most(turn))
             if found is not None:
                 break
             budget.check()
-            if search.gave_up and not search.has_more_sizes:
+            if search.gave_up and not (is_quantified and search.has_more_sizes):
                 raise GaveUpError(search.gave_up)
         assert found is not None
         return found
@@ -107,6 +112,12 @@ class Solver:
             return [each for each in some if id(each) in identities]
 
         return None if (core := among(candidates, budget)) is None else shrunk(core, among, budget)[0]
+
+    def dates_in(self, formulas: Sequence[Expr]) -> list[Symbol]:
+        """The constants and functions in the formulas whose values are dates."""
+        for formula in (each for each in formulas if id(each) not in self._dates):
+            self._dates[id(formula)] = formula, [each for each in symbols_in([formula]) if each.result == DATE]
+        return list(dict.fromkeys(symbol for each in formulas for symbol in self._dates[id(each)][1]))
 
     def has_open_quantifier(self, formulas: Sequence[Expr], goal: Expr | None = None) -> bool:
         """Whether a search among few individuals differs from Z3's own."""
@@ -164,10 +175,15 @@ class Search:
     def with_dates_guessed(self, budget: Budget) -> Model | None:
         """Z3 is slow to search the calendar, but quick to check it. So this tries days, and frees those that fail."""
         session = self._solver.session()
-        while self._solver.dates and not budget.is_spent:
+        symbols = self._solver.dates_in([*self._formulas, *filter(None, [self._goal])])
+        dates = [cell for symbol in symbols for cell in _cells(symbol)]
+        while dates and not budget.is_spent:
             spread = self._chance.choice(_DAYS_APART)
-            days = (value_term(DATE, self._chance.randint(0, spread)) for _ in self._solver.dates)
-            guesses: list[Expr] = [Op("=", pair) for pair in zip(self._solver.dates, days, strict=True)]
+            days = (value_term(DATE, self._chance.randint(0, spread)) for _ in dates)
+            guesses = [
+                for_all([arg for arg in date.args if isinstance(arg, Var)], Op("=", (date, day)))
+                for date, day in zip(dates, days, strict=True)
+            ]
             with suppress(GaveUpError):
                 while guesses:
                     found = session.search([*self._formulas, *guesses], budget.at_most(_SECONDS_A_GUESS), self._goal)
@@ -208,6 +224,15 @@ class Search:
         # A size covers all the smaller ones too, so sizes can be skipped.
         self.size += 1 + self.size // 4
         return found if isinstance(found, Model) else None
+
+
+def _cells(symbol: Symbol) -> Iterator[Apply]:
+    """The symbol at each member of its small sorts. For any other sort, one variable stands for all its individuals."""
+    columns = (
+        members_of(sort) if 0 < sort.size <= _MAX_GUESSED_MEMBERS else [Var(f"x{index}", sort)]
+        for index, sort in enumerate(symbol.params)
+    )
+    return (Apply(symbol, args) for args in product(*columns))
 
 
 def _has_open_quantifier(formula: Expr) -> bool:
