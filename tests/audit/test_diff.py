@@ -297,3 +297,32 @@ def test_the_command(tmp_path):
         8,
     )
     assert [(fact["term"], fact["value"]) for fact in first["case"]["facts"]] == [("Member", "true")]
+
+
+LEVY = "const wage, levy: Real\nrule levy = wage / 10\n"
+BONUS = "const bonus: Real\nrule bonus = wage / 12\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("query due: value levy", "query to_pay: value levy", "same"),
+        ("query due: value levy", "query to_pay: value 2 * levy", "undecided"),
+        ("query a: value levy\n  given wage = 1", "query b: value levy\n  given wage = 2", "same"),
+        (f"{BONUS}query extra: value bonus", "", "undecided"),
+        ("", f"{BONUS}query extra: value bonus", "undecided"),
+        ("fact a: wage > 1\n  alternative wage > 2", "fact b: wage > 1\n  alternative wage > 2", "same"),
+        ("fact a: wage > 1\n  alternative wage > 2", "fact b: wage > 1\n  alternative wage > 3", "different"),
+    ],
+)
+def test_what_is_renamed_or_dropped_is_the_same_only_if_it_was_compared(old, new, verdict):
+    assert diff_texts(LEVY + old, LEVY + new).verdict == verdict
+
+
+def test_a_case_has_ordinary_values_where_any_would_do():
+    text = (
+        "sort Extra = {none_taken, bike, car}\nconst extra: Extra\nconst born, age, fare: Int\nrule age = 5 - born\n"
+        "rule age != 5 -> fare = ord(extra) + 1\nrule age = 5 -> fare = 0\nquery q: value fare"
+    )
+    (changed,) = diff_texts(text, text.replace("+ 1", "+ 2")).questions.values()
+    assert said(changed.facts) == ["extra = none_taken", "born = 1"]

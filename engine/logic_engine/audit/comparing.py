@@ -156,15 +156,26 @@ def _compared(
 
 
 def _left_out(old: Theory, new: Theory) -> Iterator[Finding]:
-    """Findings for what is not compared: untranslated premises, and plans."""
+    """Findings for what is not compared: untranslated premises, questions that may be renamed, and plans."""
     for name, theory in (("OLD", old), ("NEW", new)):
         if number := len(theory.untranslated):
             yield Doubt(f"{name} has {counted(number, 'untranslated premise')}, which could not be compared.")
+    if (one := _unmatched_questions(old, new)) and (other := _unmatched_questions(new, old)):
+        yield Doubt(
+            f"Only OLD asks {listed(one)}, and only NEW {listed(other)}. "
+            "If a question was renamed, give it one label in both, so that it is compared."
+        )
     before, after = ({plan.label: _outline(plan) for plan in theory.plans} for theory in (old, new))
     if edited := [label for label in {**before, **after} if before.get(label) != after.get(label)]:
         yield ComparisonNote(
             f"Plans change no answer and are not compared. These are not written alike: {listed(edited)}."
         )
+
+
+def _unmatched_questions(own: Theory, other: Theory) -> list[str]:
+    """The questions that `other` has neither by label nor by wording. One with a `given` is only a test case."""
+    labels, wordings = {each.label for each in other.questions}, list(map(_wording, other.questions))
+    return [q.label for q in own.questions if not (q.givens or q.label in labels or _wording(q) in wordings)]
 
 
 def _outline(plan: TypedPlan) -> list[object]:
@@ -194,16 +205,17 @@ class _Versions:
         if any(each.is_assumption for each in (*old.premises, *new.premises)):
             sure = (s.without(*(p for p in s.theory.premises if p.is_assumption)) for s in (one, other))
             yield from _in_context("without the assumptions", self._equivalence(*sure))
-        before, after = _ambiguous(old), _ambiguous(new)
-        for key in {**before, **after}:
-            pair = before.get(key), after.get(key)
+        for pair in _ambiguous(old, new):
             label = next(each.label for each in pair if each)
             for readings in zip_longest(*(each.alternatives if each else () for each in pair)):
                 reread = self._rule_sets(*map(_read_as, (old, new), pair, readings), keep_defaults=True)
                 yield from _in_context(f"under the other reading of `{label}`", self._equivalence(*reread))
 
     def unmatched_results(self) -> Iterator[Doubt]:
-        """A doubt if each version works out something that nothing uses and the other lacks: it may be renamed."""
+        """Doubts about what one version works out, where no rule uses it and the other version lacks it.
+
+        If each version has such a result, it may be renamed. Otherwise it matters only if a question asks for it.
+        """
         one, other = (
             _results(self.premises.old, self._old, self._new),
             _results(self.premises.new, self._new, self._old),
@@ -213,6 +225,10 @@ class _Versions:
                 f"Only OLD works out {listed(one)}, and only NEW {listed(other)}, so those rules were not compared. "
                 "Give them one name, or ask for them in a question that has the same label in both."
             )
+            return
+        for side, results, theory in (("OLD", one, self._old), ("NEW", other, self._new)):
+            if asked := [each for each in results if each in names_in(theory.asked())]:
+                yield Doubt(f"Only {side} works out and asks for {listed(asked)}, so those rules were not compared.")
 
     def question(self, old: Question, new: Question) -> _Findings:
         """Compares a question that both versions ask, and the premises as its `given` and `without` leave them."""
@@ -256,9 +272,21 @@ def _givens(question: Question) -> set[Expr]:
     return {each.formula for each in question.givens}
 
 
-def _ambiguous(theory: Theory) -> dict[str | Expr, Premise]:
-    """The premises that have other readings, by label. One with no label goes by its formula, since lines move."""
-    return {each.label if each.is_labelled else each.formula: each for each in theory.premises if each.alternatives}
+def _ambiguous(old: Theory, new: Theory) -> Iterator[tuple[Premise | None, Premise | None]]:
+    """The premises that have other readings, each with its counterpart in the other version, if it has one.
+
+    Counterparts have the same formula, or failing that the same label.
+    """
+    before, after = ([each for each in theory.premises if each.alternatives] for theory in (old, new))
+    for by_label in (False, True):
+        for one in [each for each in before if each.is_labelled or not by_label]:
+            alike = (each for each in after if (each.label == one.label if by_label else each.formula == one.formula))
+            if other := next(alike, None):
+                before.remove(one)
+                after.remove(other)
+                yield one, other
+    yield from ((each, None) for each in before)
+    yield from ((None, each) for each in after)
 
 
 def _read_as(theory: Theory, premise: Premise | None, reading: OtherReading | None) -> Theory:
