@@ -367,9 +367,9 @@ CODES = {
     ),
     "audit-bound": _other(
         "info",
-        "Audited on short lists",
-        "An [audit](audit.md) could settle this only for short lists of a `closed sort`. A fault that needs more"
-        " members may have been missed.",
+        "Audited on small cases",
+        "An [audit](audit.md) could settle this only for short lists of a `closed sort`, or for a few individuals."
+        " A fault that needs more may have been missed.",
         """
         closed sort Bag
         const fee: Int
