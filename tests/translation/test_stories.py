@@ -102,6 +102,11 @@ def test_no_column_beside_the_text_is_lost(ran, table, cause):
     assert (done.returncode, server.requests) == (1, []) and cause in done.stderr
 
 
+def test_a_number_beside_the_text_is_read_as_in_any_table_with_its_delimiter(ran):
+    done, _ = ran("id;text;price\nann;Ann sends bags.;1.500\n", line("C1", ANN))
+    assert "may set off thousands or decimals" in done.stdout
+
+
 def test_many_cases_go_several_to_a_request_and_each_text_once(ran):
     def reply(prompt):
         cases = (each.partition(": ") for each in prompt.partition("The cases:\n")[2].splitlines())

@@ -16,7 +16,7 @@ from logic_engine.evidence.reports import Request
 from logic_engine.formats.cases.cells import folded, matches
 from logic_engine.formats.cases.columns import Headings
 from logic_engine.formats.cases.notation import cell_text
-from logic_engine.formats.cases.sheets import NAMELESS, Cases, Objects, read_sheet
+from logic_engine.formats.cases.sheets import NAMELESS, Cases, CopiedRows, Objects, read_sheet
 from logic_engine.formats.cases.table import CaseTable, HeaderError
 from logic_engine.llm.prompts import Prompts
 from logic_engine.operations.cases import ENGLISH_COLUMN, CaseRun, EnglishCasesError
@@ -83,7 +83,7 @@ class StoryRun(CaseRun):
             self._merged(cells, text, number)
             for number, (cells, text) in enumerate(zip(told, self._texts, strict=True), 1)
         ]
-        super().__init__(request, name, session, only, ignored, self._cases)
+        super().__init__(request, name, session, only, ignored, CopiedRows(self._cases, sheet.delimiter))
         self.notes = [*notes, *self.notes]
 
     def _read(self, reader: StoryReader, session: Session, known: KnownStories) -> dict[str, Story]:

@@ -24,8 +24,16 @@ class Worksheet:
     name: str
 
 
+@dataclass(frozen=True)
+class CopiedRows:
+    """Mappings whose cells come from a table. Its `delimiter` helps to tell what a number such as `1.500` is."""
+
+    rows: Sequence[Mapping[str, object]]
+    delimiter: str
+
+
 # The path of a file, the bytes of one, a sheet of one, or a mapping from headings to values for each case.
-Cases = str | bytes | Worksheet | Sequence[Mapping[str, object]]
+Cases = str | bytes | Worksheet | CopiedRows | Sequence[Mapping[str, object]]
 # Stands in the cell that names a member of a list, if the member has no `id`. No text holds this character.
 NAMELESS = "\0"
 
@@ -46,8 +54,9 @@ def read_sheet(
     """
     cases, sheet = (cases.book, cases.name) if isinstance(cases, Worksheet) else (cases, None)
     if not isinstance(cases, str | bytes):
+        copied = cases if isinstance(cases, CopiedRows) else CopiedRows(cases, ",")
         # A program's rows count their lines as if a header stood above them.
-        return Objects(lambda: enumerate(cases, 2), list_named), []
+        return Objects(lambda: enumerate(copied.rows, 2), list_named, copied.delimiter), []
     opened: Callable[[], BinaryIO] = partial(open_data, cases) if isinstance(cases, str) else partial(io.BytesIO, cases)
     with opened() as file:
         if file.read(4) in _WORKBOOK_STARTS:
@@ -69,10 +78,13 @@ class Objects:
     `{"bags": [{"weight": 23}, {"weight": 9}]}` is one row for the case and two under `bags.id` and `bags.weight`.
     """
 
-    delimiter = ","
-
-    def __init__(self, items: Callable[[], Iterable[tuple[int, object]]], list_named: Callable[[str], object]) -> None:
-        self._items, self._list_named = items, list_named
+    def __init__(
+        self,
+        items: Callable[[], Iterable[tuple[int, object]]],
+        list_named: Callable[[str], object],
+        delimiter: str = ",",
+    ) -> None:
+        self._items, self._list_named, self.delimiter = items, list_named, delimiter
         # For each heading, the first line that has it.
         self.lines: dict[str, int] = {}
         # For each list, the key that first named it, since `bags` and `Bag` are the same.
