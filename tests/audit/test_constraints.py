@@ -34,6 +34,10 @@ def labelled(rules):
         (NAMES, "A -> d >= n; B -> d <= 5", ["A", "B", "n = 6"]),
         (NAMES, "A -> d >= 10; B -> d <= 5; A or B", None),
         (NAMES, "not (A and d < 10); not B or d <= 5", ["A", "B"]),
+        (NAMES, "A -> X or Y; B -> not X; C -> not Y; X -> Z; Y -> Z", ["A", "B", "C"]),
+        (NAMES, "A -> d >= 10; B -> d < 5; d > 20 -> Z", ["A", "B"]),
+        (NAMES, "A -> d >= 10; d > 20 -> Z; B -> not Z", ["B", "d = 21"]),
+        (NAMES, "A -> d >= 10; e = n - d; e >= 0", ["A", "n = 0"]),
         (NAMES, "A -> X; B -> Y or Z; not (X and Y); not (X and Z)", ["A", "B"]),
         (NAMES, "A -> d = e + 1; B -> e = d + 1", ["A", "B"]),
         (NAMES, "A and X -> not X; B and not X -> X", ["A", "B"]),
@@ -71,6 +75,10 @@ def test_each_conflict_is_reported_with_just_its_own_premises():
 def test_to_say_that_the_case_cannot_arise_mends_it_and_is_not_redundant():
     text = NAMES + labelled("A -> X or Y; B -> not X; C -> not Y; not (A and B and C)")
     assert [each.code for each in solved(text, audit=True).diagnostics if each.severity != "hint"] == []
+
+
+def test_facts_about_an_input_only_say_which_cases_there_are():
+    assert audited(f"{NAMES}fact A -> n >= 65\nfact B -> n < 18\nrule n > 70 -> Z") == []
 
 
 def test_constraints_that_were_not_tried_in_every_case_are_named():

@@ -113,6 +113,8 @@ class Auditor:
         self._clashes: dict[Symbol, dict[tuple[str, str], tuple[Rule, Rule]]] = {}
         self._allowed: dict[Symbol | None, list[Expr]] = {}
         self.constraints = Constraints(self.rule_set, self._is_rule)
+        # `rule Gold -> discount >= 10` asks something of `discount`, even where a condition takes that for an input.
+        self.all_constraints = Constraints(self.rule_set, self._is_rule, self._is_written_as_rule)
 
     # Conflicts
 
@@ -193,13 +195,23 @@ class Auditor:
 
     def deadlocks(self, budget: Budget) -> Iterator[Breach | Unsearched]:
         """The cases that leave no way to meet the premises, other than those that `conflicts` and `breach` find."""
-        rule_set, constraints = self.rule_set, self.constraints
+        # The identities of the demands that a finding is about already.
+        blamed = {id(each) for each in self.constraints.on_conclusions if self._breaching(each, budget)}
+        yield from self._deadlocks(self.constraints, blamed, (), budget)
+        if len(self.all_constraints.demands) > len(self.constraints.demands):
+            yield from self._deadlocks(self.all_constraints, blamed, self.constraints.demands, budget)
+
+    def _deadlocks(
+        self, constraints: Constraints, blamed: set[int], tried: Sequence[Rule], budget: Budget
+    ) -> Iterator[Breach | Unsearched]:
+        """The deadlocks among demands that are not `blamed`, and not all `tried` before. Adds to `blamed`."""
+        rule_set = self.rule_set
         allowed = rule_set.leaving_out(constraints.demands)
 
         def is_in_doubt(demand: Rule) -> bool:
-            if demand in constraints.on_conclusions and self._breaching(demand, budget):
-                return False
-            return self._solver.is_possible([*allowed, rule_set.claim(demand).breach], budget)
+            return id(demand) not in blamed and self._solver.is_possible(
+                [*allowed, rule_set.claim(demand).breach], budget
+            )
 
         def has_gap(symbol: Symbol) -> bool:
             return self._solver.is_possible([*allowed, *rule_set.unmet(symbol)[1]], budget)
@@ -207,16 +219,19 @@ class Auditor:
         pending = list(constraints.knots(list(filter(is_in_doubt, constraints.demands)), has_gap))
         while pending:
             knot = pending.pop(0)
+            if all(each in tried for each in knot.demands):
+                continue
             demands = self._premises(knot.demands)
             found = impasse(knot.premises, knot.chosen, rule_set.theory.signature)
             # A solver that has met a `forall` over numbers stays slow, so this search has its own.
             if found and Solver().is_possible([*allowed, found.formula], budget):
                 told = self._told(allowed, found.formula, [found.formula], budget)
                 premises = self._at_odds(knot, allowed, told, budget)
-                blamed = next(each for each in reversed(premises) if each in demands)
+                last = next(each for each in reversed(premises) if each in demands)
                 if not self._disagree(premises, budget):
-                    yield Breach(blamed, [each for each in premises if each is not blamed], told)
-                rest = [each for each in knot.demands if rule_set.premise_of(each).label != blamed.label]
+                    yield Breach(last, [each for each in premises if each is not last], told)
+                blamed.update(map(id, rule_set.by_label[last.label]))
+                rest = [each for each in knot.demands if id(each) not in blamed]
                 pending += constraints.knots(rest, has_gap) if told else ()
             elif not found or found.bounded:
                 yield Unsearched(demands, found.bounded if found else ())
@@ -416,10 +431,11 @@ class Auditor:
 
         pairs = ((symbol, pair) for symbol in rule_set.about for pair in self.rivals(symbol) if is_ground(*pair))
         # A copy of a constraint is redundant, whether or not the two are ever broken.
-        is_about_inputs = all(map(self.constraints.is_about_inputs, own))
-        return (is_about_inputs and any(map(is_ground, self.constraints.demands))) or any(
-            is_possible(clash(*pair), symbol) for symbol, pair in pairs
+        rests_on_a_demand = any(
+            all(map(each.is_about_inputs, own)) and any(map(is_ground, each.demands))
+            for each in (self.constraints, self.all_constraints)
         )
+        return rests_on_a_demand or any(is_possible(clash(*pair), symbol) for symbol, pair in pairs)
 
     # What the checks share
 
@@ -511,8 +527,9 @@ class Auditor:
         """Whether the audit treats it as a rule, and not as a datum such as `fact age = 40` or `fact not Member`."""
         if self.is_circular(rule):
             return False
-        if not is_bare(rule) or not _is_literal(rule.head):
-            return True
+        return not is_bare(rule) or not _is_literal(rule.head) or self._is_written_as_rule(rule)
+
+    def _is_written_as_rule(self, rule: Rule) -> bool:
         _, statement = self.statements.get(self.rule_set.premise_of(rule).label, (0, None))
         return not statement or statement.keyword == "rule" or bool(statement.overrides)
 

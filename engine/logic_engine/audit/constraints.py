@@ -27,9 +27,14 @@ class Knot(NamedTuple):
 
 
 class Constraints:
-    """The constraints of a rule set. `is_rule` tells its rules from its data."""
+    """The constraints of a rule set. `is_rule` tells its rules from its data.
 
-    def __init__(self, rule_set: RuleSet, is_rule: Callable[[Rule], bool]) -> None:
+    What a condition depends on is an input, unless a constraint for which `insists` is true asks something of it.
+    """
+
+    def __init__(
+        self, rule_set: RuleSet, is_rule: Callable[[Rule], bool], insists: Callable[[Rule], bool] = lambda _: False
+    ) -> None:
         self._rule_set = rule_set
         rules = [rule for rule in rule_set.rules if is_rule(rule)]
         self._data = [rule for rule in rule_set.rules if not is_rule(rule)]
@@ -49,12 +54,15 @@ class Constraints:
         self._all = [rule for rule in others if not _is_positive(rule)]
         conditions = set(formulas.symbols_in(rule.body for rule in rules if _is_positive(rule)))
         amounts = {each for rule in self._all if _is_conditional(rule) for each in _amounts_in(rule.head)}
-        amounts -= {*in_bodies, *map(symbol_of, self._data)}
         # `fact Gold or Student` says which cases there are, if those are the conditions of other premises.
         asking = ((rule, each) for rule in self._all for each in _positive_in(rule.head))
         wanted = {each for rule, each in asking if rule.body != TRUE or each not in in_bodies}
-        # The symbols that no rule works out, but that constraints ask for and no condition depends on.
-        self._demanded = (wanted | amounts) - conditions - self._worked_out - rule_set.theory.closed.keys()
+        heads = [rule.head for rule in self._all if rule.body != TRUE and insists(rule)]
+        insisted = {each for head in heads for each in (*_amounts_in(head), *_positive_in(head))}
+        valued = {symbol for rule in self._data if (symbol := symbol_of(rule)) and symbol.kind != "pred"}
+        # The symbols that no rule works out and no fact gives a value, but that constraints ask something of.
+        self._demanded = ((wanted - conditions) | (amounts - in_bodies) | insisted) - valued
+        self._demanded -= {*self._worked_out, *rule_set.theory.closed}
 
     @cached_property
     def on_conclusions(self) -> list[Rule]:
@@ -72,7 +80,8 @@ class Constraints:
     def _forced(self, formula: Expr) -> Expr:
         """A formula that says that `formula` is true, and not merely by a choice of what the rules leave open.
 
-        So a literal about something that rules work out also needs one of those rules to apply.
+        So a literal about something that rules work out also needs one of those rules to apply. One that
+        rests on a demanded symbol is never forced, and is left to the search among `knots`.
         """
         formula = outermost(formula)
         if isinstance(formula, Bind) and formula.op in ("forall", "exists"):
@@ -81,7 +90,8 @@ class Constraints:
             return Op(formula.op, tuple(map(self._forced, formula.args)))
         is_denied = isinstance(formula, Op) and formula.op == "not"
         atom = negation(formula) if is_denied else formula
-        if not self._demanded.isdisjoint(formulas.symbols_in([atom])):
+        symbols = formulas.symbols_in([atom])
+        if any(not self._demanded.isdisjoint({each, *self._rule_set.upstream(each)}) for each in symbols):
             return FALSE
         free = formulas.free_variables(formula)
         cells = (node for node in formulas.walk(formula) if isinstance(node, Apply))

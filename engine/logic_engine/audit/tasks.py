@@ -195,7 +195,7 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
     for rule in auditor.constraints.on_conclusions:
         premise = premise_of(rule)
         yield _Check(f"whether the rules can break `{premise.label}`", premise.place, partial(breach, rule))
-    if demands := auditor.constraints.demands:
+    if demands := auditor.all_constraints.demands:
         yield _Check("whether the constraints can all be met in every case", premise_of(demands[0]).place, deadlocks)
     has_values = "whether each term of `{}` has a proper value".format
     for question in theory.questions:
