@@ -46,6 +46,11 @@ class Budget:
         return max(0, min(self._end - time.thread_time(), self._backstop - time.monotonic()))
 
     @property
+    def deadline(self) -> float:
+        """The `time.monotonic` at which it is spent, however little processor time has been used."""
+        return self._backstop
+
+    @property
     def is_spent(self) -> bool:
         return time.monotonic() >= self._soonest and not self.seconds_left
 

@@ -1,8 +1,6 @@
 """One Z3 solver that is asked again and again, each time about some of its formulas."""
 
-import math
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import z3
@@ -10,22 +8,15 @@ import z3
 from logic_checker.formulas import Bind, Expr, Op, Symbol, children, sort_of, walk
 from logic_checker.sorts import BOOL
 from logic_engine.provers.smt.booleans import BooleanEncoder
+from logic_engine.provers.smt.checks import is_satisfiable
 from logic_engine.provers.smt.encoding import Encoder
 from logic_engine.provers.smt.model import BooleanModel, Model
-from logic_engine.runtime.budget import Budget, GaveUpError
+from logic_engine.runtime.budget import Budget
 
-# Z3 counts its time limit in 32 bits of milliseconds.
-_LONGEST_CHECK_SECONDS = 1e6
-_NO_TIMEOUT = str(2**32 - 1)
-_MAX_MEGABYTES = 2048
 # How many instantiations deep Z3 follows rules. Its own limit guards against endless terms, and cuts long chains short.
 _USUAL_DEPTH, _ANY_DEPTH = 20.0, 1e9
 # The index of each switch, by the address of its term.
 _INDEX_OF: dict[int, int] = {}
-
-z3.set_param("memory_max_size", _MAX_MEGABYTES)
-# No formula has strings, and setting up their theory takes a fifth of the time of a small problem.
-z3.set_param("smt.string_solver", "none")
 
 
 def _makes_new_terms(formula: Expr) -> bool:
@@ -133,37 +124,3 @@ class Session:
             self._solver.push()
             self._solver.from_string(f"(assert (not {self._encoder.expression(goal)}))")
         self._goal = goal
-
-
-def is_satisfiable(solver: z3.Solver, budget: Budget, assumptions: Sequence[z3.Ast] = ()) -> bool:
-    """Whether the solver's assertions can hold together with `assumptions`. Raises `GaveUpError`."""
-    # `Solver.check` converts each assumption anew, which takes longer than most checks do.
-    array = (z3.Ast * len(assumptions))(*assumptions)
-    context = solver.ctx.ref()
-
-    def check() -> int:
-        outcome: int = z3.Z3_solver_check_assumptions(context, solver.solver, len(assumptions), array)
-        return outcome
-
-    return is_satisfied(solver, check, budget)
-
-
-def is_satisfied(solver: z3.Solver | z3.Optimize, check: Callable[[], int], budget: Budget) -> bool:
-    """Runs `check` within the budget. Z3's time limit is by the clock, so a check that it cut short too soon goes on.
-
-    Raises `GaveUpError`.
-    """
-    while True:
-        seconds, started = min(budget.seconds_left, _LONGEST_CHECK_SECONDS), time.monotonic()
-        # The context's limit holds for its solvers, and is set far sooner than one of their own.
-        z3.Z3_update_param_value(solver.ctx.ref(), "timeout", str(math.ceil(1000 * seconds) + 1))
-        try:
-            outcome = check()
-        finally:
-            z3.Z3_update_param_value(solver.ctx.ref(), "timeout", _NO_TIMEOUT)
-        if outcome != z3.Z3_L_UNDEF:
-            return bool(outcome == z3.Z3_L_TRUE)
-        budget.check()
-        # The reason that Z3 gives does not always tell that it was stopped.
-        if time.monotonic() - started < seconds:
-            raise GaveUpError(f"Z3 gave up ({solver.reason_unknown().replace('(', '').replace(')', '')})")

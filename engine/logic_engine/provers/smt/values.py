@@ -11,9 +11,9 @@ import z3
 from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, members_of, sort_of, symbols_in, walk
 from logic_checker.sorts import BOOL
 from logic_engine.provers.smt.booleans import BooleanEncoder, NotFiniteError, is_large_and_finite
+from logic_engine.provers.smt.checks import has_optimum, is_satisfiable
 from logic_engine.provers.smt.encoding import Encoder, sort_name
 from logic_engine.provers.smt.model import BooleanModel
-from logic_engine.provers.smt.session import is_satisfiable, is_satisfied
 from logic_engine.runtime.budget import Budget, GaveUpError
 from logic_grammar.limits import MAX_COMPUTED_DIGITS
 
@@ -45,7 +45,7 @@ def guess_bound(
     variable = z3.Real("target") if sort_name(sort_of(term)) == "Real" else z3.Int("target")
     objective = optimizer.minimize(variable) if kind == "minimum" else optimizer.maximize(variable)
     try:
-        if not is_satisfied(optimizer, lambda: optimizer.check().r, budget):
+        if not has_optimum(optimizer, budget):
             return None
     except GaveUpError:
         return None
