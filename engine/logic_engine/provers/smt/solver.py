@@ -9,9 +9,10 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import product
 from random import Random
+from typing import NamedTuple
 
-from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, for_all, members_of, sort_of, symbols_in, walk
-from logic_checker.sorts import DATE
+from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, for_all, members_of, sort_of, walk
+from logic_checker.sorts import DATE, DateSort
 from logic_checker.values import value_term
 from logic_engine.provers.cores import shrunk
 from logic_engine.provers.smt.booleans import NotFiniteError, is_large_and_finite
@@ -43,6 +44,24 @@ def fewest_individuals(formulas: Sequence[Expr]) -> int:
     return max((len(terms) for terms in apart if sort_of(terms[0]).is_open), default=1)
 
 
+class _Survey(NamedTuple):
+    """What a formula has that calls for more than Z3's own search. Holding `formula` keeps its `id` from reuse."""
+
+    formula: Expr
+    has_open_quantifier: bool
+    dates: Sequence[Symbol]
+
+
+def _surveyed(formula: Expr) -> _Survey:
+    is_quantified, dates = False, []
+    for node in walk(formula):
+        if isinstance(node, Apply) and isinstance(node.symbol.result, DateSort):
+            dates.append(node.symbol)
+        elif isinstance(node, Bind):
+            is_quantified |= any(each.sort.is_open for each in node.variables)
+    return _Survey(formula, is_quantified, dates)
+
+
 class Solver:
     """Answers one search after another. Their formulas may overlap, and each is encoded only once.
 
@@ -54,8 +73,7 @@ class Solver:
         self._size = size
         self._sessions: dict[int | None, Session] = {}
         # By identity, since hashing a formula takes longer than most checks do.
-        self._is_quantified: dict[int, tuple[Expr, bool]] = {}
-        self._dates: dict[int, tuple[Expr, list[Symbol]]] = {}
+        self._surveys: dict[int, _Survey] = {}
         # The size with which a situation was last found, if any. It is likely to do again.
         self.likely_size = 0
 
@@ -115,20 +133,19 @@ class Solver:
 
     def dates_in(self, formulas: Sequence[Expr]) -> list[Symbol]:
         """The constants and functions in the formulas whose values are dates."""
-        for formula in (each for each in formulas if id(each) not in self._dates):
-            self._dates[id(formula)] = formula, [each for each in symbols_in([formula]) if each.result == DATE]
-        return list(dict.fromkeys(symbol for each in formulas for symbol in self._dates[id(each)][1]))
+        return list(dict.fromkeys(symbol for each in formulas for symbol in self._survey(each).dates))
 
     def has_open_quantifier(self, formulas: Sequence[Expr], goal: Expr | None = None) -> bool:
         """Whether a search among few individuals differs from Z3's own."""
         if self._size:
             return False
-        for formula in formulas:
-            if id(formula) not in self._is_quantified:
-                self._is_quantified[id(formula)] = formula, _has_open_quantifier(formula)
-            if self._is_quantified[id(formula)][1]:
-                return True
-        return bool(goal and _has_open_quantifier(goal))
+        is_quantified = any(self._survey(each).has_open_quantifier for each in formulas)
+        return is_quantified or bool(goal and _surveyed(goal).has_open_quantifier)
+
+    def _survey(self, formula: Expr) -> _Survey:
+        if id(formula) not in self._surveys:
+            self._surveys[id(formula)] = _surveyed(formula)
+        return self._surveys[id(formula)]
 
 
 class Search:
@@ -233,7 +250,3 @@ def _cells(symbol: Symbol) -> Iterator[Apply]:
         for index, sort in enumerate(symbol.params)
     )
     return (Apply(symbol, args) for args in product(*columns))
-
-
-def _has_open_quantifier(formula: Expr) -> bool:
-    return any(each.sort.is_open for node in walk(formula) if isinstance(node, Bind) for each in node.variables)
