@@ -313,6 +313,8 @@ def test_an_unknown_that_a_reader_may_settle_is_a_warning(prose, reason):
         ("Every guest gets soup. Late guests skip soup. Mo is a late guest. Does Mo get soup?", "Skips"),
         ("Members can swim. Sick people are not welcome. Mo is a member. Mo is sick. Can Mo swim?", "Welcome"),
         ("Members pay $9. Pupils get a discount. Mo is a member. Mo is a pupil. Does Mo pay $9?", "Discount"),
+        ("Guests can swim. Mo is a guest. Mo is barred from the pool. Can Mo swim?", "BarredFrom"),
+        ("Guests can use the sauna. Mo is a guest. The sauna is full. Can Mo use the sauna?", "Full"),
         ("All drinks are free. Wine is a drink. Wine costs $5. Is wine free?", "price"),
     ],
 )

@@ -57,10 +57,10 @@ _GRANTING = frozenset(
 )
 # Like a participle such as "banned" or "suspended", these may take something out from under a policy.
 _EXCEPTING = frozenset(
-    content_of("free exempt exception extra final void invalid illegal unavailable quit fine ok okay")
+    content_of("free exempt exception ban extra final void invalid illegal unavailable quit fine ok okay")
 )
 # What is said with one of these words may change what another says that something costs.
-_OF_MONEY = frozenset(content_of("free price pay fee charge discount surcharge waiver save"))
+_OF_MONEY = frozenset(content_of("free price pay fee charge discount surcharge waiver save sale coupon"))
 _COMPARING = ("<", "<=", ">", ">=")
 _HINT = (
     "If a reader would link it to the other words, add a premise that does; if not, confirm the answer with `expect`."
@@ -200,23 +200,32 @@ class _LooseEnds:
             return
         used = {*self._asked, *symbols_in(part for _, *parts in policies for part in parts)}
         used.update(symbols_in(condition for _, condition, _ in self._conditionals))
-        is_about_money = any(_OF_MONEY.intersection(content_of(each.name)) for each in self._asked)
         for condition, said in self._also_said(claimed):
-            idle = [each for each in symbols_in([said]) if each not in used]
-            words = {word for each in idle for word in content_of(each.name)}
             # As "late guests" are beside "guests", with another verb.
             is_special_case = claimed.isdisjoint(symbols_in([said])) and any(
                 set(asserted(general)) < set(asserted(condition)) for _, general, _ in policies
             )
-            is_excepted = (
-                words & _EXCEPTING
-                or (is_about_money and words & _OF_MONEY)
-                or any(_is_passive(each) and len(each.params) == 1 for each in idle)
-                or any(_grants(each) or _is_passive(each) for each in asserted(said, False) if each in idle)
-            )
-            if idle and (is_special_case or is_excepted):
+            idle = [each for each in symbols_in([said]) if each not in used]
+            if idle and (is_special_case or self._may_except(said, idle)):
                 name = next((each for each in idle if not is_individual(each)), idle[0]).name
                 yield f"Nothing follows from `{name}`, which may be an exception to `{policies[0][0].label}`."
+
+    def _may_except(self, said: Expr, idle: Sequence[Symbol]) -> bool:
+        """Whether what is `said` reads as an exception, judged by those of its symbols that lead nowhere.
+
+        It does with a word such as "exempt", a participle ("is suspended", "is barred from"), or a denied permission.
+        So does a discount if a price is asked about, and anything said of the pool if it is asked who can use the pool.
+        """
+        words = {word for each in idle for word in content_of(each.name)}
+        is_about_money = any(_OF_MONEY.intersection(content_of(each.name)) for each in self._asked)
+        offered = {arg for atom in _atoms(self._claim) if _grants(atom.symbol) for arg in atom.args[1:]}
+        return bool(
+            words & _EXCEPTING
+            or (is_about_money and words & _OF_MONEY)
+            or any(_is_passive(each) and (len(each.params) == 1 or "from" in words_of(each.name)) for each in idle)
+            or any(_grants(each) or _is_passive(each) for each in asserted(said, False) if each in idle)
+            or any(offered.intersection(atom.args[:1]) and not is_noun(atom.symbol) for atom in _atoms(said))
+        )
 
     def _also_said(self, claimed: set[Symbol]) -> Iterator[tuple[Expr, Expr]]:
         """The facts about the question's individuals, and the rules that those set off, each as condition and result.
