@@ -79,12 +79,13 @@ def _seal(payload: bytes) -> bytes:
 def _engine_stamp() -> bytes:
     """A hash of the version, and of the times and sizes of Z3's and our files, which a checkout changes alone."""
     origins = {name: Path(spec.origin) for name in (*OWN_PACKAGES, "z3") if (spec := find_spec(name)) and spec.origin}
-    files = [origins["z3"]]
+    # Plain strings, since making a `Path` of each file would take longer than asking for its status.
+    files = [str(origins["z3"])]
     for name in OWN_PACKAGES:
         for folder, subfolders, names in os.walk(origins[name].parent):
             subfolders[:] = [each for each in subfolders if each != "__pycache__"]
-            files += [Path(folder, each) for each in names]
-    stamps = sorted((str(file), (status := file.stat()).st_mtime_ns, status.st_size) for file in files)
+            files += [folder + os.sep + each for each in names]
+    stamps = sorted((file, (status := os.stat(file)).st_mtime_ns, status.st_size) for file in files)  # noqa: PTH116
     return hashlib.sha256(ascii((__version__, stamps)).encode()).digest()
 
 
