@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import gzip
 import io
 import json
 import zipfile
@@ -266,6 +267,14 @@ def test_what_is_wrong_in_json_is_reported_with_its_line():
 )
 def test_a_cell_as_a_spreadsheet_shows_it(heading, cells, delimiter, value):
     assert column(heading, *cells, delimiter=delimiter)[0].endswith(f" = {value}")
+
+
+def test_an_amount_of_one_digit_leaves_the_process_able_to_read_a_gzip_file():
+    """The name in a gzip header ends with a zero byte, whose one shared copy `quicktions.Fraction("3")` overwrites."""
+    with gzip.GzipFile("words.csv", "wb", fileobj=(packed := io.BytesIO())) as file:
+        file.write(b"words")
+    assert column("given fare", "$3")[0].endswith(" = 3")
+    assert gzip.decompress(packed.getvalue()) == b"words"
 
 
 @pytest.mark.parametrize(

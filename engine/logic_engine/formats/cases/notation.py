@@ -175,7 +175,9 @@ def _readings(digits: str) -> Iterator[tuple[str, Fraction]]:
     """Each value that the digits can have, with the decimal mark that gives it."""
     for mark, form in _FORMS.items():
         if form.fullmatch(digits):
-            yield mark, Fraction(re.sub(rf"[^0-9{mark}]", "", digits).replace(mark, "."))
+            # Never give quicktions a text of one character: parsing it overwrites a byte string that Python shares.
+            whole, _, decimals = re.sub(rf"[^0-9{mark}]", "", digits).partition(mark)
+            yield mark, Fraction(int(whole + decimals), 10 ** len(decimals))
 
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
