@@ -249,7 +249,7 @@ def _at_includes(found: list[Diagnostic], checked: Checked) -> list[Diagnostic]:
     groups: dict[tuple[Place, str], list[Diagnostic]] = {}
     for diagnostic in found:
         via = checked.files[diagnostic.place.path].via
-        if via and (diagnostic.severity in ("error", "warning")):
+        if via and diagnostic.severity in ("error", "warning"):
             groups.setdefault((via, diagnostic.code), []).append(diagnostic)
     for (via, code), (first, *others) in groups.items():
         more = f" (and {counted(len(others), 'other')} like it)" if others else ""

@@ -255,14 +255,14 @@ CODES = {
     "lost-link": _other(
         "warning",
         "Answer may lack what words mean",
-        "The formulas were translated word for word, and the answer may turn on a link between words that no premise "
-        "states. Below, a reader knows that a pug is a dog, but the solver does not. State the link, or confirm the "
-        "answer with `expect`.",
+        "The formulas follow their English word for word, and the answer may turn on a link between words that no "
+        "premise states. Below, a reader knows that a pug is a dog, but the solver does not. State the link, or "
+        "confirm the answer with `expect`.",
         """
         const rex: Thing  ::: Rex
         pred Pug(Thing)  ::: {1} is a pug
         pred Dog(Thing)  ::: {1} is a dog
-        fact f1: Pug(rex)  ::: Rex is a pug.
+        fact f: Pug(rex)  ::: Rex is a pug.
         query q: Dog(rex)  ::: Is Rex a dog?""",
     ),
     "untranslated": _other(

@@ -183,10 +183,10 @@ def test_formulas_that_a_person_chose_get_no_warning_of_a_link():
     assert "lost-link" not in codes(solved(text))
 
 
-@pytest.mark.parametrize(("label", "warnings"), [("r1:", ["lost-link"]), ("keys:", []), ("", [])])
-def test_a_file_that_no_translator_labelled_gets_no_warning_of_a_link(label, warnings):
+@pytest.mark.parametrize("label", ["r1:", "keys:", ""])
+def test_a_doubt_of_a_link_does_not_depend_on_how_premises_are_labelled(label):
     text = translated(english_to_logic("Members get a key. Al is not a member. Does Al get a key?"))
-    assert list(codes(solved(text.replace("f1:", "").replace("r1:", label)))) == warnings
+    assert list(codes(solved(text.replace("f1:", "").replace("r1:", label)))) == ["lost-link"]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,6 @@ from logic_engine.english.assumptions import NO_TIES, Presupposition, assumed
 from logic_engine.english.gathering import PLAINLY, Gathered, Passage, is_touched, reading_for
 from logic_engine.english.prose import english_to_logic
 from logic_engine.english.reader import EMPTY, Reading, Text, read_text
-from logic_engine.english.sentences import label_of
 from logic_engine.english.translation import Remark, Translation
 from logic_engine.english.vocabulary import Vocabulary
 from logic_engine.words.readback import english_beside, read_back
@@ -76,14 +75,8 @@ def reasons_declined(checked: Checked) -> dict[Span, str]:
 
 
 def is_word_for_word(checked: Checked) -> bool:
-    """Whether a translator wrote the file's premises, and they are just what the grammar makes of their English.
-
-    A person who writes the formulas has chosen what they say and what they leave out. Such a file is known by its
-    labels, since a translator labels each premise as `f1`, `r1` or `p1`, or by the number of its sentence.
-    """
+    """Whether the file's premises are just what the grammar makes of their English, whoever wrote them."""
     stated = [each for each in checked.theory.premises if not (each.is_assumption or each.is_implied)]
-    if not any(re.fullmatch(r"[frp]\d+[a-z]?", each.label) or each.label == label_of(each.english) for each in stated):
-        return False
     # A presupposition's English was made from its formula.
     said = {show(each.formula) for each in stated if each.english not in (read_back(each.formula), NO_TIES)}
     gathered = Gathered(checked)

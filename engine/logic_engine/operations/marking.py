@@ -266,7 +266,8 @@ def _qualifiers(statement: syntax.Statement, exercise: _Exercise) -> Iterator[st
     """The words that change what a formula says. Those of an argument's premises count towards its `given` mark."""
     has_own_mark = bool(_parts(exercise.statement, is_givens=True))
     if isinstance(statement, syntax.Premise) and not exercise.is_givens:
-        yield from ["default"] * statement.is_default
+        if statement.is_default:
+            yield "default"
         yield from (f"overrides {each.text}" for each in statement.overrides)
     elif isinstance(statement, syntax.Question):
         if not exercise.is_givens:
@@ -274,7 +275,8 @@ def _qualifiers(statement: syntax.Statement, exercise: _Exercise) -> Iterator[st
         if exercise.is_givens == has_own_mark:
             members = (each for given in statement.members for each in _one_by_one(given))
             yield from (_code(each).replace("const", "given", 1) for each in members)
-            yield from ["given"] * (bool(statement.givens) and not has_own_mark)
+            if statement.givens and not has_own_mark:
+                yield "given"
 
 
 def _other_expectation(statement: syntax.Statement, wanted: _Stated) -> tuple[str, str]:

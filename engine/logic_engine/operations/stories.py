@@ -120,7 +120,8 @@ class StoryRun(CaseRun):
                 case[heading] = value
             elif value is not None:
                 cell, read = CaseTable(self._checked, [{heading: case[heading]}, {heading: value}])
-                self._overruled[number] += [key] * (cell.values != read.values)
+                if cell.values != read.values:
+                    self._overruled[number].append(key)
         return case
 
     def _cases_as_written(self) -> Iterator[Case]:
