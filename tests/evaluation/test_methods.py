@@ -93,6 +93,8 @@ def test_the_baselines_differ_in_their_prompt_and_are_unchecked(tried):
         ("Pip is big. Option B is correct.", "false"),
         ("### Answer:\n\n__B__", "false"),
         ("The answer is false because Pip is big.", "false"),
+        ("Answer: A, B, or C", None),
+        ("Answer: (A) or (B), I cannot tell", None),
     ],
 )
 def test_reading_an_answer(reply, verdict):

@@ -5,7 +5,9 @@ from textwrap import dedent
 import pytest
 
 from logic_engine.formats.importing import import_record, import_text
+from logic_engine.formats.programs.first_order import read_formula
 from logic_engine.formats.records.reading import Record
+from logic_grammar.parser import parse_formula
 from support import answers, checked, codes, solved
 
 
@@ -287,3 +289,16 @@ def test_a_reply_that_is_no_program_is_kept_and_reported():
     text = with_problem("I am sorry,\nI cannot.", ["Pip is wet."], "Pip is wet.")
     assert "? I am sorry, I cannot." in text
     assert "syntax" in codes(checked(text))
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("∀x ∃y R(x, y) ∧ S(x, y)", "forall x. exists y. R(x, y) and S(x, y)"),
+        ("∀x ∃y R(x, y) ∧ Q(y)", "forall x. exists y. R(x, y) and Q(y)"),
+        ("∀x ∃y R(x, y) ∧ Q(x)", "forall x. (exists y. R(x, y)) and Q(x)"),
+        ("∃x P(x) → Q(y)", "forall y. (exists x. P(x)) -> Q(y)"),
+    ],
+)
+def test_each_of_the_quantifiers_that_open_a_formula_reaches_its_variable(written, meant):
+    assert read_formula(written) == parse_formula(meant)

@@ -16,7 +16,7 @@ NUMBER_WORDS = tuple(
 MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
 
 # The lengths are bounded because Python refuses to convert thousands of digits.
-_DIGITS = re.compile(r"-?[0-9][0-9,]{0,60}(\.[0-9]{1,30})?")
+_DIGITS = re.compile(r"-?(?:[0-9]{1,60}|[0-9]{1,3}(?:,[0-9]{2,3}){0,19},[0-9]{3})(\.[0-9]{1,30})?")
 _DIGITS_OF_ORDINAL = re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)")
 
 

@@ -27,8 +27,11 @@ _TURN = re.compile(
     r"|\bI was wrong|\bon second thought|\bscratch that)",
     re.IGNORECASE,
 )
-# "A" may be the article, so a letter must stand alone or be marked as one.
-_LETTER = re.compile(r"(?:(?i:option)\s+)?[(\[]?([A-Z])(?:[)\].:,](?!\s*(?:or|and)?\s*\(?[A-Z][).]?$)|\s+[-–(]|$)")
+# "A" may be the article, so a letter must stand alone or be marked as one. "A, B or C" chooses none.
+_LETTER = re.compile(
+    r"(?:(?i:option)\s+)?[(\[]?([A-Z])(?!\)?(?:, \(?[A-Z]\)?)*,? or \(?[A-Z]\b)"
+    r"(?:[)\].:,](?!\s*(?:or|and)?\s*\(?[A-Z][).]?$)|\s+[-–(]|$)"
+)
 _OPEN_ANSWER = re.compile(r"\banswers?(?:\s*:|\s(?:is|are)\b:?)", re.IGNORECASE)
 _MAX_LOGGED = 4_000
 _MAX_CHOICE = 1_000
@@ -53,7 +56,11 @@ def graded_chain_of_thought(trial: Trial) -> Response:
 
 
 def _grade(trial: Trial, reply: str, verdict: str) -> None:
-    """Against the problem as the grammar reads it, so it takes no call, and only if the solver gives that answer."""
+    """Grades the reply's argument, and records the grade in `trial`.
+
+    The problem is translated by the grammar, which takes no call. Nothing is graded unless there is one question, and
+    the solver gives the reply's answer to it with no warning.
+    """
     own = replace(trial, chat=None, options=replace(trial.options, translator="builtin"), log=[])
     own.import_problem(in_english=False)
     own.translate()
@@ -130,12 +137,15 @@ def _open_answer_in(reply: str, problem: Problem) -> str | None:
 
 
 def _filled_in(reply: str, grid: Grid) -> str | None:
-    """Whether the reply's table is the grid, if it has each row. Of two lines for one row, the later counts."""
+    """Gives "true" if the reply's table is the grid and "false" if it is not, or `None` if it lacks a row.
+
+    Of two lines for one row, the later counts.
+    """
     lines = (line.strip().strip("|").split("|") for line in _MARKUP.sub("", reply).splitlines())
-    rows = ([*map(_folded, cells)] for cells in lines if len(cells) == len(grid.header))
-    kind = _folded(grid.header[0])
+    rows = ([*map(_cell_key, cells)] for cells in lines if len(cells) == len(grid.header))
+    kind = _cell_key(grid.header[0])
     given = {first.removeprefix(kind): rest for first, *rest in rows if all(rest)}
-    found = [(given.get(_folded(first).removeprefix(kind)), [*map(_folded, rest)]) for first, *rest in grid.rows]
+    found = [(given.get(_cell_key(first).removeprefix(kind)), [*map(_cell_key, rest)]) for first, *rest in grid.rows]
     if any(cells is None for cells, _ in found):
         return None
     return "true" if all(cells == right for cells, right in found) else "false"
@@ -153,7 +163,8 @@ def _chosen(said: str, problem: Problem, *, may_go_on: bool = True) -> str | Non
     return None
 
 
-def _folded(cell: str) -> str:
+def _cell_key(cell: str) -> str:
+    """A cell without its letter case, spaces, hyphens and final stop. A cell that is still `?` becomes empty."""
     return re.sub(r"[\s_?]|(?<=[^\W\d])-|\.\s*$", "", cell.casefold())
 
 

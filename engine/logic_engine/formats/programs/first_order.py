@@ -33,18 +33,30 @@ def read_formula(text: str) -> syntax.Expr:
 
 
 def _closed(formula: syntax.Expr) -> syntax.Expr:
-    """As the dialect has it, a leading quantifier reaches to the end, and an `x` that none binds means anything."""
-    free = _free_names(formula)
-    if not free:
+    """Binds the free variables as the dialect has it.
+
+    The quantifiers that open a formula reach to its end if their variables are used there, as in `∀x ∃y R(x, y) ∧
+    S(y)`. An `x` that no quantifier binds means anything.
+    """
+    if not _free_names(formula):
         return formula
-    leading, rest = _without_leading(formula)
-    if leading and any(binder.name in free for binder in leading.binders):
-        return _closed(replace(leading, body=rest))
-    unbound = tuple(syntax.Binder(name) for name in free if name.text in VARIABLES_BY_HABIT)
+    formula = _widened(formula)
+    unbound = tuple(syntax.Binder(name) for name in _free_names(formula) if name.text in VARIABLES_BY_HABIT)
     return syntax.Bind("forall", unbound, formula) if unbound else formula
 
 
+def _widened(formula: syntax.Expr) -> syntax.Expr:
+    """Extends the row of quantifiers that opens the formula to its end, up to the last one whose variable is free."""
+    leading, rest = _without_leading(formula)
+    if not leading:
+        return formula
+    body = _widened(rest) if isinstance(leading.body, syntax.Bind) else rest
+    free = _free_names(formula)
+    return replace(leading, body=body) if body is not rest or any(b.name in free for b in leading.binders) else formula
+
+
 def _without_leading(formula: syntax.Expr) -> tuple[syntax.Bind | None, syntax.Expr]:
+    """The quantifier that opens the formula, if one does, and the formula with its body in that quantifier's place."""
     if isinstance(formula, syntax.Op) and formula.op != "not":
         leading, first = _without_leading(formula.args[0])
         return leading, replace(formula, args=(first, *formula.args[1:]))
