@@ -68,14 +68,14 @@ def short_lists(*signatures: Signature) -> Iterator[Members]:
     The members are named `bag1`, `bag2` and so on. Where there is no closed sort, the one way is to add nothing.
     """
     names = _spare_names(signatures)
-    return _taking(names, sorted(product(range(_SHORT + 1), repeat=len(names)), key=sum))
+    return _first_names(names, sorted(product(range(_SHORT + 1), repeat=len(names)), key=sum))
 
 
 def longer_lists(*signatures: Signature) -> Iterator[Members]:
     """Ever more members for one closed sort, up to `MAX_TRIED_MEMBERS`, with one member for each other such sort."""
     names = _spare_names(signatures)
     lengths = product(range(_SHORT + 1, MAX_TRIED_MEMBERS + 1), names)
-    return _taking(names, ([length if sort == long else 1 for sort in names] for length, long in lengths))
+    return _first_names(names, ([length if sort == long else 1 for sort in names] for length, long in lengths))
 
 
 def _spare_names(signatures: Sequence[Signature]) -> Members:
@@ -85,7 +85,8 @@ def _spare_names(signatures: Sequence[Signature]) -> Members:
     return {sort: [fresh_name(f"{sort.name.lower()}{number}", taken) for number in numbers] for sort in sorts}
 
 
-def _taking(names: Members, lengths: Iterable[Sequence[int]]) -> Iterator[Members]:
+def _first_names(names: Members, lengths: Iterable[Sequence[int]]) -> Iterator[Members]:
+    """For each row of `lengths`, that many of the names of each sort."""
     return ({sort: names[sort][:length] for sort, length in zip(names, each, strict=True)} for each in lengths)
 
 

@@ -18,7 +18,7 @@ class _AnySort:
 
     @property
     def is_closed(self) -> bool:
-        """Whether its members are listed. A `closed sort` is not yet so: see `is_extensible`."""
+        """Whether its members are listed. Those of a `closed sort` are not until `lists.py` has listed them."""
         return self.members is not None
 
     @property
@@ -94,7 +94,7 @@ BOOL: Sort = FormulaSort("`formula`")
 
 
 def widest(sorts: Sequence[Sort]) -> Sort:
-    """The sort in which terms of these sorts are compared, taking the first to be right: `Int`, `Real` or its root."""
+    """The sort in which terms of these sorts are compared: `Int` or `Real` for numbers, else the first's root."""
     if sorts[0].is_number:
         return REAL if REAL in sorts else INT
     return sorts[0].root

@@ -75,7 +75,7 @@ def _value(values: TermValues, first: Example) -> Result:
 def _individual(theory: Theory, values: TermValues, first: Example) -> Result:
     """Answers `value` for a term of an open sort, which has one only where a constant is sure to denote it.
 
-    That `winner` is `winner` says nothing, unless the constants are known to be all different.
+    A constant is not given as its own value, as in "`winner` is `winner`", unless the constants are all different.
     """
     names = map(Apply, theory.signature.constants(values.sort))
     examples: list[Example] = []

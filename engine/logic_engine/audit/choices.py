@@ -29,7 +29,10 @@ class Impasse(NamedTuple):
 
 
 def impasse(premises: Sequence[Expr], chosen: Sequence[Symbol], signature: Signature) -> Impasse | None:
-    """That no values of the `chosen` symbols meet all the premises. `None` if those have too many cells."""
+    """A formula that says that no values of the `chosen` symbols meet all the premises.
+
+    The result is `None` if those symbols have too many cells.
+    """
     if len({symbol.params for symbol in chosen}) == 1:
         point = tuple(witness(f"point {index}", sort) for index, sort in enumerate(chosen[0].params))
         local = [_at(point, each, chosen) for each in premises]

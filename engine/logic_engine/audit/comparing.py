@@ -141,7 +141,10 @@ def _subject(finding: Finding) -> object:
 def _compared(
     old: Theory, new: Theory, seconds: float, changed: Collection[str], seen: Collection[object]
 ) -> _Findings:
-    """The findings for two versions with one list of members. `seen` has the subjects of those for other lists."""
+    """Compares declarations, premises and questions, with one list of members for each `closed sort`.
+
+    `seen` has the subjects of the findings that are reported already, for which no case need be sought.
+    """
     old, new, apart, mismatches = matched(old, new)
     yield from mismatches
     versions = _Versions(old, new, apart, seconds, seen)
@@ -191,7 +194,7 @@ class _Versions:
         self._questions = QuestionComparer(old, new, self.premises, seconds)
 
     def other_readings(self) -> _Findings:
-        """Compares premises that agree as they are written in each further way that an answer can depend on.
+        """Compares the premises again in each other way in which an answer can use them.
 
         Those are with the defaults, with no inputs, without the assumptions, and under each `alternative`.
         """

@@ -27,9 +27,14 @@ class Knot(NamedTuple):
 
 
 class Constraints:
-    """The constraints of a rule set. `is_rule` tells its rules from its data.
+    """Sorts a rule set's premises into rules, constraints and data, and its symbols into three kinds.
 
-    What a condition depends on is an input, unless a constraint for which `insists` is true asks something of it.
+    In `Faulty -> Refundable` and `Gold -> discount >= 10`, `Refundable` is *worked out*, since a rule concludes it.
+    `discount` is *demanded*: a constraint restricts it, and any value that meets the constraint will do. `Faulty` and
+    `Gold` are *inputs*, which a case sets as it likes.
+
+    `is_rule` tells rules and constraints from data such as `fact age = 40`. A symbol that a condition uses is taken for
+    an input, unless a constraint for which `insists` is true restricts it.
     """
 
     def __init__(
@@ -37,32 +42,39 @@ class Constraints:
     ) -> None:
         self._rule_set = rule_set
         rules = [rule for rule in rule_set.rules if is_rule(rule)]
-        self._data = [rule for rule in rule_set.rules if not is_rule(rule)]
         concluded = {symbol for rule in rules if (symbol := symbol_of(rule)) and _is_positive(rule)}
-        # The symbols that rules give a value, or make true.
         self._worked_out = concluded - rule_set.inputs
-        in_bodies = set(formulas.symbols_in(rule.body for rule in rules))
+        self._in_conditions = set(formulas.symbols_in(rule.body for rule in rules))
         # The amounts that rules work out, and that no condition depends on.
-        self.results = {each for each in self._worked_out - in_bodies if each.kind != "pred"}
-        # `fact age >= 0` says which cases there are, but `fact fee <= 20` is a claim about the rules.
-        bounds = [r for r in self._data if not (r.subject or self.results.isdisjoint(formulas.symbols_in([r.head])))]
-        self._data = [rule for rule in self._data if rule not in bounds]
-        self._rules = [rule for rule in rule_set.rules if is_rule(rule) or rule in bounds]
-        # `Refundable -> not Sale` is a constraint too, unless some rule can make `Sale` true, or rules fire forwards.
-        stated = [] if rule_set.is_signed else self._rules
-        others = (rule for rule in stated if symbol_of(rule) not in self._worked_out or is_relative(rule))
-        self._all = [rule for rule in others if not _is_positive(rule)]
-        conditions = set(formulas.symbols_in(rule.body for rule in rules if _is_positive(rule)))
-        amounts = {each for rule in self._all if _is_conditional(rule) for each in _amounts_in(rule.head)}
+        self.results = {each for each in self._worked_out - self._in_conditions if each.kind != "pred"}
+        self._rules: list[Rule] = []
+        self._data: list[Rule] = []
+        for rule in rule_set.rules:
+            (self._rules if is_rule(rule) or self._bounds_a_result(rule) else self._data).append(rule)
+        self._all = [] if rule_set.is_signed else list(filter(self._is_constraint, self._rules))
+        self._demanded = self._demanded_symbols(insists)
+
+    def _bounds_a_result(self, fact: Rule) -> bool:
+        """`fact age >= 0` says which cases there are, but `fact fee <= 20` is a claim about the rules for `fee`."""
+        return not fact.subject and not self.results.isdisjoint(formulas.symbols_in([fact.head]))
+
+    def _is_constraint(self, rule: Rule) -> bool:
+        """Whether it concludes nothing. `Refundable -> not Sale` does not, unless some rule can make `Sale` true."""
+        return not _is_positive(rule) and (symbol_of(rule) not in self._worked_out or is_relative(rule))
+
+    def _demanded_symbols(self, insists: Callable[[Rule], bool]) -> set[Symbol]:
+        """The symbols that constraints restrict, and that no rule works out and no fact gives a value."""
+        constraints, in_conditions = self._all, self._in_conditions
+        deciding = set(formulas.symbols_in(rule.body for rule in self._rules if _is_positive(rule)))
         # `fact Gold or Student` says which cases there are, if those are the conditions of other premises.
-        asking = ((rule, each) for rule in self._all for each in _positive_in(rule.head))
-        wanted = {each for rule, each in asking if rule.body != TRUE or each not in in_bodies}
-        heads = [rule.head for rule in self._all if rule.body != TRUE and insists(rule)]
+        asking = ((rule, each) for rule in constraints for each in _positive_in(rule.head))
+        predicates = {each for rule, each in asking if rule.body != TRUE or each not in in_conditions} - deciding
+        conditional = filter(_is_conditional, constraints)
+        amounts = {each for rule in conditional for each in _amounts_in(rule.head)} - in_conditions
+        heads = [rule.head for rule in constraints if rule.body != TRUE and insists(rule)]
         insisted = {each for head in heads for each in (*_amounts_in(head), *_positive_in(head))}
         valued = {symbol for rule in self._data if (symbol := symbol_of(rule)) and symbol.kind != "pred"}
-        # The symbols that no rule works out and no fact gives a value, but that constraints ask something of.
-        self._demanded = ((wanted - conditions) | (amounts - in_bodies) | insisted) - valued
-        self._demanded -= {*self._worked_out, *rule_set.theory.closed}
+        return (predicates | amounts | insisted) - {*valued, *self._worked_out, *self._rule_set.theory.closed}
 
     @cached_property
     def on_conclusions(self) -> list[Rule]:
@@ -78,10 +90,10 @@ class Constraints:
         return self._forced(conjunction([case.condition, negation(case.head)]))
 
     def _forced(self, formula: Expr) -> Expr:
-        """A formula that says that `formula` is true, and not merely by a choice of what the rules leave open.
+        """A stronger formula, which says that the rules make `formula` true, and do not merely allow it.
 
-        So a literal about something that rules work out also needs one of those rules to apply. One that
-        rests on a demanded symbol is never forced, and is left to the search among `knots`.
+        A literal about a symbol that is worked out also needs one of that symbol's rules to apply. A literal that rests
+        on a demanded symbol becomes `false`, and is left to the search among `knots`.
         """
         formula = outermost(formula)
         if isinstance(formula, Bind) and formula.op in ("forall", "exists"):
@@ -111,10 +123,11 @@ class Constraints:
 
     @cached_property
     def demands(self) -> list[Rule]:
-        """What may leave a case with no way to meet the premises, though no two rules disagree.
+        """The premises that may be impossible to meet in some case, though no two rules disagree.
 
-        Those are the constraints on more than inputs, and the rules of a loop that can undo itself, as `P -> Q` and
-        `Q -> not P` and `not P -> P` do. Any other rule can be met by working out its symbol after those that it uses.
+        Those are the constraints that restrict more than inputs, and the rules of a loop that can undo itself, as
+        `P -> Q`, `Q -> not P` and `not P -> P` do. Any other rule can be met by working out its symbol after those that
+        it uses.
         """
         rule_set = self._rule_set
         looping: set[Symbol | None] = set()
@@ -131,9 +144,10 @@ class Constraints:
         return [rule for rule in self._rules if id(rule) in constraints or symbol_of(rule) in looping]
 
     def knots(self, demands: Sequence[Rule], has_gap: Callable[[Symbol], bool]) -> Iterator[Knot]:
-        """These demands in groups, such that the choices of one group have no bearing on another.
+        """Groups some of `demands` by the symbols that they share, so that each group can be tried alone.
 
-        A value is *chosen* unless the inputs fix it. `has_gap` says whether the rules for a symbol leave a case out.
+        Only the *chosen* symbols count: those whose values a case's inputs do not fix. They are the demanded symbols,
+        those whose rules loop or leave a case out, as `has_gap` tells, and all that is worked out from these.
         """
         rule_set = self._rule_set
         stated = [*demands, *(rule for rule in self._data if not self.is_about_inputs(rule))]
@@ -150,7 +164,7 @@ class Constraints:
         premises = list(map(rule_set.formula_of, [*stated, *(rule for rule in rules if id(rule) not in left_out)]))
         premises += [each.formula for symbol, each in rule_set.completions.items() if symbol in chosen & needed.keys()]
         by_identity = {id(each): each for each in premises}
-        # A graph in which a premise and each chosen symbol in it lead to each other. Hidden symbols are stages.
+        # A graph in which a premise and each chosen symbol in it lead to each other. A loop's stages count too.
         links: dict[int | Symbol, list[int | Symbol]] = {key: [] for key in by_identity}
         for key, premise in by_identity.items():
             for symbol in (each for each in formulas.symbols_in([premise]) if each in chosen or each.is_hidden):

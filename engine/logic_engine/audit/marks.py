@@ -87,11 +87,11 @@ class Marker:
             if not any(gaps[-1]):
                 return Judgement("right")
         says_more, says_less = gaps[0]
-        cases = (self._shown(gap, is_key) for gap, is_key in ((says_more, True), (says_less, False)) if gap)
+        cases = (self._counterexample(gap, is_key) for gap, is_key in ((says_more, True), (says_less, False)) if gap)
         mark: Mark = "different" if says_more and says_less else "too strong" if says_more else "too weak"
         return Judgement(mark, "", (*cases,))
 
-    def _shown(self, gap: _Gap, key_is_true: bool) -> Counterexample:
+    def _counterexample(self, gap: _Gap, key_is_true: bool) -> Counterexample:
         told = smallest_case([RuleSet.of(gap.theory)], [], gap.goal, [gap.goal], self._budget.share(0.5))
         # A list with no members has no sort in the gap's theory.
         empty = {name: () for name in self._vocabulary.signature.sorts if name not in gap.theory.signature.sorts}

@@ -58,7 +58,7 @@ class _WithList:
             self.checks.setdefault(check.what, []).append(check)
 
     def search(self, check: _Check, budget: Budget) -> Iterator[Diagnostic]:
-        """What the same check finds with this list."""
+        """Runs the checks that have the same `what` as `check`, with this list of members."""
         return (found for each in self.checks.get(check.what, ()) for found in each.search(budget))
 
 
@@ -67,7 +67,7 @@ class _Audit:
 
     def __init__(self, checked: Checked) -> None:
         self._checked = checked
-        self._short = self._having(short_lists(checked.signature))
+        self._short = self._with_lists(short_lists(checked.signature))
         self._any = [_WithList(checked, theory) for (theory,) in with_any_members(checked.theory)]
         self.auditor = self._short[-1].auditor
         every = (*reversed(self._short), *self._any)
@@ -75,9 +75,9 @@ class _Audit:
 
     @cached_property
     def _longer(self) -> list[_WithList]:
-        return self._having(longer_lists(self._checked.signature))
+        return self._with_lists(longer_lists(self._checked.signature))
 
-    def _having(self, lists: Iterable[Members]) -> list[_WithList]:
+    def _with_lists(self, lists: Iterable[Members]) -> list[_WithList]:
         return [_WithList(self._checked, with_members(self._checked.theory, members)) for members in lists]
 
     def run(self, check: _Check, give_up: Callable[[str], Outcome], budget: Budget) -> Outcome:
@@ -147,6 +147,7 @@ def _checks(checked: Checked, auditor: Auditor) -> Iterator[_Check]:
             yield remarks.rule_conflict(conflict, list(ranking_fixes(checked, auditor.statements, *conflict.premises)))
 
     def breach(constraint: Rule, budget: Budget) -> Iterator[Diagnostic]:
+        """Reports that the rules can break the constraint, unless one of those rules silences the finding."""
         if (found := auditor.breach(constraint, budget)) and all(map(is_wanted, found.others)):
             yield remarks.broken_constraint(found)
 

@@ -235,7 +235,10 @@ class _Sources:
         return _is_false(negation(formula) if value else formula, false)
 
     def _at_witness(self, bind: Bind) -> Expr:
-        """A formula with the same truth value as `bind`; with no witness, one that no clause settles."""
+        """The body of `bind` at its Skolem witness, which has the same truth value as `bind`.
+
+        If the proof names no witness, the result is a placeholder that no clause makes true or false.
+        """
         if id(bind) not in self._opened:
             witness = self._witnesses.get(bind)
             self._opened[id(bind)] = substitute(bind.body, {bind.variables[0]: witness}) if witness else Var("", BOOL)

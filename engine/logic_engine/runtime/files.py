@@ -195,7 +195,10 @@ class Workspace:
     confined_to: str | None = None
 
     def admits(self, path: str | Path) -> bool:
-        """A path that only passes through the outside is refused too, since its fate would tell what is there."""
+        """Whether the path may be read: any path may, unless the workspace is confined to a folder.
+
+        A path that leaves the folder and comes back is refused too, since whether it opens would tell what is outside.
+        """
         if not self.confined_to:
             return True
         folder, whole = Path(self.confined_to), Path(path).absolute()
@@ -220,7 +223,7 @@ class Workspace:
             raise LogicError(f"{path}: {error}") from None
 
     def filled_source(self, path: str) -> Source:
-        """Like `named_source`, where an empty file is likelier the output of a command that failed."""
+        """Like `named_source`, but refuses an empty file, which is mostly the output of a command that failed."""
         source = self.named_source(path)
         if not source.text.strip():
             raise UsageError(f"{path}: The file is empty.")

@@ -22,7 +22,7 @@ def noun_for(scene: Scene | None) -> str:
 
 
 def known_in(model: Countermodel) -> Known:
-    """An individual is named after its constant, which needs no saying."""
+    """The value of each cell in the situation, except for constants whose value is only their own name."""
     return {
         Unknown(symbol, args): (value,)
         for symbol, table in model.tables.items()
