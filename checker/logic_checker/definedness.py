@@ -23,7 +23,7 @@ class Lapse:
     `variables` are those of the quantifiers around the term.
     """
 
-    kind: Literal["divisor", "day", "argument", "fraction", "range"]
+    kind: Literal["divisor", "day", "empty", "argument", "fraction", "range"]
     term: Expr
     culprit: Expr
     failure: Expr
@@ -42,6 +42,7 @@ class Lapse:
         return {
             "divisor": f"`{term}` has no proper value, since its divisor `{culprit}` {verb} 0",
             "day": f"`{term}` has no proper value, since it {verb} a day that the calendar lacks",
+            "empty": f"`{term.strip('`')}` has no proper value, since its list {verb} empty",
             "argument": f"`{term}` has no proper value, since its argument `{culprit}` {verb} outside `{sort}`",
             "fraction": f"`{term}` must be a whole number, but `{culprit}` {verb} a fraction",
             "range": f"`{term}` must be in `{sort}`, but `{culprit}` {verb} outside it",
@@ -49,7 +50,7 @@ class Lapse:
 
 
 def lapses_in(expr: Expr) -> Iterator[Lapse]:
-    """Each division that may be by zero, each date that may not exist, and each argument that may leave its range.
+    """Each divisor that may be 0, date that may not exist, argument that may leave its range, and `max` of nothing.
 
     What stands around the term guards it: in `people > 0 -> share = income / people`, the guard is `people > 0`.
     """
@@ -60,6 +61,8 @@ def lapses_in(expr: Expr) -> Iterator[Lapse]:
     elif isinstance(expr, Op) and stand_in(expr):
         divisor = expr.args[1]
         yield Lapse("divisor", expr, divisor, Op("=", (divisor, Number(0))), sort_of(divisor))
+    elif formulas.is_valueless(expr):
+        yield Lapse("empty", expr, Number(0), formulas.TRUE, sort_of(expr))
     elif isinstance(expr, Apply) and not expr.symbol.is_closed:
         for arg, sort in zip(expr.args, expr.symbol.params, strict=False):
             if sort.is_integer and (outside := _outside(arg, sort)):

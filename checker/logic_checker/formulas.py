@@ -31,6 +31,8 @@ class Symbol:
     is_closed: bool = field(default=False, hash=False, repr=False)
     # The engine's own, which no file can name and no situation shows.
     is_hidden: bool = field(default=False, hash=False, repr=False)
+    # A hidden one that stands for a term with no proper value, which is its name. See `valueless`.
+    is_valueless: bool = field(default=False, hash=False, repr=False)
 
 
 @immutable
@@ -324,16 +326,21 @@ def unrolled(bind: Bind, domain: Callable[[Sort], Sequence[Expr]] = members_of) 
         case "sum":
             return _chain("+", parts, Number(0))
         case "min" | "max":
-            return _chain(FUNCTIONS[op], parts, _no_extreme(bind))
+            return _chain(FUNCTIONS[op], parts, valueless(bind))
         case _:
             assert_never(op)
 
 
-def _no_extreme(bind: Bind) -> Expr:
-    """The value of a `min` or `max` over an empty sort: an unknown that no premise can name."""
-    free = tuple(sorted(free_variables(bind), key=lambda variable: variable.name))
+def valueless(term: Expr) -> Expr:
+    """An unknown that no premise can name, in place of a term such as a `min` or `max` over an empty sort."""
+    free = tuple(sorted(free_variables(term), key=lambda variable: variable.name))
     params = tuple(variable.sort for variable in free)
-    return Apply(Symbol("func" if free else "const", show(bind), params, sort_of(bind), is_hidden=True), free)
+    kind: Literal["func", "const"] = "func" if free else "const"
+    return Apply(Symbol(kind, show(term), params, sort_of(term), is_hidden=True, is_valueless=True), free)
+
+
+def is_valueless(term: Expr) -> bool:
+    return isinstance(term, Apply) and term.symbol.is_valueless
 
 
 def to_syntax(expr: Expr) -> syntax.Expr:

@@ -72,10 +72,15 @@ def short_lists(*signatures: Signature) -> Iterator[Members]:
 
 
 def longer_lists(*signatures: Signature) -> Iterator[Members]:
-    """Ever more members for one closed sort, up to `MAX_TRIED_MEMBERS`, with one member for each other such sort."""
+    """Ever more members for one closed sort, up to `MAX_TRIED_MEMBERS`. The others get none, one, or as many."""
     names = _spare_names(signatures)
-    lengths = product(range(_SHORT + 1, MAX_TRIED_MEMBERS + 1), names)
-    return _first_names(names, ([length if sort == long else 1 for sort in names] for length, long in lengths))
+    rows = (
+        tuple(length if sort == long else others for sort in names)
+        for length in range(_SHORT + 1, MAX_TRIED_MEMBERS + 1)
+        for others in (0, 1, length)
+        for long in names
+    )
+    return _first_names(names, dict.fromkeys(rows))
 
 
 def _spare_names(signatures: Sequence[Signature]) -> Members:
@@ -130,7 +135,7 @@ class _Listing:
             plans=tuple(self._plan(plan) for plan in old.plans if plan.query in labels),
             closed={self._symbol(symbol): place for symbol, place in old.closed.items() if self._is_kept(symbol)},
             named_sorts={sort: place for sort, place in old.named_sorts.items() if sort not in self._sorts},
-            added_members={sort.name: tuple(names) for sort, names in self._added.items() if names},
+            added_members={sort.name: tuple(names) for sort, names in self._added.items()},
         )
 
     def _impossibility(self, function: Symbol) -> Premise:

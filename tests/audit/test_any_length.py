@@ -57,7 +57,7 @@ def test_a_list_is_not_taken_to_be_its_declared_members(semantics):
 
 def test_one_list_may_be_empty_while_another_is_long():
     rule = f"closed sort Pet\n{BAGS}rule fee = if (exists p: Pet. true) then 0 else {{}}"
-    assert diff_texts(rule.format(COUNT), rule.format(f"min(4, {COUNT})")).verdict != "same"
+    assert diff_texts(rule.format(COUNT), rule.format(f"min(4, {COUNT})")).verdict == "different"
 
 
 def test_a_whole_policy_with_dates_is_proved_the_same_after_a_harmless_edit():
@@ -110,3 +110,37 @@ def test_no_verdict_on_rules_about_a_count_is_wrong(seed):
     rule = f"{BAGS}rule fee = if {COUNT} {{}} then 1 else 0"
     verdict = diff_texts(rule.format(f"> {low}"), rule.format(f">= {high}")).verdict
     assert verdict == ("same" if high == low + 1 else "different" if min(low + 1, high) <= 12 else "undecided")
+
+
+HEAVIEST = "max(b: Bag. kg(b))"
+
+
+def test_the_greatest_of_an_empty_list_is_given_no_value():
+    moved = diff_texts(f"{BAGS}rule fee = {HEAVIEST} + 1", f"{BAGS}rule fee = max(b: Bag. kg(b) + 1)")
+    assert moved.verdict == "undecided"
+    rule = f"{BAGS}closed pred Vip\nrule fee = if Vip then {{}} else 1"
+    guarded = diff_texts(rule.format(HEAVIEST), rule.format(f"(if {COUNT} > 0 then {HEAVIEST} else 7)"))
+    assert "Given `Vip` and no `Bag`, `q` was `unknown` and is now `7`." in guarded.text
+    rule = f"{BAGS}rule fee = if {COUNT} > 0 then {HEAVIEST} else {{}}"
+    assert diff_texts(rule.format(0), rule.format(5)).verdict == "different"
+
+
+def test_the_audit_names_the_greatest_of_an_empty_list():
+    (lapse,) = audited(f"{BAGS}rule fee = {HEAVIEST}")
+    assert lapse.code == "undefined-value" and f"`{HEAVIEST}` has no proper value" in lapse.message
+    assert "  No Bag is added." in lapse.notes
+    assert not audited(f"{BAGS}rule fee = if {COUNT} > 0 then {HEAVIEST} else 0")
+    assert not audited(f"{BAGS}  given own: Bag\nfact {COUNT} > 0\nrule fee = {HEAVIEST}")
+
+
+def test_a_formula_over_an_empty_list_is_quoted_as_it_is_written():
+    found = diff_texts(f"{BAGS}rule fee = 5 + {COUNT}", f"{BAGS}rule fee = 6 + {COUNT}")
+    assert f"  fee = 5 + {COUNT}\n" in found.text
+
+
+def test_a_sort_that_gains_a_member_is_a_difference_where_its_order_counts():
+    text = (
+        "sort Room = {{basic, suite{}}}\nconst room: Room\nconst rate: Int\nrule rate = ord(room)\nquery q: value rate"
+    )
+    found = diff_texts(text.format(""), text.format(", loft"))
+    assert found.verdict == "different" and "failed" not in found.text

@@ -64,7 +64,8 @@ def _unsettling(theory: Theory, question: Question, result: Result, budget: Budg
 def _pin(theory: Theory, lapse: Lapse) -> Expr | None:
     """A formula that gives the term an arbitrary value wherever it has no proper one."""
     term, sort = lapse.term, sort_of(lapse.term)
-    if sort.is_open or (isinstance(term, Apply) and term.symbol in theory.closed):
+    # A file's lists are empty until a case fills them, so a `max` of nothing is no fault in its answers.
+    if lapse.kind == "empty" or sort.is_open or (isinstance(term, Apply) and term.symbol in theory.closed):
         return None
     value = FALSE if sort == BOOL else value_term(sort, sort.members[0] if sort.members else 0)
     has_value = negation(term) if sort == BOOL else Op("=", (term, value))

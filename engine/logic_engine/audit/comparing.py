@@ -32,6 +32,8 @@ from logic_engine.evidence.cases import (
 )
 
 _Findings = Iterator[Finding | None]
+# A proof for lists of every length comes at once or hardly ever, so it gets only this share of the time limit.
+_SHARE_FOR_ANY_LENGTH = 0.15
 
 
 def compare(old: Theory, new: Theory, seconds: float, changed: Collection[str] = ()) -> _Findings:
@@ -63,7 +65,7 @@ class _Comparer:
 
     def findings(self, old: Theory, new: Theory) -> _Findings:
         """The new findings for versions in which the members of each `closed sort` are fixed."""
-        for finding in self._unseen(old, new):
+        for finding in self._unseen(old, new, self._seconds):
             if isinstance(finding, ChangedQuestion):
                 self._changed.add(finding.name)
             if finding:
@@ -99,17 +101,17 @@ class _Comparer:
         """Returns the findings that no proof rules out for lists of every length, and the notes for such lists."""
         unproved: list[Finding] = []
         notes: list[Finding] = []
-        for pair in with_any_members(old, new):
+        for one, other in with_any_members(old, new):
             notes = []
-            for finding in self._unseen(*pair):
+            for finding in self._unseen(one, other, self._seconds * _SHARE_FOR_ANY_LENGTH):
                 if finding is None:
                     yield None
                 else:
                     (notes if isinstance(finding, ComparisonNote) else unproved).append(finding)
         return unproved, notes
 
-    def _unseen(self, old: Theory, new: Theory) -> _Findings:
-        findings = _compared(old, new, self._seconds, self._changed, self._seen)
+    def _unseen(self, old: Theory, new: Theory, seconds: float) -> _Findings:
+        findings = _compared(old, new, seconds, self._changed, self._seen)
         return (each for each in findings if each is None or _subject(each) not in self._seen)
 
 
@@ -119,10 +121,9 @@ def _unproved_message(unproved: Sequence[Finding]) -> str:
         for each in unproved
         if isinstance(each, Difference | ChangedQuestion)
     )
-    agree = f"agree on {listed(names)}" if names else "agree"
     return (
-        f"It is undecided whether the versions {agree} for lists of every length. "
-        f"No list of more than {MAX_TRIED_MEMBERS} added members was tried."
+        f"It is undecided whether longer lists show a new difference{f' in {listed(names)}' if names else ''}. "
+        f"Only some lists were tried, with up to {MAX_TRIED_MEMBERS} added members."
     )
 
 

@@ -25,7 +25,7 @@ class Equivalence:
     def __init__(
         self, old: RuleSet, new: RuleSet, apart: set[str], seconds: float, shown: Container[object] = ()
     ) -> None:
-        self.old, self.new = old, new
+        self.old, self.new, self._apart = old, new, apart
         self.trials = Trial("old", old, new, apart, seconds, shown), Trial("new", new, old, apart, seconds, shown)
         # Whether the two are shown to be equivalent: there has been no difference and no doubt.
         self.is_shown = True
@@ -39,6 +39,11 @@ class Equivalence:
             for finding in trial.findings():
                 self.is_shown &= finding is None or isinstance(finding, ComparisonNote)
                 yield finding
+
+    @property
+    def can_share_a_case(self) -> bool:
+        """Whether one case can be put to both: their lists are fixed, and they agree on what each name is."""
+        return not self.old.theory.signature.extensible_sorts and self._apart.isdisjoint(names_in(self.old.formulas))
 
     @property
     def definitions(self) -> list[Expr]:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from logic_checker import formulas
 from logic_checker.diagnostics import nearest
-from logic_checker.formulas import Op, Symbol
+from logic_checker.formulas import Decimal, Expr, Number, Op, Symbol
 from logic_checker.sorts import ListedSort, Sort
 from logic_checker.theory import Signature, Theory
-from logic_engine.audit.retyping import formulas_of, retyped, with_everyone_listed
+from logic_engine.audit.retyping import formulas_of, retyped, with_everyone_listed, with_formulas_changed
 from logic_engine.evidence.cases import Mismatch
 from logic_grammar.words import written
 
@@ -25,6 +25,7 @@ class Matched(NamedTuple):
 
 def matched(old: Theory, new: Theory) -> Matched:
     """Rewrites both versions over the same sorts and symbols, and lists how their declarations differ."""
+    old, new = (with_formulas_changed(each, _absorbed) if each.added_members else each for each in (old, new))
     shared: dict[str, Sort] = {}
     mismatches: list[Mismatch] = []
     for name, one in old.signature.sorts.items():
@@ -59,12 +60,28 @@ def matched(old: Theory, new: Theory) -> Matched:
     return Matched(old, new, apart, mismatches)
 
 
-def _paired_unknowns(old: Theory, new: Theory) -> dict[str, Symbol]:
-    """Pairs the hidden unknowns that only NEW has with those that only OLD has, in the order of the text.
+def _absorbed(expr: Expr) -> Expr:
+    """The formula, in which a sum or a multiple of a `max` over an empty list has no value either.
 
-    A `max` over an empty list is such an unknown. It is named by its wording, and another wording is no difference.
+    So `max(b: Bag. kg(b)) + 1` and `max(b: Bag. kg(b) + 1)` are both just unknown where there is no bag.
     """
-    before, after = ([s for s in formulas.symbols_in(formulas_of(each)) if s.is_hidden] for each in (old, new))
+    if not any(map(formulas.is_valueless, formulas.walk(expr))):
+        return expr
+    inner = formulas.with_children(expr, list(map(_absorbed, formulas.children(expr))))
+    if isinstance(inner, Op) and any(map(formulas.is_valueless, inner.args)):
+        factors = (each for each in inner.args if not formulas.is_valueless(each))
+        is_multiple = all(isinstance(each, Number | Decimal) and each.value for each in factors)
+        if inner.op == "+" or (inner.op in ("neg", "*", "/") and is_multiple):
+            return formulas.valueless(inner)
+    return inner
+
+
+def _paired_unknowns(old: Theory, new: Theory) -> dict[str, Symbol]:
+    """Pairs the terms with no value that only NEW has with those that only OLD has, in the order of the text.
+
+    A `max` over an empty list is such a term. It is named by its wording, and another wording is no difference.
+    """
+    before, after = ([s for s in formulas.symbols_in(formulas_of(each)) if s.is_valueless] for each in (old, new))
     pairs = zip((s for s in before if s not in after), (s for s in after if s not in before), strict=False)
     return {other.name: one for one, other in pairs if _fit(one, other)}
 

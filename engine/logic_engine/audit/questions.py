@@ -67,7 +67,8 @@ class QuestionComparer:
             return
         edited = [each for each in probes if each.old != each.new]
         # A question with givens of its own is a test case, and its answer has been compared as it stands.
-        for probe in edited if premises.is_shown or old.givens or new.givens else probes:
+        tried = edited if premises.is_shown or old.givens or new.givens else probes
+        for probe in tried if premises.is_shown or premises.can_share_a_case else ():
             yield None
             search = self._under_the_same_rules if premises.is_shown else self._under_other_rules
             try:
@@ -271,5 +272,6 @@ def _changed(label: str, probe: _Probe, told: Told, facts: Sequence[Expr], old: 
     whom = f"for `{show(told.value(probe.candidate))}`" if probe.candidate else ""
     subject = " ".join(filter(None, [f"`{label}`", probe.part, whom]))
     given = [*case.members, *(each.formula for each in case.facts if each.value != "unknown")]
-    start = f"Given {listed(given)}, " if given else "With no further facts, "
+    start = f"Given {listed(given)}" if given else "With no further facts"
+    start += f" and no {listed(case.empty_lists, 'or')}, " if case.empty_lists else ", "
     return ChangedQuestion(label, f"{start}{subject} was `{old}` and is now `{new}`.", case, old, new)

@@ -74,16 +74,17 @@ def undefined_value(undefined: Undefined, label: str, place: Place) -> Diagnosti
     hint = {
         "divisor": "Say with a condition what holds when it is 0, or state that it never is.",
         "day": "Say with a condition what holds for such a day, or state that it cannot arise.",
+        "empty": "Say with a condition what holds for an empty list, or state that it never is.",
         "fraction": "Use `round` or `floor`, or declare it as `Real`.",
     }.get(lapse.kind, "Widen the sort, narrow the condition, or state that such a case cannot arise.")
     value = [f"Then `{show(lapse.culprit)}` is {show(told.value(culprit))}."] if told else []
-    notes = as_notes([*_case(told), *(value if lapse.kind not in ("divisor", "day") else ())])
+    notes = as_notes([*_case(told), *(value if lapse.kind not in ("divisor", "day", "empty") else ())])
     return Diagnostic("undefined-value", f"In `{label}`, {lapse.said('can be')}.", place, hint, notes)
 
 
 def only_short_lists(what: str, place: Place) -> Diagnostic:
     message = f"The audit could not tell {what} for lists of every length."
-    note = f"Short lists did not settle it, and no list of more than {MAX_TRIED_MEMBERS} added members is tried."
+    note = f"Only some lists were tried, with up to {MAX_TRIED_MEMBERS} added members, and they did not settle it."
     return Diagnostic("audit-bound", message, place, notes=(note,))
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from logic_checker import formulas
-from logic_checker.formulas import Apply, Bind, Expr, Symbol, Var
+from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var
 from logic_checker.premises import OtherReading, Premise
 from logic_checker.sorts import ListedSort, Sort
 from logic_checker.theory import Choice, Question, Signature, Theory, asked_by
@@ -44,17 +43,22 @@ def retyped(theory: Theory, sorts: Mapping[str, Sort], symbols: Mapping[str, Sym
                 return Apply(table.get(own_symbol.name) or symbol(own_symbol), tuple(map(of, args)))
             case Bind(op, variables, body):
                 return Bind(op, tuple(Var(each.name, sort(each.sort)) for each in variables), of(body))
-        return formulas.with_children(expr, [of(child) for child in formulas.children(expr)])
+            case Op(op, args, source):
+                return Op(op, tuple(map(of, args)), source)
+        return expr
 
     table = {name: symbol(each) for name, each in theory.signature.symbols.items()}
     return replace(
-        theory,
+        with_formulas_changed(theory, of),
         signature=Signature({name: sort(each) for name, each in theory.signature.sorts.items()}, table),
-        premises=tuple(_premise(each, of) for each in theory.premises),
-        questions=tuple(_question(each, of) for each in theory.questions),
-        plans=(),
         closed={table[each.name]: place for each, place in theory.closed.items()},
     )
+
+
+def with_formulas_changed(theory: Theory, change: Callable[[Expr], Expr]) -> Theory:
+    """The theory with `change` applied to each whole formula of its premises and questions. Its plans are dropped."""
+    premises = tuple(_premise(each, change) for each in theory.premises)
+    return replace(theory, premises=premises, questions=tuple(_question(q, change) for q in theory.questions), plans=())
 
 
 def formulas_of(theory: Theory) -> Iterator[Expr]:

@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from logic_checker.formulas import Apply, Expr, Op, conjunction, disjunction, negation, show, sort_of, symbols_in, walk
+from logic_checker.formulas import (
+    Apply,
+    Expr,
+    Op,
+    conjunction,
+    disjunction,
+    is_valueless,
+    negation,
+    show,
+    sort_of,
+    symbols_in,
+    walk,
+)
 from logic_checker.rules import unsigned
 from logic_checker.sorts import BOOL
 from logic_checker.values import value_term, value_text
@@ -68,7 +80,8 @@ class Told:
         true = (cell for cell, fact in facts.items() if fact == cell)
         true_open = [cell for cell in true if cell.symbol in smallest.open_predicates and cell not in smallest.stated]
         told.update(cell for cell in true_open if cell.symbol not in smallest.derived)
-        self._unsaid = [*frame, *absent]
+        # What the search chose for a term with no value is no part of the case, so nothing may follow from it.
+        self._unsaid = [*(each for each in frame if not any(map(is_valueless, walk(each)))), *absent]
         self._inputs = [*self._unsaid, *given, *inputs]
 
         in_focus = (self.named(cell) for cell in ground_cells(focus))

@@ -39,7 +39,14 @@ class ExampleCase:
     @property
     def members(self) -> list[str]:
         """What it adds to each list, as a `given` would have it: `bag1, bag2: Bag`."""
-        return [f"{', '.join(self.individuals[sort])}: {written(sort)}" for sort in self.lists]
+        return [
+            f"{', '.join(self.individuals[sort])}: {written(sort)}" for sort in self.lists if self.individuals[sort]
+        ]
+
+    @property
+    def empty_lists(self) -> list[str]:
+        """The lists to which it adds nothing."""
+        return [sort for sort in self.lists if not self.individuals[sort]]
 
 
 @dataclass(frozen=True)

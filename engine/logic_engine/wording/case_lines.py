@@ -13,6 +13,7 @@ def case_lines(case: ExampleCase | None, *, with_individuals: bool = False) -> I
         return
     sorts = [sort for sort in case.individuals if with_individuals and sort not in case.lists]
     lines = [f"{written(sort)} = {{{', '.join(case.individuals[sort])}}}" for sort in sorts]
+    lines += [f"No {written(sort)} is added." for sort in case.empty_lists]
     lines += [*case.members, *cell_lines(case.facts)]
     if not case.is_smallest:
         yield "A case, which may not be the smallest, since a limit ended the search:"
@@ -36,7 +37,8 @@ def difference_lines(difference: Difference) -> Iterator[str]:
     said = [difference.formula, difference.english]
     yield f"  {'  ::: '.join(filter(None, said))}"
     yield from case_lines(case, with_individuals=True)
-    outcomes = {f"From that, by {other}:": case.outcomes if case else (), f"But by {own}:": difference.instead}
+    theirs = case.outcomes if case else ()
+    outcomes = {f"From that, by {other}:": theirs, f"{'But by' if theirs else 'By'} {own}:": difference.instead}
     for heading, cells in outcomes.items():
         if cells:
             yield heading
