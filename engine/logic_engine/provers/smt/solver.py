@@ -5,16 +5,14 @@ own search takes turns with searches among a few individuals, where the quantifi
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
-from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, Var, for_all, members_of, sort_of, walk
-from logic_checker.sorts import DATE, DateSort
-from logic_checker.values import value_term
+from logic_checker.formulas import Apply, Bind, Expr, Op, Symbol, sort_of, walk
+from logic_checker.sorts import DateSort
 from logic_engine.provers.cores import shrunk
+from logic_engine.provers.smt import dates
 from logic_engine.provers.smt.booleans import NotFiniteError, is_large_and_finite
 from logic_engine.provers.smt.model import Model
 from logic_engine.provers.smt.session import Session
@@ -24,10 +22,6 @@ MAX_MODEL_SIZE = 32
 # With more individuals than this, writing out the quantifiers is not worth trying first.
 FEW_INDIVIDUALS = 8
 _SECONDS_FOR_BOOLEANS_ALONE = 1
-# Guessed dates lie within a month, a year, a decade or a lifetime of each other.
-_DAYS_APART = (30, 400, 4_000, 30_000)
-_SECONDS_A_GUESS = 0.3
-_MAX_GUESSED_MEMBERS = 20
 
 
 def turns() -> Iterator[float]:
@@ -49,17 +43,17 @@ class _Survey(NamedTuple):
 
     formula: Expr
     has_open_quantifier: bool
-    dates: Sequence[Symbol]
+    has_dates: bool
 
 
 def _surveyed(formula: Expr) -> _Survey:
-    is_quantified, dates = False, []
+    is_quantified = has_dates = False
     for node in walk(formula):
         if isinstance(node, Apply) and isinstance(node.symbol.result, DateSort):
-            dates.append(node.symbol)
+            has_dates = True
         elif isinstance(node, Bind):
             is_quantified |= any(each.sort.is_open for each in node.variables)
-    return _Survey(formula, is_quantified, dates)
+    return _Survey(formula, is_quantified, has_dates)
 
 
 class Solver:
@@ -82,6 +76,10 @@ class Solver:
             self._sessions[size] = Session(self._symbols, size or self._size)
         return self._sessions[size]
 
+    def new_session(self) -> Session:
+        """A session for formulas that are used only once, and would slow the later searches of a shared one."""
+        return Session(self._symbols, self._size)
+
     @cached_property
     def boolean_session(self) -> Session | None:
         """For a large problem whose symbols all have few values."""
@@ -92,15 +90,19 @@ class Solver:
 
         The situation is on Z3's word, until the caller has it evaluated. Raises `GaveUpError`.
         """
-        is_quantified = self.has_open_quantifier(formulas, goal)
-        if not (is_quantified or self.dates_in(formulas)):
+        is_quantified, has_dates = self.has_open_quantifier(formulas, goal), self.has_dates(formulas)
+        if not (is_quantified or has_dates):
             return self.session().search(formulas, budget, goal)
         search = Search(self, formulas, goal, max(self.likely_size, fewest_individuals(formulas)))
         found: Model | list[Expr] | None = None
         if is_quantified and search.size <= FEW_INDIVIDUALS:
             found = search.of_one_size(budget.at_most(next(turns())))
         for turn in turns():
-            if found is None and (found := search.unbounded(budget.at_most(turn))) is None:
+            if found is None:
+                found = search.unbounded(budget.at_most(turn))
+            if found is None and has_dates:
+                found = dates.core_without_calendar(self.new_session(), formulas, goal, budget.at_most(turn))
+            if found is None:
                 found = search.with_dates_guessed(budget.at_most(2 * turn))
             if found is None and is_quantified:
                 found = search.among_few(budget.at_most(turn))
@@ -131,9 +133,9 @@ class Solver:
 
         return None if (core := among(candidates, budget)) is None else shrunk(core, among, budget)[0]
 
-    def dates_in(self, formulas: Sequence[Expr]) -> list[Symbol]:
-        """The constants and functions in the formulas whose values are dates."""
-        return list(dict.fromkeys(symbol for each in formulas for symbol in self._survey(each).dates))
+    def has_dates(self, formulas: Sequence[Expr]) -> bool:
+        """Whether the formulas have a constant or a function whose value is a date."""
+        return any(self._survey(each).has_dates for each in formulas)
 
     def has_open_quantifier(self, formulas: Sequence[Expr], goal: Expr | None = None) -> bool:
         """Whether a search among few individuals differs from Z3's own."""
@@ -190,26 +192,9 @@ class Search:
             return None
 
     def with_dates_guessed(self, budget: Budget) -> Model | None:
-        """Z3 is slow to search the calendar, but quick to check it. So this tries days, and frees those that fail."""
-        session = self._solver.session()
-        symbols = self._solver.dates_in([*self._formulas, *filter(None, [self._goal])])
-        dates = [cell for symbol in symbols for cell in _cells(symbol)]
-        while dates and not budget.is_spent:
-            spread = self._chance.choice(_DAYS_APART)
-            days = (value_term(DATE, self._chance.randint(0, spread)) for _ in dates)
-            guesses = [
-                for_all([arg for arg in date.args if isinstance(arg, Var)], Op("=", (date, day)))
-                for date, day in zip(dates, days, strict=True)
-            ]
-            with suppress(GaveUpError):
-                while guesses:
-                    found = session.search([*self._formulas, *guesses], budget.at_most(_SECONDS_A_GUESS), self._goal)
-                    if isinstance(found, Model):
-                        return found
-                    if not (wrong := [guess for guess in guesses if guess in found]):
-                        return None
-                    guesses.remove(self._chance.choice(wrong))
-        return None
+        if not self._solver.has_dates([*self._formulas, *filter(None, [self._goal])]):
+            return None
+        return dates.with_dates_guessed(self._solver.new_session, self._formulas, self._goal, self._chance, budget)
 
     def among_few(self, budget: Budget) -> Model | None:
         """Tries ever more individuals."""
@@ -241,12 +226,3 @@ class Search:
         # A size covers all the smaller ones too, so sizes can be skipped.
         self.size += 1 + self.size // 4
         return found if isinstance(found, Model) else None
-
-
-def _cells(symbol: Symbol) -> Iterator[Apply]:
-    """The symbol at each member of its small sorts. For any other sort, one variable stands for all its individuals."""
-    columns = (
-        members_of(sort) if 0 < sort.size <= _MAX_GUESSED_MEMBERS else [Var(f"x{index}", sort)]
-        for index, sort in enumerate(symbol.params)
-    )
-    return (Apply(symbol, args) for args in product(*columns))
