@@ -144,3 +144,9 @@ def test_a_sort_that_gains_a_member_is_a_difference_where_its_order_counts():
     )
     found = diff_texts(text.format(""), text.format(", loft"))
     assert found.verdict == "different" and "failed" not in found.text
+
+
+@pytest.mark.parametrize(("new", "verdict"), [(f"min(2, {COUNT})", "different"), (f"0 + {COUNT}", "same")])
+def test_a_case_can_add_to_the_members_that_a_question_has_of_its_own(new, verdict):
+    question = f"{BAGS}query n: value {{}}\n  given own: Bag"
+    assert diff_texts(question.format(COUNT), question.format(new)).verdict == verdict

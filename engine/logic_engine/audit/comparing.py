@@ -10,13 +10,12 @@ from logic_checker.lists import (
     MAX_TRIED_MEMBERS,
     Members,
     longer_lists,
-    posed,
     short_lists,
     with_any_members,
     with_members,
 )
 from logic_checker.premises import OtherReading, Premise
-from logic_checker.theory import Question, Theory, TypedPlan
+from logic_checker.theory import Question, Signature, Theory, TypedPlan
 from logic_engine.audit.entailment import Equivalence, names_in
 from logic_engine.audit.matching import matched
 from logic_engine.audit.questions import QuestionComparer
@@ -80,7 +79,7 @@ class _Comparer:
         for one in old.questions:
             other = asked.get(one.label)
             if other and (one.members or other.members) and _wording(one) != _wording(other):
-                yield from self.findings(posed(old, one)[0], posed(new, other)[0])
+                yield from self.over_all_lists(_asking_only(old, one), _asking_only(new, other))
         unproved, notes = yield from self._with_any_members(old, new)
         for members in longer_lists(old.signature, new.signature) if unproved else ():
             before = len(self._seen)
@@ -113,6 +112,13 @@ class _Comparer:
     def _unseen(self, old: Theory, new: Theory, seconds: float) -> _Findings:
         findings = _compared(old, new, seconds, self._changed, self._seen)
         return (each for each in findings if each is None or _subject(each) not in self._seen)
+
+
+def _asking_only(theory: Theory, question: Question) -> Theory:
+    """The theory with this one question, whose own members become constants. A case can still add more."""
+    symbols = {**theory.signature.symbols, **{each.name: each for each in question.members}}
+    signature = Signature(theory.signature.sorts, symbols)
+    return replace(theory, signature=signature, questions=(replace(question, members=()),))
 
 
 def _unproved_message(unproved: Sequence[Finding]) -> str:
